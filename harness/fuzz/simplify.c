@@ -7,32 +7,38 @@
 
 typedef struct {
     const problem *original;
+    const char *original_text;
     GPtrArray *texts;
 } proposals;
 
-static void propose(const proposals *all, problem *p) {
+/* False if it is the original again, perhaps in another spelling. */
+static bool propose(const proposals *all, problem *p) {
     if (!problem_finish(p, NULL))
-        return;
+        return true;
     plan pl;
     plan_make(&pl, p);
     if (pl.state != PLAN_READY)
-        return;
-    g_autofree char *text = problem_text(p), *original = problem_text(all->original);
-    if (strcmp(text, original) != 0)
-        g_ptr_array_add(all->texts, g_steal_pointer(&text));
+        return true;
+    g_autofree char *text = problem_text(p);
+    if (strcmp(text, all->original_text) == 0)
+        return false;
+    g_ptr_array_add(all->texts, g_steal_pointer(&text));
+    return true;
 }
 
 /* The field with `replacement` for the `length` characters of its text at `at`. */
-static void propose_edit(const proposals *all, const field *f, const char *text, const char *at,
+static bool propose_edit(const proposals *all, const field *f, const char *text, const char *at,
                          size_t length, const char *replacement) {
     g_autofree char *edited =
         g_strdup_printf("%.*s%s%s", (int)(at - text), text, replacement, at + length);
     problem p = *all->original;
-    if (strcmp(edited, text) == 0 || !field_set(f, &p, edited, NULL))
-        return;
+    if (strcmp(edited, text) == 0)
+        return false;
+    if (!field_set(f, &p, edited, NULL))
+        return true;
     if (f == p.driver->fields)
         refit_placements(&p, all->original, false);
-    propose(all, &p);
+    return propose(all, &p);
 }
 
 static char *without_piece(GStrv pieces, guint index, char joiner) {
@@ -91,7 +97,12 @@ static void propose_smaller_numbers(const proposals *all, const field *f, const 
     }
 }
 
-static bool is_number(const char *word) { return parse_float(word, &(float){0}, NULL); }
+/* Whole numbers shrink to 0, so a step from there would close a circle. */
+static bool is_number(const char *word) {
+    float x;
+    return parse_float(word, &x, NULL) && x != 0;
+}
+
 static bool is_type(const char *word) { return FIND_ROW(types, word, "", NULL) >= 0; }
 static bool is_algorithm(const char *word) { return FIND_ROW(algorithms, word, "", NULL) >= 0; }
 static bool is_binary(const char *word) { return FIND_ROW(binary_names, word, "", NULL) >= 0; }
@@ -114,18 +125,10 @@ static const struct {
 static void propose_simpler_part(const proposals *all, const field *f, const char *text,
                                  const char *part, size_t length) {
     g_autofree char *word = g_strndup(part, length);
-    g_autoptr(GString) spelled = g_string_new("");
     for (size_t i = 0; i < G_N_ELEMENTS(ladders); i++)
-        for (const char *const *rung = ladders[i].words; *rung && ladders[i].fits(word); rung++) {
-            tag as_tag;
-            g_string_assign(spelled, *rung);
-            if (ladders[i].fits == is_layout && parse_tag(*rung, &as_tag, NULL))
-                print_tag(g_string_truncate(spelled, 0), &as_tag,
-                          f->rank ? f->rank : all->original->dims.rank);
-            if (strcmp(spelled->str, word) == 0)
+        for (const char *const *rung = ladders[i].words; *rung && ladders[i].fits(word); rung++)
+            if (!propose_edit(all, f, text, part, length, *rung))
                 break;
-            propose_edit(all, f, text, part, length, spelled->str);
-        }
     if (part > text && part[-1] == ':' && part[length] != ':' && !f->type->item)
         propose_edit(all, f, text, part - 1, length + 1, "");
     if (is_placement(word))
@@ -182,13 +185,15 @@ static void propose_smaller_sizes(const proposals *all) {
 }
 
 GPtrArray *smaller_problems(const problem *p) {
-    proposals all = {p, g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *original_text = problem_text(p);
+    proposals all = {p, original_text, g_ptr_array_new_with_free_func(g_free)};
     propose_smaller_sizes(&all);
     return all.texts;
 }
 
 GPtrArray *simpler_problems(const problem *p) {
-    proposals all = {p, g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *original_text = problem_text(p);
+    proposals all = {p, original_text, g_ptr_array_new_with_free_func(g_free)};
     propose_lone_fields(&all);
     for (const field *f = p->driver->fields + 1; f->name; f++) {
         g_autofree char *text = field_text(f, p);

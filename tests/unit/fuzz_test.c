@@ -75,6 +75,32 @@ static void simplifying_ends_at_one_element_and_no_option(void **state) {
         }
 }
 
+/* A search that could come back to a problem would wander among equally simple ones. Short steps,
+ * which are the last in the list, are the ones that might lead back. */
+static void simplifying_never_comes_back(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (const driver *const *d = drivers; *d; d++)
+        for (int i = 0; i < 12; i++) {
+            problem p;
+            draw_problem(random, *d, &p);
+            g_autoptr(GHashTable) seen =
+                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+            for (int steps = 0; steps < 40; steps++) {
+                g_hash_table_add(seen, problem_text(&p));
+                g_autoptr(GPtrArray) simpler = simpler_problems(&p);
+                for (guint n = 0; n < simpler->len; n++)
+                    if (g_hash_table_contains(seen, simpler->pdata[n]))
+                        fail_msg("%s leads back to %s", problem_text(&p),
+                                 (char *)simpler->pdata[n]);
+                if (simpler->len == 0)
+                    break;
+                guint back = (guint)below(random, (int)MIN(simpler->len, 8));
+                assert_true(problem_parse(&p, simpler->pdata[simpler->len - 1 - back], NULL));
+            }
+        }
+}
+
 static bool is_proposed(const char *text, const char *step) {
     problem p;
     assert_true(problem_parse(&p, text, NULL));
@@ -154,6 +180,7 @@ int main(void) {
         cmocka_unit_test(every_field_but_the_words_is_drawn),
         cmocka_unit_test(draws_and_their_variants_are_valid),
         cmocka_unit_test(simplifying_ends_at_one_element_and_no_option),
+        cmocka_unit_test(simplifying_never_comes_back),
         cmocka_unit_test(layouts_and_masks_follow_the_sizes),
         cmocka_unit_test(traits_ignore_sizes_and_values_but_not_kinds),
         cmocka_unit_test(steering_seeks_rare_kernels_and_shuns_refusals)};
