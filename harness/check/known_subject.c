@@ -143,15 +143,12 @@ static void push_member(lua_State *lua, subject *s, const char *name) {
     }
 }
 
+/* Called for a name that the table of members, its first argument, lacks so far. */
 static int problem_member(lua_State *lua) {
-    subject *s = subject_of(lua);
-    const char *name = luaL_checkstring(lua, 2);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, s->members);
-    if (lua_getfield(lua, -1, name) == LUA_TNIL) {
-        push_member(lua, s, name);
-        lua_pushvalue(lua, -1);
-        lua_setfield(lua, -4, name);
-    }
+    push_member(lua, subject_of(lua), luaL_checkstring(lua, 2));
+    lua_pushvalue(lua, 2);
+    lua_pushvalue(lua, -2);
+    lua_rawset(lua, 1);
     return 1;
 }
 
@@ -260,13 +257,23 @@ static int new_handle(lua_State *lua, subject *s, lua_CFunction member) {
 void subject_open(lua_State *lua, subject *s) {
     s->problem = new_handle(lua, s, problem_member);
     s->element = new_handle(lua, s, element_member);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, s->problem);
+    lua_getmetatable(lua, -1);
+    s->finder = luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_newtable(lua);
-    s->members = luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_setmetatable(lua, -2);
+    lua_pop(lua, 1);
     lua_register(lua, "convert", convert);
 }
 
+/* `p` looks in a table of members first, so one that is asked for again costs no call. */
 void subject_change(lua_State *lua, subject *s) {
     s->named = 0;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, s->problem);
+    lua_getmetatable(lua, -1);
     lua_createtable(lua, 0, 16);
-    lua_rawseti(lua, LUA_REGISTRYINDEX, s->members);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, s->finder);
+    lua_setmetatable(lua, -2);
+    lua_setfield(lua, -2, "__index");
+    lua_pop(lua, 2);
 }

@@ -16,7 +16,7 @@ typedef struct {
     qb_text names[QB_MAX_TENSORS];
     GString *scratch;
     int problem, element; /* the handles, in the Lua registry */
-    int members;          /* likewise: a table of those of `p` that were asked for */
+    int finder;           /* likewise: the metatable that works out members of `p` */
 } subject;
 
 /* Makes the handles. `s` must outlive the state. */
