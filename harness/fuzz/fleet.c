@@ -24,6 +24,8 @@ fleet *fleet_new(GArray *targets) {
          * differs only in the strides of its dims of 1, and then fails in a way that nobody can
          * repeat. */
         t->is_timed = t->shares_cpus = true;
+        /* Another backend may start threads as it opens. */
+        t->setup.revives = !*t->setup.module;
     }
     fleet *f = g_new(fleet, 1);
     *f = (fleet){targets, g_new0(berth, targets->len), 0};
@@ -105,10 +107,9 @@ bool fleet_submit(fleet *f, const trial *t, GError **error) {
     berth *b = &f->berths[t->target];
     if (!b->worker) {
         make_room(f);
-        b->worker = worker_start(fleet_target(f, t->target), error);
+        b->worker = worker_launch(fleet_target(f, t->target), error);
         if (!b->worker)
             return false;
-        b->identity = *worker_identity(b->worker);
     }
     job j;
     trial_to_job(t, &j);
@@ -119,8 +120,12 @@ bool fleet_submit(fleet *f, const trial *t, GError **error) {
 }
 
 bool fleet_collect(fleet *f, const trial *t, outcome *o, GError **error) {
-    f->berths[t->target].pending--;
-    return worker_collect(f->berths[t->target].worker, o, error);
+    berth *b = &f->berths[t->target];
+    b->pending--;
+    if (!worker_collect(b->worker, o, error))
+        return false;
+    b->identity = *worker_identity(b->worker);
+    return true;
 }
 
 bool fleet_run(fleet *f, const trial *t, outcome *o, GError **error) {

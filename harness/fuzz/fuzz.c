@@ -7,8 +7,9 @@
 /* Trials go to a crew of targets, one of which is replaced after each shift. */
 enum { CREW = 4, SHIFT = 128 };
 
-/* Few enough that steering soon learns from them. */
-enum { MOST_DRAWN_AHEAD = 64 };
+/* Few at first, so that steering soon learns from them; then enough that one slow worker does not
+ * leave the others idle. */
+static int64_t most_ahead(int64_t drawn) { return CLAMP(drawn / 8, 64, MOST_PENDING); }
 
 typedef struct {
     trial trial;
@@ -25,7 +26,7 @@ typedef struct {
     /* Outcomes are taken in the order drawn, so timing never changes what is drawn next. */
     GQueue pending;
     int64_t drawn;
-} session;
+} hunt;
 
 static void flight_free(void *item) {
     flight *f = item;
@@ -34,16 +35,16 @@ static void flight_free(void *item) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(flight, flight_free)
 
-static bool launch(session *s, GError **error) {
-    fleet *targets = s->campaign->fleet;
-    if (s->drawn++ % SHIFT == 0)
-        s->crew[s->drawn / SHIFT % CREW] = fleet_any_target(targets, s->random);
+static bool launch(hunt *h, GError **error) {
+    fleet *targets = h->campaign->fleet;
+    if (h->drawn++ % SHIFT == 0)
+        h->crew[h->drawn / SHIFT % CREW] = fleet_any_target(targets, h->random);
     problem p;
     flight *f = g_new0(flight, 1);
-    int passed_over = steering_draw(s->steering, &p, &f->traits);
+    int passed_over = steering_draw(h->steering, &p, &f->traits);
     f->driver = p.driver;
-    f->trial = (trial){problem_text(&p), PICK(s->random, s->crew), DEFAULT_SEED, passed_over};
-    g_queue_push_tail(&s->pending, f);
+    f->trial = (trial){problem_text(&p), PICK(h->random, h->crew), DEFAULT_SEED, passed_over};
+    g_queue_push_tail(&h->pending, f);
     return fleet_submit(targets, &f->trial, error);
 }
 
@@ -61,16 +62,16 @@ static void tally(campaign *c, const driver *d, const outcome *o) {
         add_one(c->known_hits, g_strdup(*id));
 }
 
-static bool land(session *s, GError **error) {
-    g_autoptr(flight) f = g_queue_pop_head(&s->pending);
+static bool land(hunt *h, GError **error) {
+    g_autoptr(flight) f = g_queue_pop_head(&h->pending);
     outcome o;
-    if (!fleet_collect(s->campaign->fleet, &f->trial, &o, error))
+    if (!fleet_collect(h->campaign->fleet, &f->trial, &o, error))
         return false;
-    tally(s->campaign, f->driver, &o);
-    steering_learn(s->steering, f->driver, f->trial.text, &f->traits, f->trial.passed_over, &o);
+    tally(h->campaign, f->driver, &o);
+    steering_learn(h->steering, f->driver, f->trial.text, &f->traits, f->trial.passed_over, &o);
     if (status_is_wrong(o.status))
-        inquiry_add(s->inquiry, failure_new(s->campaign->fleet, &f->trial, &o), &f->traits,
-                    s->drawn);
+        inquiry_add(h->inquiry, failure_new(h->campaign->fleet, &f->trial, &o), &f->traits,
+                    h->drawn);
     return true;
 }
 
@@ -90,20 +91,20 @@ void campaign_clear(campaign *c) {
 bool campaign_run(campaign *c, finding_sink *sink, void *context, GError **error) {
     g_autoptr(GRand) random = g_rand_new_with_seed(c->seed);
     g_autoptr(steering) steer = steering_new(random, c->only);
-    session s = {c, inquiry_begin(c->fleet, c->findings, sink, context), random, steer};
+    hunt h = {c, inquiry_begin(c->fleet, c->findings, sink, context), random, steer};
     for (int i = 0; i < CREW; i++)
-        s.crew[i] = fleet_any_target(c->fleet, random);
+        h.crew[i] = fleet_any_target(c->fleet, random);
     int64_t started = now_ns();
     bool ok = true, is_late = false;
-    while (ok && !inquiry_has_failed(s.inquiry)) {
+    while (ok && !inquiry_has_failed(h.inquiry)) {
         is_late = (double)(now_ns() - started) >= c->seconds * (double)NS_PER_SECOND;
-        if (!is_late && s.drawn < c->problems && s.pending.length < MOST_DRAWN_AHEAD)
-            ok = launch(&s, error);
-        else if (s.pending.length > 0)
-            ok = land(&s, error);
+        if (!is_late && h.drawn < c->problems && h.pending.length < most_ahead(h.drawn))
+            ok = launch(&h, error);
+        else if (h.pending.length > 0)
+            ok = land(&h, error);
         else
             break;
     }
-    g_queue_clear_full(&s.pending, flight_free);
-    return inquiry_end(s.inquiry, is_late || !ok, ok ? error : NULL) && ok;
+    g_queue_clear_full(&h.pending, flight_free);
+    return inquiry_end(h.inquiry, is_late || !ok, ok ? error : NULL) && ok;
 }

@@ -1,7 +1,7 @@
 #include "harness/run/worker.h"
 
-#include "harness/run/autopsy.h"
 #include "harness/run/process.h"
+#include "harness/worker/autopsy.h"
 
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -63,15 +63,17 @@ void worker_submit(worker *w, const job *j) {
 
 bool worker_collect(worker *w, outcome *o, GError **error) {
     if (!w->process.pid) {
-        if (!process_start(&w->process, &w->target, error) || !worker_await(w, error))
+        if (!process_start(&w->process, &w->target, error))
             return false;
         w->unsent = w->pending.head;
     }
+    if (!worker_await(w, error))
+        return false;
     send_what_fits(w);
     wait_result got = process_receive(&w->process, o, sizeof *o, w->target.timeout);
     if (got == WAIT_INTERRUPTED)
         return fail(error, "interrupted");
-    if (got != PACKET_ARRIVED || o->retires) {
+    if (got != PACKET_ARRIVED || (o->retires && !w->target.setup.revives)) {
         progress last;
         int ending = process_end(&w->process, false, &last);
         w->unsent = NULL;

@@ -2,12 +2,14 @@
 #include "harness/base/clock.h"
 #include "harness/worker/jobs.h"
 #include "harness/worker/load.h"
+#include "harness/worker/revive.h"
 
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* The handler is reset on entry, so the signal that it raises again ends the process. */
@@ -78,6 +80,15 @@ int main(void) {
     if (error)
         return EXIT_BAD_INPUT;
 
+    int ending;
+    if (s.revives && !revive(page, &ending)) {
+        /* The supervisor learns of the child's end from this one. */
+        if (WIFSIGNALED(ending))
+            raise(WTERMSIG(ending));
+        _exit(WEXITSTATUS(ending));
+    }
+    /* Again, since a child does not inherit all of it. */
+    prepare_to_die();
     b->tensors = (workspace){.plan = &b->plan, .store = store_new()};
     b->reason = g_string_new("");
     if (!serve(b))

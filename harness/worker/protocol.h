@@ -18,6 +18,7 @@ typedef struct {
     char known_files[PATH_MAX]; /* one path a line */
     qb_text isa;
     int threads;
+    bool revives; /* see revive.h. No thread may have started by the time the backend is open */
 } setup;
 
 /* The answer to it. */
@@ -53,7 +54,7 @@ typedef struct {
     status status;
     bool exhausted;     /* there is no implementation at or after the job's */
     int implementation; /* the place of the one that ran among the backend's choices */
-    bool retires;       /* the worker's memory is suspect, and it has ended */
+    bool retires;       /* the worker's memory is suspect, and it has ended or revived */
     figures figures;
     qb_text impl;
     /* Ids of known issues, joined by commas: those that the problem fits, and those of them that

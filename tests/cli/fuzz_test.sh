@@ -65,6 +65,11 @@ cat real/*.md >all.md
 has all.md 'dnn_verbose,.*,eltwise,'
 has all.md 'benchdnn .*--eltwise --dt=s32 '
 
+# So is this one. A crash is laid to its own problem, and the worker goes on.
+exits 1 qbench fuzz --strict --driver=sum --problems=1500 --threads=1 --out=crashes --csv=found.csv
+has out 'seed 1: 1500 problems'
+has found.csv ' --views=2@1 1,crash,.*while executing: an access . bytes past the end of dst'
+
 exits 2 fuzz --seconds=0
 has err 'seconds: give more than 0'
 exits 2 fuzz --driver=eltwize

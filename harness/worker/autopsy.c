@@ -1,4 +1,4 @@
-#include "harness/run/autopsy.h"
+#include "harness/worker/autopsy.h"
 
 #include <string.h>
 #include <sys/wait.h>
