@@ -78,11 +78,13 @@ static void expect_quantize(const plan *pl, const operand *output, chunk part, i
     }
     double src[CHUNK], old[CHUNK], scales[2][CHUNK], zero_points[2][CHUNK];
     read_initial(pl->operands, over, part, src);
-    /* A plain copy keeps every bit, even of an s32. */
-    if (pl->op.tensor_count == 2 && pl->op.post_op_count == 0 &&
-        pl->tensors[0]->type == over->type) {
-        for (int i = 0; i < part.count; i++)
-            expected[i] = exactly(src[i]);
+    if (pl->op.tensor_count == 2 && pl->op.post_op_count == 0) {
+        /* A plain copy keeps every bit, even of an s32. */
+        if (pl->tensors[0]->type == over->type)
+            for (int i = 0; i < part.count; i++)
+                expected[i] = exactly(src[i]);
+        else
+            reference_convert_each(src, part.count, expected);
         return;
     }
     read_optional(pl, QB_DST, 0, 0, over, part, old);

@@ -67,12 +67,6 @@ void reference_accumulator_each(const reduction *how, const dot_product *dots, c
     accumulate(*how, dots, starts, count, y);
 }
 
-interval reference_accumulator(const reduction *how, dot_product dot, double start) {
-    interval y;
-    accumulate(*how, &dot, &start, 1, &y);
-    return y;
-}
-
 static inline interval affine(interval accumulator, factor scale, double bias) {
     interval x = added(multiplied(accumulator, scale), rounded(exactly(bias)));
     /* oneDNN 2.x scales the bias too, so it is handed bias / scale. That costs a division, and the
@@ -82,10 +76,6 @@ static inline interval affine(interval accumulator, factor scale, double bias) {
     double error =
         rounding_error(fabs(bias), 2 + scale.roundings) + rounding_error(magnitude(x), 1);
     return widened(x, divides_exactly ? 0 : error);
-}
-
-interval reference_affine(interval accumulator, factor scale, double bias) {
-    return affine(accumulator, scale, bias);
 }
 
 VECTORIZED static void affine_all(const double *src_scales, const double *weight_scales,

@@ -28,18 +28,14 @@ typedef struct {
 /* Leaves f32 four bits for the fractions of what is added to the accumulator. */
 #define GRID_LIMIT 0x1p19
 
-/* The accumulator as an f32. A kernel may start it from the bias or the scaled old dst instead of
- * zero, which enlarges every partial sum: `start` is the sum of their sizes. */
-interval reference_accumulator(const reduction *how, dot_product dot, double start);
-
-/* scale * accumulator + bias */
-interval reference_affine(interval accumulator, factor scale, double bias);
-
-/* The same for many elements. The last two work on `y` in place. */
+/* The accumulators as f32. A kernel may start one from the bias or the scaled old dst instead of
+ * zero, which enlarges every partial sum: its entry in `starts` is the sum of their sizes. */
 void reference_accumulator_each(const reduction *how, const dot_product *dots, const double *starts,
                                 int count, interval *y);
+
+/* src scale * weight scale * y + bias, in place */
 void reference_affine_each(const double *src_scales, const double *weight_scales,
                            const double *biases, int count, interval *y);
 
-/* y / scale + zero point */
+/* y / scale + zero point, in place */
 void reference_output_each(const double *scales, const double *zero_points, int count, interval *y);

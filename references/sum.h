@@ -6,10 +6,3 @@
  * any order. */
 void reference_sum_each(const double *values, int stride, const float *scales, int inputs,
                         int count, interval *y);
-
-static inline interval reference_sum(const double *values, int stride, const float *scales,
-                                     int inputs) {
-    interval y;
-    reference_sum_each(values, stride, scales, inputs, 1, &y);
-    return y;
-}

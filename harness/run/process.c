@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { START_SECONDS = 60, FAREWELL_MS = 3000 };
+enum { START_SECONDS = 60, FAREWELL_MS = 3000, NAP_US = 3000 };
 
 static GStrv environment_for(const target *t) {
     g_autofree char *threads = g_strdup_printf("%d", t->setup.threads);
@@ -102,6 +102,11 @@ bool process_greet(process *p, const target *t, qb_identity *identity, GError **
                 : WIFSIGNALED(ending) ? "crashed"
                                       : "ended",
                 *t->setup.module ? t->setup.module : t->setup.library);
+}
+
+void process_leave_alone(const process *p) {
+    if (poll(&(struct pollfd){p->socket, POLLIN, 0}, 1, 0) == 0)
+        g_usleep(NAP_US);
 }
 
 wait_result process_receive(process *p, void *packet, size_t size, double timeout) {

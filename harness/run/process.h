@@ -19,6 +19,10 @@ bool process_greet(process *p, const target *t, qb_identity *identity, GError **
 
 typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } wait_result;
 
+/* Sleeps for a moment unless a packet is there. Several gather meanwhile, and none has to wake the
+ * supervisor. For a worker that has plenty to do. */
+void process_leave_alone(const process *p);
+
 /* `timeout` counts from the start of the job in hand, in seconds. */
 wait_result process_receive(process *p, void *packet, size_t size, double timeout);
 

@@ -70,6 +70,8 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
     if (!worker_await(w, error))
         return false;
     send_what_fits(w);
+    if (w->pending.length > MOST_PENDING / 2)
+        process_leave_alone(&w->process);
     wait_result got = process_receive(&w->process, o, sizeof *o, w->target.timeout);
     if (got == WAIT_INTERRUPTED)
         return fail(error, "interrupted");

@@ -8,8 +8,8 @@ end
 
 -- Whether it does depends on the thread count and the cache size too.
 local function may_transpose_tiles(p)
-    return p.src.count % 64 == 0 and common.is_unscaled(p) and changes_layout(p)
-        and p.impl:find("^jit:[ub]") and p.isa ~= "sse41" and p.isa ~= "avx"
+    return p.impl:find("^jit:[ub]") and p.isa ~= "sse41" and p.isa ~= "avx"
+        and p.src.count % 64 == 0 and common.is_unscaled(p) and changes_layout(p)
 end
 
 local function without_zero_points(e, p) return model.explains(e, p, { no_zero_points = true }) end
@@ -141,7 +141,7 @@ known {
     reason = "the scalar kernels divide by the sizes of an empty tensor",
     symptom = "crash",
     problem = function(p)
-        return p.src.count == 0 and (p.impl == "rnn_data_reorder" or p.impl == "simple:any")
+        return (p.impl == "rnn_data_reorder" or p.impl == "simple:any") and p.src.count == 0
     end,
 }
 

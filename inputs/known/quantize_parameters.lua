@@ -51,7 +51,7 @@ known {
     reason = "scales whose mask has a gap are read past their end if a masked dim is padded",
     symptom = "value, crash",
     problem = function(p)
-        local scales = model.varying_scales(p)
+        local scales = p.impl == "jit:uni" and model.varying_scales(p)
         return model.has_gap(p, scales) and model.last_scale_index(p) >= scales.count
     end,
     element = function(e, p) return model.scale_index(p, e.at) >= model.varying_scales(p).count end,
@@ -64,7 +64,8 @@ known {
     reason = "dst scales are inverted only up to a gap in their mask; the rest is stale memory",
     symptom = "value, crash",
     problem = function(p)
-        return model.has_gap(p, p.dst_scales) and model.first_run(p.dst_scales) < p.dst_scales.count
+        local scales = p.impl == "jit:uni" and p.dst_scales
+        return model.has_gap(p, scales) and model.first_run(scales) < scales.count
     end,
     element = function(e, p) return model.scale_index(p, e.at) >= model.first_run(p.dst_scales) end,
 }
@@ -87,8 +88,8 @@ known {
     reason = "a lone src scale is read as f32 whatever its type, and so past its end",
     symptom = "value, crash",
     problem = function(p)
-        local scales = p.src_scales
-        return scales and scales.count == 1 and scales.bits < 32 and p.impl == "simple:any"
+        local scales = p.impl == "simple:any" and p.src_scales
+        return scales and scales.count == 1 and scales.bits < 32
     end,
 }
 
@@ -112,8 +113,8 @@ known {
     reason = "4-bit zero points in rows of odd length are accepted, and refused at execution",
     symptom = "error",
     problem = function(p)
-        local t = p.src_zero_points
-        if not (t and t.bits == 4 and p.impl == "simple:any") then return false end
+        local t = p.impl == "simple:any" and p.src_zero_points
+        if not (t and t.bits == 4) then return false end
         for dim, stride in ipairs(t.strides) do
             if t.dims[dim] > 1 and stride > 1 and stride % 2 == 1 then return true end
         end

@@ -8,6 +8,39 @@
 
 enum { LONGEST = 4099 };
 
+/* The references, for one element. */
+
+static interval sum_of(const double *values, int stride, const float *scales, int inputs) {
+    interval y;
+    reference_sum_each(values, stride, scales, inputs, 1, &y);
+    return y;
+}
+
+static interval accumulated(const reduction *how, dot_product dot, double start) {
+    interval y;
+    reference_accumulator_each(how, &dot, &start, 1, &y);
+    return y;
+}
+
+static interval affine(double accumulator, double src_scale, double weight_scale, double bias) {
+    interval y = exactly(accumulator);
+    reference_affine_each(&src_scale, &weight_scale, &bias, 1, &y);
+    return y;
+}
+
+typedef struct {
+    double src, src_zero_point, src_scale, old_dst, sum_scale, dst_scale, dst_zero_point;
+} quantize_inputs;
+
+static interval quantize_one(quantize_inputs in) {
+    interval y;
+    reference_quantize_each(&(quantize_arrays){&in.src, &in.src_zero_point, &in.src_scale,
+                                               &in.old_dst, &in.dst_scale, &in.dst_zero_point,
+                                               in.sum_scale, 0},
+                            1, &y);
+    return y;
+}
+
 static double dot_with_mpfr(const float *a, const float *b, int length) {
     MPFR_DECL_INIT(sum, 256);
     mpfr_set_zero(sum, 1);
@@ -53,18 +86,18 @@ static void sums(void **state) {
         double size = draw_terms(*state, trial, src, scales, count);
         for (int i = 0; i < count; i++)
             values[i] = src[i];
-        interval x = reference_sum(values, 1, scales, count);
+        interval x = sum_of(values, 1, scales, count);
         assert_true(fabs(x.value - dot_with_mpfr(src, scales, count)) <= 0x1p-46 * size);
         check_every_order(x, src, scales, count);
         assert_true(x.high - x.value <= MIN(count + 2, 35) * 0x1p-24 * size);
     }
     const float ones[] = {1, 1, 1}, halves[] = {0.5F, 0.5F, 0.5F};
-    assert_point(reference_sum((double[]){100, 100, -100}, 1, ones, 3), 100);
-    assert_point(type_accept(QB_S8, reference_sum((double[]){1, 1, 1}, 1, halves, 3)), 2);
-    assert_point(reference_sum((double[]){1, 9, 2, 9}, 2, ones, 2), 3);
-    assert_true(admits(QB_F32, reference_sum((double[]){0x1p24, 1, -0x1p24}, 1, ones, 3), 0));
-    assert_true(admits(QB_S32, reference_sum((double[]){16777217}, 1, ones, 1), 16777216));
-    assert_true(is_anything(reference_sum((double[]){3e38, 3e38, -3e38}, 1, ones, 3)));
+    assert_point(sum_of((double[]){100, 100, -100}, 1, ones, 3), 100);
+    assert_point(type_accept(QB_S8, sum_of((double[]){1, 1, 1}, 1, halves, 3)), 2);
+    assert_point(sum_of((double[]){1, 9, 2, 9}, 2, ones, 2), 3);
+    assert_true(admits(QB_F32, sum_of((double[]){0x1p24, 1, -0x1p24}, 1, ones, 3), 0));
+    assert_true(admits(QB_S32, sum_of((double[]){16777217}, 1, ones, 1), 16777216));
+    assert_true(is_anything(sum_of((double[]){3e38, 3e38, -3e38}, 1, ones, 3)));
 }
 
 static float as_bf16(float x) { return (float)type_round(QB_BF16, x); }
@@ -80,14 +113,14 @@ static void dot_products(void **state) {
             double size = draw_terms(*state, trial, a, b, length);
             dot_product dot = reference_dot(a, b, length);
             assert_true(fabs(dot.sum - dot_with_mpfr(a, b, length)) <= 0x1p-44 * size);
-            interval x = reference_accumulator(&strict, dot, 0);
+            interval x = accumulated(&strict, dot, 0);
             check_every_order(x, a, b, length);
             for (int k = 0; k < length; k++) {
                 a[k] = as_bf16(a[k]);
                 b[k] = as_bf16(b[k]);
             }
             narrowing_caught += !admits(QB_F32, x, (float)dot_with_mpfr(a, b, length));
-            check_every_order(reference_accumulator(&relaxed, dot, 0), a, b, length);
+            check_every_order(accumulated(&relaxed, dot, 0), a, b, length);
         }
         assert_true(narrowing_caught > trials * 3 / 4);
     }
@@ -98,13 +131,13 @@ static void exact_dot_products(void **state) {
     reduction integers = {4, .in_integers = true, .sum_roundoff = UNIT_ROUNDOFF};
     reduction grid = {2, .on_grid = true, .sum_roundoff = UNIT_ROUNDOFF};
     dot_product dot = reference_dot((float[]){1, 2, 3, 4}, (float[]){1, 3, 9, 27}, 4);
-    assert_point(reference_accumulator(&integers, dot, 0), 142);
+    assert_point(accumulated(&integers, dot, 0), 142);
     dot = reference_dot((float[]){3, 4}, (float[]){1, 10}, 2);
-    assert_point(reference_accumulator(&grid, dot, 0.5), 43);
-    assert_false(is_point(reference_accumulator(&grid, dot, 0.3)));
-    assert_true(is_anything(reference_accumulator(&integers, (dot_product){0x1p31, 0}, 0)));
+    assert_point(accumulated(&grid, dot, 0.5), 43);
+    assert_false(is_point(accumulated(&grid, dot, 0.3)));
+    assert_true(is_anything(accumulated(&integers, (dot_product){0x1p31, 0}, 0)));
     /* The bias is not scaled. */
-    assert_point(reference_affine(exactly(142), factor_of(0.5, 0.5, 1), 3), 38.5);
+    assert_point(affine(142, 0.5, 0.5, 3), 38.5);
 }
 
 static void scales_and_bias(void **state) {
@@ -112,7 +145,7 @@ static void scales_and_bias(void **state) {
         float sum = (float)g_rand_int_range(*state, -99999, 99999);
         float a = random_float(*state, 0.01, 2), b = random_float(*state, 0.001, 0.01);
         float bias = random_float(*state, -50, 50), both = a * b;
-        interval x = reference_affine(exactly(sum), factor_of(a, b, 1), bias);
+        interval x = affine(sum, a, b, bias);
         assert_true(admits(QB_F32, x, sum * a * b + bias));
         assert_true(admits(QB_F32, x, fmaf(sum, both, bias)));
         assert_true(admits(QB_F32, x, (sum + bias / both) * both));
@@ -126,8 +159,7 @@ static void quantizing(void **state) {
         float src_zero = (float)(trial % 7 - 3), dst_zero = (float)(trial % 5 - 2);
         float up = random_float(*state, 0.1, 3), down = random_float(*state, 0.1, 3);
         float beta = trial % 2 ? random_float(*state, -2, 2) : 0, centred = src - src_zero;
-        interval x =
-            reference_quantize(&(quantize_inputs){src, src_zero, up, old, beta, down, dst_zero});
+        interval x = quantize_one((quantize_inputs){src, src_zero, up, old, beta, down, dst_zero});
         double right = dot_with_mpfr((float[]){src, src_zero, old, dst_zero},
                                      (float[]){up, -up, beta, down}, 4) /
                        down;
@@ -143,7 +175,18 @@ static void quantizing(void **state) {
 static interval quantized(qb_type type, quantize_inputs in) {
     in.src_scale = 1;
     in.dst_scale = in.dst_scale == 0 ? 1 : in.dst_scale;
-    return type_accept(type, reference_quantize(&in));
+    return type_accept(type, quantize_one(in));
+}
+
+static void converting_is_quantizing_without_parameters(void **state) {
+    const double edges[] = {0, 0x1p-130, FLT_MIN, 16777217, -FLT_MAX, INFINITY, NAN};
+    for (size_t trial = 0; trial < 2000; trial++) {
+        double src =
+            trial < G_N_ELEMENTS(edges) ? edges[trial] : random_magnitude(*state, -140, 127);
+        interval x, y = quantize_one((quantize_inputs){src, .src_scale = 1, .dst_scale = 1});
+        reference_convert_each(&src, 1, &x);
+        assert_ends(x, y.low, y.high);
+    }
 }
 
 /* Cases that some releases of oneDNN get wrong. */
@@ -200,6 +243,7 @@ int main(void) {
         cmocka_unit_test(exact_dot_products),
         cmocka_unit_test(scales_and_bias),
         cmocka_unit_test(quantizing),
+        cmocka_unit_test(converting_is_quantizing_without_parameters),
         cmocka_unit_test(worked_quantizing),
         cmocka_unit_test(post_ops),
     };
