@@ -67,7 +67,7 @@ known {
     end,
     element = function(e, p)
         if p.driver == "eltwise" then
-            return p.alpha * e.src > FLT_MAX and e.got == e.src * math.huge
+            return p.alpha * e.src > FLT_MAX and (p.post_ops[1] or e.got == e.src * math.huge)
         end
         -- There the function is its own argument, which the dst scale then divides.
         local argument = e.right * (e.dst_scales or 1)

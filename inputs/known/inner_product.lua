@@ -109,8 +109,10 @@ entry {
     versions = common.all,
     reason = "with one output, src and weights swap roles, so 7-bit weights saturate too",
     problem = function(p)
-        return p.impl == "x64:gemm_s8s8s32:jit" and p.isa == "avx512_core" and p.dst.dims[2] == 1
-            and (p.dst.dims[1] > 1 or p.wei.strides[1] == 1)
+        if p.impl ~= "x64:gemm_s8s8s32:jit" or p.isa ~= "avx512_core" then return false end
+        -- With ranges, weights of any layout are repacked out of sight, in the order of src.
+        local laid_out = p.ranges ~= "" and p.wei.tag == "any" and p.src or p.wei
+        return p.dst.dims[2] == 1 and (p.dst.dims[1] > 1 or laid_out.strides[1] == 1)
     end,
 }
 
