@@ -16,6 +16,8 @@ local function src_of(p) return p.src or p.diff_src end
 local function wei_of(p) return p.wei or p.diff_wei end
 local function dst_of(p) return p.dst or p.diff_dst end
 
+local function is_open(t) return t.tag == "any" or t.tag == "undef" end
+
 -- The elements of a row of src or the weights, padding included.
 local function row_length(t) return (t.count + t.padding) // math.max(t.dims[1], 1) end
 
@@ -111,7 +113,7 @@ entry {
     problem = function(p)
         if p.impl ~= "x64:gemm_s8s8s32:jit" or p.isa ~= "avx512_core" then return false end
         -- With ranges, weights of any layout are repacked out of sight, in the order of src.
-        local laid_out = p.ranges ~= "" and p.wei.tag == "any" and p.src or p.wei
+        local laid_out = p.ranges ~= "" and is_open(p.wei) and p.src or p.wei
         return p.dst.dims[2] == 1 and (p.dst.dims[1] > 1 or laid_out.strides[1] == 1)
     end,
 }
@@ -253,5 +255,17 @@ entry {
             local per_row, per_column = t.dims[1] > 1, t.dims[2] > 1
             return (per_column and t.blocks[1] > 1) or (per_row and t.blocks[2] > 1)
         end)
+    end,
+}
+
+entry {
+    id = "ip-operand-order-ignored",
+    versions = common.v2,
+    reason = "with bf16 and a dst of any layout, a whole operand is read as if it were row-major",
+    problem = function(p)
+        return by_gemm(p) and p.dst and p.src.type == "bf16" and is_open(p.dst)
+            and any_operand(p, function(t)
+                return t.count == p.dst.count and not common.is_row_major(t)
+            end)
     end,
 }

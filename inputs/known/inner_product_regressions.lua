@@ -71,3 +71,7 @@ inner_product {
     name = "ip-sum-float-type-unchecked",
     dims = "mb2ic3oc5", dt = "s8", attr_post_ops = "sum:2:0:f8_e4m3",
 }
+inner_product {
+    name = "ip-operand-order-ignored", -- AVX-512
+    dims = "mb2ic1oc2", dt = "bf16", attr_post_ops = "add:f32:per_tensor:ba", impl = "x64:gemm",
+}
