@@ -74,5 +74,8 @@ bool cap_isa(const char *name, qb_identity *identity, qb_text *reason) {
     else
         snprintf(identity->isa.text, sizeof identity->isa, code ? "%#x" : "default", code);
     identity->int8_pairs_saturate = effective && !effective->has_vnni;
+    /* A CPU with VNNI is offered the kernels of older ISAs too. */
+    g_strlcpy(identity->saturating_impls.text, ":sse41.,:avx.,:avx2.,:avx512_core.",
+              sizeof identity->saturating_impls);
     return true;
 }

@@ -21,6 +21,9 @@ void print_benchdnn_line(GString *out, const char *text, const setup *s) {
         if (word[1] && !strstr(benchdnn_drivers[row].options, option) &&
             !g_str_has_prefix(option, "--attr-") && !g_str_has_suffix(option, "impl="))
             return;
+        /* It cannot tie a name to its end. */
+        if (g_str_has_suffix(*word, "."))
+            (*word)[strlen(*word) - 1] = '\0';
         /* It wants both sides of the strides, even if one is empty. */
         bool lacks_dst = strcmp(option, "--strides=") == 0 && !strchr(*word, ':');
         g_string_append_printf(arguments, " %s%s", *word, lacks_dst ? ":" : "");

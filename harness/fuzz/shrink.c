@@ -90,9 +90,9 @@ static bool take_step(search *s) {
  * that crashed as it was created has told no name. */
 static void name_implementation(failure *fault) {
     problem p;
+    g_autofree char *exact = g_strconcat(fault->impl.text, ".", NULL);
     if (fault->trial.passed_over == 0 || !*fault->impl.text ||
-        !problem_parse(&p, fault->trial.text, NULL) ||
-        !problem_set(&p, "impl", fault->impl.text, NULL))
+        !problem_parse(&p, fault->trial.text, NULL) || !problem_set(&p, "impl", exact, NULL))
         return;
     g_free(fault->trial.text);
     fault->trial.text = problem_text(&p);

@@ -60,7 +60,7 @@ static bool emit(runner *r, size_t i, GError **error) {
     qb_text id = problem_id(entry);
     job_for(r, i);
     if (b->every_implementation)
-        g_strlcpy(r->job.impl, o->impl.text, sizeof r->job.impl);
+        snprintf(r->job.impl, sizeof r->job.impl, "%s%s", o->impl.text, *o->impl.text ? "." : "");
     print_repro(g_string_truncate(r->repro, 0), r->target, &r->job);
     memcpy(r->job.impl, b->pattern->impl, sizeof r->job.impl);
 

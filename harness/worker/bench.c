@@ -39,6 +39,18 @@ void bench_clear(bench *b) {
     b->progress->buffer_count = 0;
 }
 
+/* The name ends in a full stop here, so that "jit:avx." does not fit jit:avx2. */
+static bool has_any(const char *name, const char *words, const char *separator) {
+    if (!*words)
+        return false;
+    g_autofree char *ended = g_strconcat(name, ".", NULL);
+    g_auto(GStrv) list = split(words, separator);
+    for (char **word = list; *word; word++)
+        if (**word && strcasestr(ended, *word))
+            return true;
+    return false;
+}
+
 static void name_implementation(bench *b, const char *name) {
     g_strlcpy(b->outcome->impl.text, name, sizeof b->outcome->impl.text);
     known_begin(b->known, &b->plan, name);
@@ -54,7 +66,6 @@ static bool create(bench *b, const job *j, int implementation) {
     plan_make(&b->plan, &b->problem);
     b->plan.op.implementation = b->outcome->implementation = b->progress->implementation =
         implementation;
-    b->plan.int8_pairs_saturate = b->identity.int8_pairs_saturate;
     name_implementation(b, "");
     if (b->plan.state != PLAN_READY)
         return bench_end(b, b->plan.state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID,
@@ -73,16 +84,10 @@ static bool create(bench *b, const job *j, int implementation) {
     b->has_kernel = true;
     if (j->time)
         b->outcome->figures.create_us = (double)elapsed / 1000;
+    b->plan.int8_pairs_saturate = b->identity.int8_pairs_saturate ||
+                                  has_any(answer.text, b->identity.saturating_impls.text, ",");
     name_implementation(b, answer.text);
     return true;
-}
-
-static bool has_any(const char *name, const char *words, const char *separator) {
-    g_auto(GStrv) list = *words ? split(words, separator) : NULL;
-    for (char **word = list; word && *word; word++)
-        if (**word && strcasestr(name, *word))
-            return true;
-    return false;
 }
 
 static bool passes(const char *name, const char *wanted, const char *skipped,

@@ -221,6 +221,7 @@ typedef struct {
     /* Set if two neighbouring int8 products may saturate in 16 bits: qbench then avoids such data.
      */
     bool int8_pairs_saturate;
+    qb_text saturating_impls; /* where they may even so, in the words of --impl */
 } qb_identity;
 
 typedef struct {

@@ -50,6 +50,9 @@ for library in $(library_of_each_major); do
     [[ $walk == *$'\n'*ref* ]] || die "the walk ends early: $walk"
     same "$(sort <<<"$walk" | uniq -d)" ""
 
+    # On a CPU with VNNI, the walk reaches kernels whose pairs of products saturate.
+    exits 0 "${run[@]}" --driver=ip --dt=s8:s8:s32 --impl=all mb4ic64oc16
+
     exits 2 "${run[@]}" --driver=sum --isa=avx3 8
     has err "unknown ISA 'avx3'"
     [[ $(uname -m) == x86_64 ]] || continue

@@ -44,6 +44,10 @@ same "$(joined isa) $(joined threads)" "low low high high 1 3 1 3"
 same "$(column id r.csv | sort -u | wc -l)" 1
 exits 0 "${moody[@]}" --mode=check --impl=all 64 31
 same "$(joined status) $(joined impl)" "pass pass pass unsupported fast ref:any jittery "
+has r.csv ' --impl=ref:any\. '
+exits 3 "${moody[@]}" --mode=check --impl=ref. 64
+exits 0 "${moody[@]}" --mode=check --impl=ref.,any. 64
+same "$(joined impl)" ref:any
 exits 0 "${moody[@]}" --mode=check --skip-impl=fast,ref 64
 same "$(joined impl)" jittery
 exits 3 "${moody[@]}" --mode=check --impl=none 64
