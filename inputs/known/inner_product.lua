@@ -47,6 +47,25 @@ entry {
     end,
 }
 
+entry {
+    id = "ip-view-overruns-accumulator",
+    versions = common.all,
+    reason = "the buffer for partial sums takes the offset of a view, but has no memory for it",
+    -- It writes over the heap, and so over the library's own objects.
+    symptom = "value, stray, error, crash",
+    problem = function(p)
+        if p.impl:find("^brgemm_bwd_d:") then
+            return p.diff_src.offset > 0 and p.threads > 1 and p.diff_dst.dims[2] > 128
+        end
+        if not (p.impl:find("^brgemm:") and p.dst.offset > 0 and p.wei.type == "f32") then
+            return false
+        end
+        -- Threads share a long reduction, and 3.x keeps sums apart from an old dst.
+        return p.threads > 1 and row_length(p.src) >= 1024 or p.version ~= common.v2
+            and common.any(p.post_ops, function(op) return op.kind == "sum" end)
+    end,
+}
+
 -- Each dim's step within a row, as text; nil if the tensor is no matrix, by rows or by columns.
 local function row_order(t)
     local rows, order = t.dims[1], ""

@@ -6,6 +6,11 @@ inner_product {
     name = "ip-view-offset-ignored",
     dims = "mb1ic2oc1", dir = "FWD_I", stag = "ab", wtag = "ab", views = "2x2@1x0",
 }
+-- This needs two threads.
+inner_product {
+    name = "ip-view-overruns-accumulator", -- AVX-512
+    dims = "mb1ic16oc4096", dir = "BWD_D", views = "400000x16@390000x0", impl = "brgemm_bwd_d",
+}
 inner_product {
     name = "ip-gemm-takes-unlike-layouts",
     dims = "mb2ic2iw2oc2", stag = "bac", wtag = "bac",
