@@ -58,6 +58,12 @@ quantize {
     name = "reorder-scatter-zeroes-tail", dims = 12, sdt = "s8", stag = "A16a", strides = ":2",
     attr_zero_points = "src:common:-1", attr_post_ops = "sum",
 }
+quantize { name = "reorder-long-run-lost", dims = "9x2223", strides = ":8892x4" }
+quantize { name = "reorder-long-run-divides-by-zero", dims = 20001, strides = ":4" }
+quantize {
+    name = "reorder-transpose-ignores-step", -- AVX-512
+    dims = "250x251", stag = "ba", strides = ":502x2",
+}
 quantize {
     name = "reorder-many-blocks-smash-stack",
     dims = "1x1x1x1x1x1x1x1x1x1", dtag = "ABCdefghij2a2b2c",

@@ -48,6 +48,14 @@ entry {
 }
 
 entry {
+    id = "ip-blocked-weights-offset-ignored",
+    versions = common.v2,
+    reason = "a view of blocked weights is taken to begin where its parent does",
+    symptom = "value, stray",
+    problem = function(p) return p.impl:find("^brgemm") and wei_of(p).offset > 0 end,
+}
+
+entry {
     id = "ip-view-overruns-accumulator",
     versions = common.all,
     reason = "the buffer for partial sums takes the offset of a view, but has no memory for it",
@@ -123,6 +131,21 @@ entry {
     end,
 }
 
+-- Sizes
+
+entry {
+    id = "ip-one-block-long-reduction",
+    versions = common.v2,
+    reason = "a diff_src of one block crashes if its reduction is long enough for several threads",
+    symptom = "crash",
+    problem = function(p)
+        if not (p.impl:find("^brgemm_bwd_d:") and p.threads > 1) then return false end
+        local mb, ic, oc = p.diff_src.dims[1], p.wei.dims[2], p.wei.dims[1]
+        local is_one_block = ic <= 16 or ic == 32 or ic == 64 and p.wei.type ~= "f32"
+        return is_one_block and mb <= 128 and oc > 16 * p.wei.blocks[1]
+    end,
+}
+
 -- Types
 
 entry {
@@ -169,6 +192,14 @@ entry {
         return p.diff_bia and p.diff_bia.type == "bf16" and p.src.type == "f32"
             and has(p.impl, "brg")
     end,
+}
+
+entry {
+    id = "ip-dst-bf16-instruction",
+    versions = "3.13.4",
+    reason = "with f32 src and bf16 weights, dst becomes bf16 by an instruction that the ISA lacks",
+    symptom = "crash",
+    problem = function(p) return p.impl == "brg_matmul:avx512_core" and p.dt == "f32:bf16:bf16" end,
 }
 
 entry {

@@ -6,10 +6,18 @@ inner_product {
     name = "ip-view-offset-ignored",
     dims = "mb1ic2oc1", dir = "FWD_I", stag = "ab", wtag = "ab", views = "2x2@1x0",
 }
--- This needs two threads.
+inner_product {
+    name = "ip-blocked-weights-offset-ignored", -- AVX-512
+    dims = "mb1ic16oc16", wtag = "AB16b16a", views = ":32x16@16x0",
+}
+-- These two need several threads.
+inner_product {
+    name = "ip-one-block-long-reduction", -- AVX-512
+    dims = "mb1ic1oc1088", dir = "BWD_D",
+}
 inner_product {
     name = "ip-view-overruns-accumulator", -- AVX-512
-    dims = "mb1ic16oc4096", dir = "BWD_D", views = "400000x16@390000x0", impl = "brgemm_bwd_d",
+    dims = "mb1ic128oc4096", dir = "BWD_D", views = "400000x128@390000x0", impl = "brgemm_bwd_d",
 }
 inner_product {
     name = "ip-gemm-takes-unlike-layouts",
@@ -55,7 +63,8 @@ inner_product {
     name = "ip-operand-padding-ignored",
     dims = "mb2ic1oc3", attr_post_ops = "add:f32:per_oc:AB8b16a2b",
 }
--- This one needs AVX-512 without its bf16 instructions.
+-- These two need AVX-512 without its bf16 instructions.
+inner_product { name = "ip-dst-bf16-instruction", dims = "mb1ic1oc1", dt = "f32:bf16:bf16" }
 inner_product {
     name = "ip-diff-bias-bf16-instruction",
     dims = "mb1ic1oc1", dir = "BWD_W", bia_dt = "bf16",

@@ -107,6 +107,59 @@ known {
     end,
 }
 
+-- Whether dst holds the elements of a dense src in their order, a multiple of 4 apart.
+local function spreads_evenly(src, dst)
+    local step
+    for dim, size in ipairs(src.dims) do
+        if size > 1 then
+            local ratio = dst.strides[dim] * src.blocks[dim] / src.strides[dim]
+            if step and ratio ~= step then return false end
+            step = ratio
+        end
+    end
+    return step and step % 4 == 0 and common.is_dense(src)
+end
+
+-- It takes three quarters of L1. A sum may reorder its f32 accumulator instead of an input.
+local function is_one_long_run(p)
+    return p.dst.count % 16 > 0 and common.any(p.inputs, function(src)
+        local bytes = src.count * (p.driver == "sum" and 4 or src.bits // 8)
+        return bytes > 24 * 1024 and spreads_evenly(src, p.dst)
+    end)
+end
+
+known {
+    id = "reorder-long-run-lost",
+    versions = common.all,
+    driver = "quantize, sum",
+    reason = "blocking for the cache swaps the only loop for one that is left over",
+    problem = function(p)
+        return p.impl == (p.driver == "sum" and "ref:any" or "jit:uni") and is_one_long_run(p)
+    end,
+    element = function(e, p) return p.driver == "sum" or e.unwritten end,
+}
+
+known {
+    id = "reorder-long-run-divides-by-zero",
+    versions = common.v3,
+    driver = "quantize, sum",
+    reason = "with one dim, blocking for the cache swaps the only loop for one of no length",
+    symptom = "crash",
+    problem = function(p) return #p.dims == 1 and p.impl == "" and is_one_long_run(p) end,
+}
+
+known {
+    id = "reorder-transpose-ignores-step",
+    versions = "3.12.1-3.13.4",
+    driver = "quantize",
+    reason = "the kernel for large transposes takes the least stride to be 1",
+    symptom = "value, stray",
+    problem = function(p)
+        return p.impl == "brgemm_matmul_copy_reorder_t"
+            and not (common.is_dense(p.src) and common.is_dense(p.dst))
+    end,
+}
+
 local function level_count(t) return t and #t.dims + select(2, t.tag:gsub("%d+", "")) or 0 end
 
 known {

@@ -5,10 +5,10 @@ source "$(dirname "$0")/lib.sh"
 
 ! is_sanitized || skip "ASan would stop the library's own overruns, which are the point here"
 
-# Capped, every CPU runs the same kernels. But two defects need one that lacks an instruction.
+# Capped, every CPU runs the same kernels. But some defects need one that lacks an instruction.
 grep -qw avx2 /proc/cpuinfo || skip "the defects need AVX2"
 isas=(avx2 sse41)
-cannot_show='eltwise-avx2-illegal-instruction|ip-diff-bias-bf16-instruction'
+cannot_show='eltwise-avx2-illegal-instruction|ip-(diff-bias|dst)-bf16-instruction'
 if grep -qw avx512bw /proc/cpuinfo; then
     isas=(avx2 avx512_core sse41)
 else
