@@ -3,9 +3,7 @@
 #include "harness/fuzz/kinds.h"
 #include "harness/problem/layout.h"
 
-/* In about the time that one element takes. A problem above the usual cost is kept with a chance
- * that falls as its cost rises, so large ones come up but do not take the run. */
-enum { USUAL_COST = 1 << 11, GREATEST_COST = 1 << 22 };
+enum { GREATEST_COST = 1 << 22 };
 
 /* Never the sizes. */
 static const field *any_field(GRand *random, const driver *d) {
@@ -96,23 +94,23 @@ static double cost_of(const plan *pl) {
     return cost;
 }
 
-static bool is_worth_running(GRand *random, problem *p) {
+static bool is_worth_running(GRand *random, double usual_cost, problem *p) {
     if (!problem_finish(p, NULL))
         return false;
     plan pl;
     plan_make(&pl, p);
     double cost = pl.state == PLAN_READY ? cost_of(&pl) : GREATEST_COST;
-    return cost < GREATEST_COST && g_rand_double(random) * cost <= USUAL_COST;
+    return cost < GREATEST_COST && g_rand_double(random) * cost <= usual_cost;
 }
 
-void draw_problem(GRand *random, const driver *d, problem *p) {
+void draw_problem(GRand *random, double usual_cost, const driver *d, problem *p) {
     do {
         double density = g_rand_double_range(random, 0.03, 0.15);
         problem_init(p, d);
         for (const field *f = d->fields; f->name; f++)
             if (!f->preset || (kind_of(f) && with_chance(random, density * kind_of(f)->weight)))
                 redraw(random, f, p->dims.rank, p);
-    } while (!is_worth_running(random, p));
+    } while (!is_worth_running(random, usual_cost, p));
 }
 
 static void resize(GRand *random, problem *p) {
@@ -131,7 +129,7 @@ static void resize(GRand *random, problem *p) {
     }
 }
 
-void draw_variant(GRand *random, const problem *parent, problem *p) {
+void draw_variant(GRand *random, double usual_cost, const problem *parent, problem *p) {
     const driver *d = parent->driver;
     do {
         *p = *parent;
@@ -144,5 +142,5 @@ void draw_variant(GRand *random, const problem *parent, problem *p) {
             else
                 redraw(random, f, p->dims.rank, p);
         }
-    } while (!is_worth_running(random, p));
+    } while (!is_worth_running(random, usual_cost, p));
 }

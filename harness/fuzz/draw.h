@@ -3,7 +3,11 @@
 
 #include "harness/problem/driver.h"
 
-void draw_problem(GRand *random, const driver *d, problem *p);
+/* Costs are in about the time that one element takes. A problem above the usual cost is kept with a
+ * chance that falls as its cost rises, so large ones come up but do not take the run. */
+enum { FIRST_USUAL_COST = 1 << 11 };
+
+void draw_problem(GRand *random, double usual_cost, const driver *d, problem *p);
 
 /* `parent` with a few fields drawn again. */
-void draw_variant(GRand *random, const problem *parent, problem *p);
+void draw_variant(GRand *random, double usual_cost, const problem *parent, problem *p);

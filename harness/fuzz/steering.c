@@ -29,6 +29,7 @@ struct steering {
     GRand *random;
     const driver *only;
     GArray *niches;
+    double usual_cost;
     /* Both go by hash. A collision only blurs the steering. */
     score scores[SCORE_SLOTS];
     uint8_t pairs_seen[PAIR_BITS / 8];
@@ -40,6 +41,7 @@ steering *steering_new(GRand *random, const driver *only) {
     steering *s = g_new0(steering, 1);
     s->random = random;
     s->only = only;
+    s->usual_cost = FIRST_USUAL_COST;
     s->niches = g_array_new(false, false, sizeof(niche));
     g_array_set_clear_func(s->niches, niche_clear);
     return s;
@@ -99,13 +101,15 @@ int steering_draw(steering *s, problem *p, trait_set *traits) {
     const driver *d = any_driver(s);
     const parent *chosen;
     bool is_later;
+    /* Small problems run out of news, and some kernels take only large ones. */
+    s->usual_cost += 1.0 / 32;
     do {
         problem original;
         chosen = one_in(s->random, 8) ? NULL : any_parent(s, d);
         if (chosen && problem_parse(&original, chosen->text, NULL))
-            draw_variant(s->random, &original, p);
+            draw_variant(s->random, s->usual_cost, &original, p);
         else
-            draw_problem(s->random, d, p);
+            draw_problem(s->random, s->usual_cost, d, p);
         traits_of(p, traits);
         is_later = chosen && chosen->passed_over > 0 && one_in(s->random, 2);
     } while (!with_chance(s->random, least_promise(s, traits, is_later)));

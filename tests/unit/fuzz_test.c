@@ -30,7 +30,7 @@ static void every_field_but_the_words_is_drawn(void **state) {
             bool is_done = f->type == &word_value || f->offset == offsetof(problem, minibatch);
             for (int i = 0; i < 50000 && !is_done; i++) {
                 problem p;
-                draw_problem(random, *d, &p);
+                draw_problem(random, FIRST_USUAL_COST, *d, &p);
                 is_done = !is_at_default(f, &p);
             }
             if (!is_done)
@@ -44,8 +44,8 @@ static void draws_and_their_variants_are_valid(void **state) {
     for (const driver *const *d = drivers; *d; d++)
         for (int i = 0; i < 300; i++) {
             problem p, variant;
-            draw_problem(random, *d, &p);
-            draw_variant(random, &p, &variant);
+            draw_problem(random, FIRST_USUAL_COST, *d, &p);
+            draw_variant(random, FIRST_USUAL_COST, &p, &variant);
             g_autofree char *text = problem_text(&p), *variant_text = problem_text(&variant);
             assert_valid_and_canonical(text);
             assert_valid_and_canonical(variant_text);
@@ -59,7 +59,7 @@ static void simplifying_ends_at_one_element_and_no_option(void **state) {
     for (const driver *const *d = drivers; *d; d++)
         for (int i = 0; i < 10; i++) {
             problem p;
-            draw_problem(random, *d, &p);
+            draw_problem(random, FIRST_USUAL_COST, *d, &p);
             for (int steps = 0;; steps++) {
                 g_autoptr(GPtrArray) simpler = simpler_problems(&p);
                 if (simpler->len == 0)
@@ -83,7 +83,7 @@ static void simplifying_never_comes_back(void **state) {
     for (const driver *const *d = drivers; *d; d++)
         for (int i = 0; i < 12; i++) {
             problem p;
-            draw_problem(random, *d, &p);
+            draw_problem(random, FIRST_USUAL_COST, *d, &p);
             g_autoptr(GHashTable) seen =
                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
             for (int steps = 0; steps < 40; steps++) {
@@ -157,7 +157,7 @@ static void steering_seeks_rare_kernels_and_shuns_refusals(void **state) {
     for (int i = 0; i < 4000; i++) {
         problem p[2];
         trait_set traits;
-        draw_problem(random, d, &p[0]);
+        draw_problem(random, FIRST_USUAL_COST, d, &p[0]);
         int passed_over = steering_draw(s, &p[1], &traits);
         for (int steered = 0; steered < 2; steered++) {
             g_autofree char *text = problem_text(&p[steered]);

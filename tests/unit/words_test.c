@@ -68,7 +68,7 @@ static void canonical_text_parses_back(void **state) {
     static problem drawn, parsed;
     for (const driver *const *d = drivers; *d; d++)
         for (int i = 0; i < 500; i++) {
-            draw_problem(random, *d, &drawn);
+            draw_problem(random, FIRST_USUAL_COST, *d, &drawn);
             problem_print(&drawn, g_string_truncate(text, 0));
             assert_true(problem_parse(&parsed, text->str, NULL));
             assert_same_meaning(&drawn, &parsed);
