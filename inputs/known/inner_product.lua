@@ -18,6 +18,9 @@ local function dst_of(p) return p.dst or p.diff_dst end
 
 local function is_open(t) return t.tag == "any" or t.tag == "undef" end
 
+-- With ranges, weights of any layout are repacked into one that an entry cannot see.
+local function hides_weights(p) return p.ranges ~= "" and is_open(p.wei) end
+
 -- The elements of a row of src or the weights, padding included.
 local function row_length(t) return (t.count + t.padding) // math.max(t.dims[1], 1) end
 
@@ -32,7 +35,9 @@ entry {
         if not (p.dst and by_matmul(p)) then return false end
         local oc, ic = wei.dims[1], wei.dims[2]
         local spatial = wei.count // math.max(oc * ic, 1)
-        return ic > 1 and spatial > 1 and wei.blocks[1] == 1 and wei.strides[2] == oc * spatial
+        if ic < 2 or spatial < 2 then return false end
+        if hides_weights(p) then return p.impl:find("^gemm:jit") and oc > 1 end
+        return wei.blocks[1] == 1 and wei.strides[2] == oc * spatial
     end,
 }
 
@@ -154,8 +159,8 @@ entry {
     reason = "with one output, src and weights swap roles, so 7-bit weights saturate too",
     problem = function(p)
         if p.impl ~= "x64:gemm_s8s8s32:jit" or p.isa ~= "avx512_core" then return false end
-        -- With ranges, weights of any layout are repacked out of sight, in the order of src.
-        local laid_out = p.ranges ~= "" and is_open(p.wei) and p.src or p.wei
+        -- This kernel lays out weights in the order of src.
+        local laid_out = hides_weights(p) and p.src or p.wei
         return p.dst.dims[2] == 1 and (p.dst.dims[1] > 1 or laid_out.strides[1] == 1)
     end,
 }

@@ -62,7 +62,8 @@ known {
     versions = common.v3,
     driver = "quantize",
     reason = "dst scales are inverted only up to a gap in their mask; the rest is stale memory",
-    symptom = "value, crash",
+    -- A stale NaN times the zero of the padding is NaN.
+    symptom = "value, padding, crash",
     problem = function(p)
         local scales = p.impl == "jit:uni" and p.dst_scales
         return model.has_gap(p, scales) and model.first_run(scales) < scales.count
