@@ -36,7 +36,7 @@ entry {
         local oc, ic = wei.dims[1], wei.dims[2]
         local spatial = wei.count // math.max(oc * ic, 1)
         if ic < 2 or spatial < 2 then return false end
-        if hides_weights(p) then return p.impl:find("^gemm:jit") and oc > 1 end
+        if hides_weights(p) then return p.impl:find("^gemm:jit") end
         return wei.blocks[1] == 1 and wei.strides[2] == oc * spatial
     end,
 }
