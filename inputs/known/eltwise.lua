@@ -9,6 +9,10 @@ local function is_nan(x) return x ~= x end
 
 local function is_steep_soft_relu(f) return f and f.alg == "soft_relu" and abs(f.alpha) > 1 end
 
+-- Of a last post-op that far from 0 is its own argument, which the dst scale then divides. It is
+-- a little more than the reference's, since the kernel's has rounding errors.
+local function large_argument(e) return e.right * (e.dst_scales or 1) * (1 + 2 ^ -10) end
+
 known {
     id = "eltwise-s32-wraps",
     versions = common.all,
@@ -46,12 +50,16 @@ known {
 known {
     id = "gelu-erf-overflows",
     versions = common.v3,
-    driver = "eltwise",
+    driver = "eltwise, inner-product",
     reason = "the AVX-512 kernel doubles src before it halves it",
     problem = function(p)
-        return p.alg == "gelu_erf" and p.dst and (has(p.impl, "avx512") or has(p.impl, "avx10"))
+        local f = p.dst and (p.driver == "eltwise" and p or p.post_ops[#p.post_ops])
+        return f and f.alg == "gelu_erf" and (has(p.impl, "avx512") or has(p.impl, "avx10"))
     end,
-    element = function(e)
+    element = function(e, p)
+        if p.driver ~= "eltwise" then
+            return large_argument(e) >= 2 ^ 127 and e.got == e.right * math.huge
+        end
         return e.src >= 2 ^ 127 and e.got == math.huge or e.src == math.huge and is_nan(e.got)
     end,
 }
@@ -69,9 +77,7 @@ known {
         if p.driver == "eltwise" then
             return p.alpha * e.src > FLT_MAX and (p.post_ops[1] or e.got == e.src * math.huge)
         end
-        -- There the function is its own argument, which the dst scale then divides.
-        local argument = e.right * (e.dst_scales or 1)
-        return p.post_ops[#p.post_ops].alpha * argument > FLT_MAX * (1 - 2 ^ -10)
+        return p.post_ops[#p.post_ops].alpha * large_argument(e) > FLT_MAX
             and e.got == e.right * math.huge
     end,
 }

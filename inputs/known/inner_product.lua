@@ -98,6 +98,7 @@ entry {
     id = "ip-gemm-takes-unlike-layouts",
     versions = common.all,
     reason = "strides are compared by integer division, so unlike layouts pass for two matrices",
+    symptom = "value, padding",
     problem = function(p)
         if not by_gemm(p) then return false end
         local order = row_order(src_of(p))

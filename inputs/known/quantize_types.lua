@@ -120,7 +120,9 @@ known {
     reason = "to or from a 4-bit type, the offset of a view is added twice",
     symptom = "value, stray, crash",
     problem = function(p)
-        return packed(p) and (p.dst.offset > 0 or p.driver == "quantize" and p.src.offset > 0)
+        if p.driver == "quantize" then return packed(p) and p.src.offset + p.dst.offset > 0 end
+        return packed(p) and p.dst.offset > 0
+            or common.any(p.inputs, function(t) return t.bits == 4 and t.offset > 0 end)
     end,
 }
 
