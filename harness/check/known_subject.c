@@ -185,6 +185,21 @@ static int is_near(lua_State *lua) {
     return 1;
 }
 
+/* e.before(n) */
+static int before_post_op(lua_State *lua) {
+    const mismatch *m = mismatch_of(lua);
+    const plan *whole = subject_of(lua)->plan;
+    lua_Integer n = luaL_checkinteger(lua, 1);
+    if (n < 1 || n > whole->op.post_op_count)
+        return luaL_error(lua, "the problem has no post-op %I", n);
+    plan cut = *whole;
+    cut.op.post_op_count = (int)n - 1;
+    interval x;
+    cut.checker->expect(&cut, m->output, (chunk){m->index, 1}, &x);
+    lua_pushnumber(lua, x.value);
+    return 1;
+}
+
 static bool is_unwritten(const plan *pl, const mismatch *m) {
     const operand *o = m->output, *before = o->overwrites ? o->overwrites : o;
     const qb_tensor *t = &o->tensor;
@@ -211,6 +226,8 @@ static int element_member(lua_State *lua) {
         }
     if (strcmp(name, "is") == 0 || strcmp(name, "input") == 0) {
         lua_pushvalue(lua, lua_upvalueindex(name[1] == 's' ? 2 : 3));
+    } else if (strcmp(name, "before") == 0) {
+        lua_pushvalue(lua, lua_upvalueindex(4));
     } else if (strcmp(name, "index") == 0) {
         lua_pushinteger(lua, m->index);
     } else if (strcmp(name, "at") == 0) {
@@ -243,7 +260,7 @@ static int new_handle(lua_State *lua, subject *s, lua_CFunction member) {
     lua_newuserdatauv(lua, 0, 0);
     lua_newtable(lua);
     lua_pushlightuserdata(lua, s);
-    const lua_CFunction methods[] = {is_near, input_at};
+    const lua_CFunction methods[] = {is_near, input_at, before_post_op};
     for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
         lua_pushlightuserdata(lua, s);
         lua_pushcclosure(lua, methods[i], 1);

@@ -7,11 +7,23 @@ local FLT_MAX = 0x1.fffffep127
 local function is_jit(p) return p.impl:find("^jit") end
 local function is_nan(x) return x ~= x end
 
-local function is_steep_soft_relu(f) return f and f.alg == "soft_relu" and abs(f.alpha) > 1 end
+local function is_gelu_erf(f) return f.alg == "gelu_erf" end
+local function is_steep_soft_relu(f) return f.alg == "soft_relu" and abs(f.alpha) > 1 end
 
--- Of a last post-op that far from 0 is its own argument, which the dst scale then divides. It is
--- a little more than the reference's, since the kernel's has rounding errors.
-local function large_argument(e) return e.right * (e.dst_scales or 1) * (1 + 2 ^ -10) end
+local function applies(p, is_it)
+    return p.dst and (p.driver == "eltwise" and is_it(p) or common.any(p.post_ops, is_it))
+end
+
+-- Whether such a post-op gets an argument that overflows, give or take the kernel's rounding.
+local function reaches_post_op(e, p, is_it, overflows)
+    for n, op in ipairs(p.post_ops) do
+        if is_it(op) and overflows(e.before(n) * (e.dst_scales or 1) * (1 + 2 ^ -10), op) then
+            -- What later post-ops make of the infinity is anyone's guess.
+            return n < #p.post_ops or e.got == e.right * math.huge
+        end
+    end
+    return false
+end
 
 known {
     id = "eltwise-s32-wraps",
@@ -53,12 +65,11 @@ known {
     driver = "eltwise, inner-product",
     reason = "the AVX-512 kernel doubles src before it halves it",
     problem = function(p)
-        local f = p.dst and (p.driver == "eltwise" and p or p.post_ops[#p.post_ops])
-        return f and f.alg == "gelu_erf" and (has(p.impl, "avx512") or has(p.impl, "avx10"))
+        return (has(p.impl, "avx512") or has(p.impl, "avx10")) and applies(p, is_gelu_erf)
     end,
     element = function(e, p)
         if p.driver ~= "eltwise" then
-            return large_argument(e) >= 2 ^ 127 and e.got == e.right * math.huge
+            return reaches_post_op(e, p, is_gelu_erf, function(x) return x >= 2 ^ 127 end)
         end
         return e.src >= 2 ^ 127 and e.got == math.huge or e.src == math.huge and is_nan(e.got)
     end,
@@ -69,16 +80,13 @@ known {
     versions = common.v3,
     driver = "eltwise, inner-product",
     reason = "where alpha * src overflows, the result is infinite instead of src",
-    problem = function(p)
-        return p.dst and (p.driver == "eltwise" and is_steep_soft_relu(p)
-            or is_steep_soft_relu(p.post_ops[#p.post_ops]))
-    end,
+    problem = function(p) return applies(p, is_steep_soft_relu) end,
     element = function(e, p)
-        if p.driver == "eltwise" then
-            return p.alpha * e.src > FLT_MAX and (p.post_ops[1] or e.got == e.src * math.huge)
+        local function overflows(x, f) return f.alpha * x > FLT_MAX end
+        if p.driver == "eltwise" and is_steep_soft_relu(p) and overflows(e.src, p) then
+            return p.post_ops[1] or e.got == e.src * math.huge
         end
-        return p.post_ops[#p.post_ops].alpha * large_argument(e) > FLT_MAX
-            and e.got == e.right * math.huge
+        return reaches_post_op(e, p, is_steep_soft_relu, overflows)
     end,
 }
 

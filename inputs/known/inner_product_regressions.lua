@@ -89,3 +89,7 @@ inner_product {
     name = "ip-operand-order-ignored", -- AVX-512
     dims = "mb2ic1oc2", dt = "bf16", attr_post_ops = "add:f32:per_tensor:ba", impl = "x64:gemm",
 }
+inner_product {
+    name = "gelu-erf-overflows", -- AVX-512
+    dims = "mb24ic2oc8", dt = "s8", attr_post_ops = "exp_dst+gelu_erf+linear",
+}

@@ -60,6 +60,10 @@ gives known 'drop_term 1' --driver=sum --scales=3:1 4x5
 gives fail 'drop_term 0' --driver=sum --scales=3:1 4x5
 entry 'element = function(e) return e.got == e.input("src", e.index ~ 1) end'
 gives known 'swap_pairs dst 0' --driver=sum --sdt=f32 4x5
+chain=(--driver=eltwise --alg=abs --attr-post-ops=linear:2+linear:4+linear:8 4x5)
+entry 'element = function(e) return e.is(e.before(3)) end'
+gives known 'skip_post_op 2' "${chain[@]}"
+gives fail 'skip_post_op 1' "${chain[@]}"
 
 # Only its symptoms.
 padded=(--driver=eltwise --tag=aB16b 2x3)
