@@ -119,6 +119,11 @@ quantize {
 quantize { name = "reorder-4-bit-pairs", dims = "4x4x1", sdt = "s4", stag = "bac" }
 quantize { name = "reorder-4-bit-fills-gaps", dims = "2x2", ddt = "u4", views = ":2x4@0x0" }
 quantize { name = "reorder-4-bit-view-offset", dims = 2, sdt = "u4", views = "8@2" }
+sum { name = "reorder-4-bit-view-offset", dims = 2, sdt = "f4_e2m1", views = ":4@1" }
+quantize {
+    name = "reorder-4-bit-odd-offset", -- AVX-512
+    dims = "1x16", sdt = "u4", dtag = "BA16a16b", views = "1x18@0x1",
+}
 quantize { name = "reorder-writes-nothing", dims = 16, sdt = "s8", ddt = each { "s4", "e8m0" } }
 quantize { name = "reorder-f4-odd-count", dims = 3, ddt = "f4_e2m1" }
 quantize {

@@ -14,12 +14,15 @@ local function applies(p, is_it)
     return p.dst and (p.driver == "eltwise" and is_it(p) or common.any(p.post_ops, is_it))
 end
 
--- Whether such a post-op gets an argument that overflows, give or take the kernel's rounding.
-local function reaches_post_op(e, p, is_it, overflows)
+-- Whether such a function gets an argument that overflows. That of a post-op is known only to
+-- within the kernel's rounding.
+local function meets_overflow(e, p, is_it, overflows)
+    -- What later post-ops make of the infinity is anyone's guess.
+    local function spoils(n) return n < #p.post_ops or e.got == e.right * math.huge end
+    if p.driver == "eltwise" and is_it(p) and overflows(e.src, p) then return spoils(0) end
     for n, op in ipairs(p.post_ops) do
         if is_it(op) and overflows(e.before(n) * (e.dst_scales or 1) * (1 + 2 ^ -10), op) then
-            -- What later post-ops make of the infinity is anyone's guess.
-            return n < #p.post_ops or e.got == e.right * math.huge
+            return spoils(n)
         end
     end
     return false
@@ -65,13 +68,13 @@ known {
     driver = "eltwise, inner-product",
     reason = "the AVX-512 kernel doubles src before it halves it",
     problem = function(p)
-        return (has(p.impl, "avx512") or has(p.impl, "avx10")) and applies(p, is_gelu_erf)
+        -- A gemm's name does not tell which kernel applies its post-ops.
+        local isa = has(p.impl, "gemm") and not has(p.impl, "brg") and p.isa or p.impl
+        return (has(isa, "avx512") or has(isa, "avx10")) and applies(p, is_gelu_erf)
     end,
     element = function(e, p)
-        if p.driver ~= "eltwise" then
-            return reaches_post_op(e, p, is_gelu_erf, function(x) return x >= 2 ^ 127 end)
-        end
-        return e.src >= 2 ^ 127 and e.got == math.huge or e.src == math.huge and is_nan(e.got)
+        return e.src == math.huge and is_nan(e.got)
+            or meets_overflow(e, p, is_gelu_erf, function(x) return x >= 2 ^ 127 end)
     end,
 }
 
@@ -83,10 +86,7 @@ known {
     problem = function(p) return applies(p, is_steep_soft_relu) end,
     element = function(e, p)
         local function overflows(x, f) return f.alpha * x > FLT_MAX end
-        if p.driver == "eltwise" and is_steep_soft_relu(p) and overflows(e.src, p) then
-            return p.post_ops[1] or e.got == e.src * math.huge
-        end
-        return reaches_post_op(e, p, is_steep_soft_relu, overflows)
+        return meets_overflow(e, p, is_steep_soft_relu, overflows)
     end,
 }
 

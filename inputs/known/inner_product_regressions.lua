@@ -93,3 +93,7 @@ inner_product {
     name = "gelu-erf-overflows", -- AVX-512
     dims = "mb24ic2oc8", dt = "s8", attr_post_ops = "exp_dst+gelu_erf+linear",
 }
+inner_product {
+    name = "gelu-erf-overflows", -- AVX-512
+    dims = "mb8ic2iw4oc15", wtag = "abx", attr_post_ops = "exp_dst+gelu_erf", impl = "x64:gemm",
+}

@@ -121,9 +121,22 @@ known {
     symptom = "value, stray, crash",
     problem = function(p)
         if p.driver == "quantize" then return packed(p) and p.src.offset + p.dst.offset > 0 end
-        return packed(p) and p.dst.offset > 0
-            or common.any(p.inputs, function(t) return t.bits == 4 and t.offset > 0 end)
+        return packed(p) and p.dst.offset > 0 or common.any(p.inputs, function(t)
+            return t.bits == 4 and t.offset + p.dst.offset > 0
+        end)
     end,
+}
+
+known {
+    id = "reorder-4-bit-odd-offset",
+    versions = common.v3,
+    driver = "quantize",
+    reason = "the kernel for matmul weights rounds the offset of a 4-bit view down to a whole byte",
+    problem = function(p)
+        return p.impl == "brgemm_matmul_copy_reorder_t" and p.src.bits == 4
+            and p.src.offset % 2 == 1
+    end,
+    element = function(e) return e.index == 0 or e.is(e.input("src", e.index - 1)) end,
 }
 
 known {
