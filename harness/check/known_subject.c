@@ -212,6 +212,7 @@ static bool is_unwritten(const plan *pl, const mismatch *m) {
     return now == then;
 }
 
+/* Its second upvalue is the table of methods. */
 static int element_member(lua_State *lua) {
     static const char *const numbers[] = {"got", "right", "low", "high"};
     subject *s = subject_of(lua);
@@ -224,11 +225,9 @@ static int element_member(lua_State *lua) {
                 lua, (double[]){m->got, m->accepted.value, m->accepted.low, m->accepted.high}[i]);
             return 1;
         }
-    if (strcmp(name, "is") == 0 || strcmp(name, "input") == 0) {
-        lua_pushvalue(lua, lua_upvalueindex(name[1] == 's' ? 2 : 3));
-    } else if (strcmp(name, "before") == 0) {
-        lua_pushvalue(lua, lua_upvalueindex(4));
-    } else if (strcmp(name, "index") == 0) {
+    if (lua_getfield(lua, lua_upvalueindex(2), name) == LUA_TFUNCTION)
+        return 1;
+    if (strcmp(name, "index") == 0) {
         lua_pushinteger(lua, m->index);
     } else if (strcmp(name, "at") == 0) {
         int64_t coordinates[QB_MAX_RANK];
@@ -256,30 +255,38 @@ static int convert(lua_State *lua) {
     return 1;
 }
 
-static int new_handle(lua_State *lua, subject *s, lua_CFunction member) {
-    lua_newuserdatauv(lua, 0, 0);
+/* Replaces the value on top of the stack by a new metatable that has it as __index. */
+static void wrap_as_index(lua_State *lua) {
     lua_newtable(lua);
-    lua_pushlightuserdata(lua, s);
-    const lua_CFunction methods[] = {is_near, input_at, before_post_op};
-    for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-        lua_pushlightuserdata(lua, s);
-        lua_pushcclosure(lua, methods[i], 1);
-    }
-    lua_pushcclosure(lua, member, 1 + G_N_ELEMENTS(methods));
+    lua_insert(lua, -2);
     lua_setfield(lua, -2, "__index");
+}
+
+/* Pops the value that the handle's members are to be looked up in. */
+static int new_handle(lua_State *lua) {
+    wrap_as_index(lua);
+    lua_newuserdatauv(lua, 0, 0);
+    lua_insert(lua, -2);
     lua_setmetatable(lua, -2);
     return luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
 void subject_open(lua_State *lua, subject *s) {
-    s->problem = new_handle(lua, s, problem_member);
-    s->element = new_handle(lua, s, element_member);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, s->problem);
-    lua_getmetatable(lua, -1);
+    static const luaL_Reg methods[] = {
+        {"is", is_near}, {"input", input_at}, {"before", before_post_op}, {NULL, NULL}};
+    lua_pushlightuserdata(lua, s);
+    lua_newtable(lua);
+    lua_pushlightuserdata(lua, s);
+    luaL_setfuncs(lua, methods, 1);
+    lua_pushcclosure(lua, element_member, 2);
+    s->element = new_handle(lua);
+
+    lua_pushlightuserdata(lua, s);
+    lua_pushcclosure(lua, problem_member, 1);
+    wrap_as_index(lua);
     s->finder = luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_newtable(lua);
-    lua_setmetatable(lua, -2);
-    lua_pop(lua, 1);
+    s->problem = new_handle(lua);
     lua_register(lua, "convert", convert);
 }
 
