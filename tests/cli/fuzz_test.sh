@@ -59,14 +59,16 @@ has out '^stopped early; seed 1'
 has kept/sum-1.md 'a planted error'
 
 # With oneDNN, a report has the library's own line and benchdnn's. This defect is in every release.
+# What a seed draws depends on the ISAs, so the cap is one that every CPU has.
 unset QBENCH_FAULT
-exits 1 qbench fuzz --strict --driver=eltwise --problems=100 --threads=1 --out=real
+real() { qbench fuzz --strict --isa=sse41 --threads=1 --problems=1500 "$@"; }
+exits 1 real --driver=eltwise --out=real
 cat real/*.md >all.md
 has all.md 'dnn_verbose,.*,eltwise,'
 has all.md 'benchdnn .*--eltwise --dt=s32 '
 
 # So is this one. A crash is laid to its own problem, and the worker goes on.
-exits 1 qbench fuzz --strict --driver=sum --problems=1500 --threads=1 --out=crashes --csv=found.csv
+exits 1 real --driver=sum --out=crashes --csv=found.csv
 has out 'seed 1: 1500 problems'
 has found.csv ' --views=2@1 1,crash,.*while executing: an access . bytes past the end of dst'
 
