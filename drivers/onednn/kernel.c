@@ -118,7 +118,9 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
     if (!t || is_open(t))
         md = dnnl_primitive_desc_query_md(k->description, dnnl_query_exec_arg_md, slot->arg);
     if (!t) {
-        create_memory(k, &slot->memory, md, DNNL_MEMORY_ALLOCATE);
+        if (!scratchpad_map(&k->scratchpad, dnnl_memory_desc_get_size(md)))
+            succeeds(k, dnnl_out_of_memory, "the scratchpad");
+        create_memory(k, &slot->memory, md, k->scratchpad.data);
     } else if (is_open(t) && (k->policy == REPACK_INPUTS || !adopt_layout(t, md))) {
         create_repacked(k, a, &slot->memory, md);
     } else {
@@ -183,6 +185,7 @@ static dnnl_status_t bind_argument(const kernel *k, const argument *a, dnnl_memo
 qb_status kernel_bind(kernel *k, qb_text *reason) {
     if (k->before_bind)
         k->before_bind(k);
+    scratchpad_poison(&k->scratchpad);
     dnnl_status_t status = dnnl_success;
     for (int i = 0; i < k->count && status == dnnl_success; i++)
         status = bind_argument(k, &k->arguments[i], k->memories[i].memory);
@@ -206,6 +209,7 @@ void kernel_destroy(kernel *k) {
     dnnl_primitive_destroy(k->primitive);
     dnnl_primitive_desc_destroy(k->description);
     dnnl_primitive_attr_destroy(k->attributes);
+    scratchpad_unmap(&k->scratchpad);
     g_free(k->stand_in_bias);
     g_free(k->arguments);
     g_free(k->memories);

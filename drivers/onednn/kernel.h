@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drivers/onednn/api.h"
+#include "drivers/onednn/scratchpad.h"
 
 #include <glib.h>
 
@@ -37,6 +38,7 @@ struct kernel {
     int count;
     argument *arguments;
     dnnl_exec_arg_t *memories; /* one for each argument */
+    scratchpad scratchpad;
 
     /* 2.x alone: what its one output scale leaves to be done by other means. */
     float sum_divisor;

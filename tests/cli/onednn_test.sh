@@ -53,6 +53,13 @@ for library in $(library_of_each_major); do
     # On a CPU with VNNI, the walk reaches kernels whose pairs of products saturate.
     exits 0 "${run[@]}" --driver=ip --dt=s8:s8:s32 --impl=all mb4ic64oc16
 
+    # This known defect writes just past the scratchpad. ASan would report it as its own.
+    if ! is_sanitized; then
+        exits 1 "${run[@]}" --driver=sum --sdt=s8:s8 --ddt=s8 --dtag=ab --views=::6x8@3x0 \
+            --attr-scratchpad=user 2x8
+        same "$(column status run.csv)" crash
+    fi
+
     exits 2 "${run[@]}" --driver=sum --isa=avx3 8
     has err "unknown ISA 'avx3'"
     [[ $(uname -m) == x86_64 ]] || continue
