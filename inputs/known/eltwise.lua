@@ -194,6 +194,6 @@ known {
     driver = "eltwise",
     reason = "a sum post-op is accepted, but the old dst is read as 0",
     problem = function(p)
-        return common.any(p.post_ops, function(op) return op.kind == "sum" end)
+        return common.any(p.post_ops, function(op) return op.kind == "sum" and op.scale ~= 0 end)
     end,
 }

@@ -18,7 +18,8 @@ local function dst_of(p) return p.dst or p.diff_dst end
 
 local function is_open(t) return t.tag == "any" or t.tag == "undef" end
 
--- With ranges, weights of any layout are repacked into one that an entry cannot see.
+-- With ranges, weights of any layout are repacked into one that an entry cannot see. A gemm lays
+-- them out in the order of src.
 local function hides_weights(p) return p.ranges ~= "" and is_open(p.wei) end
 
 -- The elements of a row of src or the weights, padding included.
@@ -47,6 +48,7 @@ entry {
     reason = "a view is taken to begin where its parent does",
     symptom = "value, stray",
     problem = function(p)
+        if p.impl:find("^brgemm") then return wei_of(p).offset > 0 end
         local dst_offset = p.diff_wei and by_gemm(p) and 0 or dst_of(p).offset
         return by_jit(p) and src_of(p).offset + wei_of(p).offset + dst_offset > 0
     end,
@@ -102,7 +104,7 @@ entry {
     problem = function(p)
         if not by_gemm(p) then return false end
         local order = row_order(src_of(p))
-        return not order or order ~= row_order(wei_of(p))
+        return not order or not hides_weights(p) and order ~= row_order(wei_of(p))
     end,
 }
 
@@ -160,7 +162,6 @@ entry {
     reason = "with one output, src and weights swap roles, so 7-bit weights saturate too",
     problem = function(p)
         if p.impl ~= "x64:gemm_s8s8s32:jit" or p.isa ~= "avx512_core" then return false end
-        -- This kernel lays out weights in the order of src.
         local laid_out = hides_weights(p) and p.src or p.wei
         return p.dst.dims[2] == 1 and (p.dst.dims[1] > 1 or laid_out.strides[1] == 1)
     end,
@@ -221,6 +222,12 @@ entry {
 
 -- Post-ops
 
+-- How many of alpha and beta matter.
+local parameter_counts = {
+    relu = 1, relu_dst = 1, elu = 1, elu_dst = 1, swish = 1,
+    linear = 2, clip = 2, clip_v2 = 2, clip_v2_dst = 2, pow = 2,
+}
+
 entry {
     id = "ip-repeated-post-op-parameters",
     versions = common.v2,
@@ -228,9 +235,11 @@ entry {
     problem = function(p)
         local first = {}
         for _, op in ipairs(by_jit(p) and p.post_ops or {}) do
-            if op.kind == "eltwise" then
+            local count = op.kind == "eltwise" and parameter_counts[op.alg]
+            if count then
                 first[op.alg] = first[op.alg] or op
-                if first[op.alg].alpha ~= op.alpha or first[op.alg].beta ~= op.beta then
+                local taken = first[op.alg]
+                if taken.alpha ~= op.alpha or count == 2 and taken.beta ~= op.beta then
                     return true
                 end
             end

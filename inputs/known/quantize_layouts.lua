@@ -90,9 +90,10 @@ known {
     reason = "the compensation of groups is stored in the order of dst's layout, not by group",
     problem = function(p)
         local sums, dst = p.s8s8_comp or p.zp_comp, p.dst
-        return sums and sums.mask == 3 and p.impl == "jit:uni"
-            and (dst.blocks[1] > 1 or dst.strides[1] <= dst.strides[2]
-                or p.dims[2] % p.src.blocks[2] > 0)
+        if not (sums and sums.mask == 3 and p.impl == "jit:uni") then return false end
+        local function loops(dim) return p.dims[dim] * p.src.blocks[dim] * dst.blocks[dim] > 1 end
+        return dst.blocks[1] > 1 or loops(1) and loops(2) and dst.strides[1] <= dst.strides[2]
+            or p.dims[2] % p.src.blocks[2] > 0
     end,
     element = is_compensation,
 }

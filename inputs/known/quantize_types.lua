@@ -109,7 +109,7 @@ known {
     reason = "the gaps between the elements of a 4-bit dst are overwritten",
     symptom = "stray",
     problem = function(p)
-        return packed(p) == p.dst and (p.dst.parent or p.dst.size * 2 > p.dst.count)
+        return packed(p) == p.dst and (p.dst.parent or p.dst.size * 2 > p.dst.count + 1)
     end,
 }
 

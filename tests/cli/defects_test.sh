@@ -1,5 +1,5 @@
 #!/bin/bash
-# Each shipped known issue is real, and is excused, on the libraries that are installed.
+# Each shipped known issue is real, narrow and excused, on the libraries that are installed.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -37,6 +37,19 @@ confirm() {
     done <failing
 }
 
+# Sound problems beside a defect. An entry that fitted one would hide a new defect there.
+cat >beside.lua <<'LUA'
+quantize { dims = 3, ddt = "u4" }
+quantize { dims = "5x1x3", ddt = "s8", oflag = "zp_comp:3" }
+eltwise { dims = "2x2", attr_post_ops = "sum:0" }
+inner_product { dims = "mb2ic2oc2", attr_post_ops = "abs:1+abs:2+relu:0:1+relu:0:2" }
+inner_product { dims = "mb9ic4oc32", views = "11x4@2x0", impl = "brgemm:" }
+inner_product {
+    dims = "mb2ic2iw3oc2", dt = "s8", stag = "acb", ranges = "src:0:2+wei:0:2+dst:0:2",
+    dir = "FWD_I", impl = "x64:gemm",
+}
+LUA
+
 libraries=0
 for library in /usr "$root"/.onednn/*; do
     qbench known --onednn="$library" >listed 2>err || continue
@@ -49,6 +62,8 @@ for library in /usr "$root"/.onednn/*; do
         left=$(grep -Fvxf shown ids | grep -Evx "$cannot_show" | paste -sd '|' || true)
     done
     [[ -z $left ]] || die "on $library, no problem shows $left"
+    exits 0 qbench --onednn="$library" --isa=avx2 --mode=check --batch=beside.lua
+    lacks out 'possibly fixed|invalid'
     libraries=$((libraries + 1))
 done
 ((libraries > 0)) || skip "no library has known issues"
