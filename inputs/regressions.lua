@@ -146,4 +146,17 @@ quantize {
     name = "reorder-compensation-order",
     dims = "2x2", ddt = "s8", dtag = "ba", oflag = "zp_comp:3",
 }
+quantize {
+    name = "reorder-compensation-order",
+    dims = "17x1", ddt = "s8", stag = "Ab16a", strides = ":1x2", oflag = "zp_comp:3",
+}
+quantize {
+    name = "reorder-compensation-order",
+    dims = "1x32", ddt = "s8", stag = "aB16b", strides = ":2x1", oflag = "zp_comp:3",
+}
+-- Two defects at once: the entry for the scales must pass over the compensation's elements.
+quantize {
+    name = "reorder-scale-mask-gap",
+    dims = "2x2x1x2", ddt = "s8", dtag = "bacd", oflag = "zp_comp:3", attr_scales = "src:11",
+}
 quantize { name = "reorder-tile-drops-compensation", compensated, dims = "8x8", stag = "ba" }

@@ -83,6 +83,13 @@ known {
     element = function(e) return is_compensation(e) and e.got == 0 end,
 }
 
+-- Whether the stride of a dim of 1 sorts it between the loops of a dim that src splits into blocks.
+local function parts_loops(p, unit, split)
+    local stride, step = p.dst.strides[unit], p.dst.strides[split]
+    return p.dims[unit] == 1 and p.src.blocks[split] > 1
+        and step < stride and stride < step * p.dims[split]
+end
+
 known {
     id = "reorder-compensation-order",
     versions = common.v2,
@@ -93,7 +100,7 @@ known {
         if not (sums and sums.mask == 3 and p.impl == "jit:uni") then return false end
         local function loops(dim) return p.dims[dim] * p.src.blocks[dim] * dst.blocks[dim] > 1 end
         return dst.blocks[1] > 1 or loops(1) and loops(2) and dst.strides[1] <= dst.strides[2]
-            or p.dims[2] % p.src.blocks[2] > 0
+            or p.dims[2] % p.src.blocks[2] > 0 or parts_loops(p, 1, 2) or parts_loops(p, 2, 1)
     end,
     element = is_compensation,
 }

@@ -81,6 +81,7 @@ end
 -- Whether the element follows from those picks, to within a few roundings. `twist` may give another
 -- `src`, or say that the kernel has `no_zero_points` or an `undivided_sum`.
 function model.explains(e, p, twist)
+    if e.tensor ~= "dst" then return false end
     local src, sum, dst_scale = twist.src or e.src, p.post_ops[1], scale(e, p, "dst_scales")
     local factor = scale(e, p, "src_scales") / dst_scale
     local src_zero = twist.no_zero_points and 0 or model.zero_point(e, p, "src_zero_points")

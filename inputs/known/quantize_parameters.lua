@@ -54,7 +54,9 @@ known {
         local scales = p.impl == "jit:uni" and model.varying_scales(p)
         return model.has_gap(p, scales) and model.last_scale_index(p) >= scales.count
     end,
-    element = function(e, p) return model.scale_index(p, e.at) >= model.varying_scales(p).count end,
+    element = function(e, p)
+        return e.tensor == "dst" and model.scale_index(p, e.at) >= model.varying_scales(p).count
+    end,
 }
 
 known {

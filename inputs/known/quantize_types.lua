@@ -32,6 +32,7 @@ known {
             and (p.impl == "simple:any" or copies_s32(p))
     end,
     element = function(e, p)
+        if e.tensor ~= "dst" then return false end
         local x = e.src - model.zero_point(e, p, "src_zero_points")
         if p.impl ~= "simple:any" then x = x + model.zero_point(e, p, "dst_zero_points") end
         local turn = x >= 2 ^ 31 and -2 ^ 32 or x < -2 ^ 31 and 2 ^ 32
@@ -48,7 +49,7 @@ known {
         return p.sdt == "bf16" and (p.ddt == "s8" or p.ddt == "u8") and p.impl == "jit:uni"
             and common.is_unscaled(p)
     end,
-    element = function(e) return e.src >= 2 ^ 31 and e.is(-2 ^ 31) end,
+    element = function(e) return e.tensor == "dst" and e.src >= 2 ^ 31 and e.is(-2 ^ 31) end,
 }
 
 local function copies_to_unknown_type(p)
