@@ -159,4 +159,8 @@ quantize {
     name = "reorder-scale-mask-gap",
     dims = "2x2x1x2", ddt = "s8", dtag = "bacd", oflag = "zp_comp:3", attr_scales = "src:11",
 }
+quantize {
+    name = "reorder-empty-compensation-underrun",
+    dims = "0x1", ddt = "s8", dtag = "BA16a64b4a", oflag = "s8s8_comp:2",
+}
 quantize { name = "reorder-tile-drops-compensation", compensated, dims = "8x8", stag = "ba" }

@@ -46,7 +46,8 @@ entry {
     id = "ip-view-offset-ignored",
     versions = common.v3,
     reason = "a view is taken to begin where its parent does",
-    symptom = "value, stray",
+    -- A NaN from the parent times the zero of a factor's padding is NaN.
+    symptom = "value, padding, stray",
     problem = function(p)
         if p.impl:find("^brgemm") then return wei_of(p).offset > 0 end
         local dst_offset = p.diff_wei and by_gemm(p) and 0 or dst_of(p).offset

@@ -7,6 +7,10 @@ inner_product {
     dims = "mb1ic2oc1", dir = "FWD_I", stag = "ab", wtag = "ab", views = "2x2@1x0",
 }
 inner_product {
+    name = "ip-view-offset-ignored",
+    dims = "mb1ic1ih1iw1oc1", dir = "BWD_D", wtag = "aBcd16b", views = "::2x1@1x0",
+}
+inner_product {
     name = "ip-blocked-weights-offset-ignored", -- AVX-512
     dims = "mb1ic16oc16", wtag = "AB16b16a", views = ":32x16@16x0",
 }

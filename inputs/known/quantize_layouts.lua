@@ -115,6 +115,19 @@ known {
     end,
 }
 
+known {
+    id = "reorder-empty-compensation-underrun",
+    versions = common.v2,
+    driver = "quantize",
+    reason = "empty weights have no room for a compensation, so it is written before their buffer",
+    symptom = "value, stray, crash",
+    problem = function(p)
+        local sums = p.impl == "simple:any" and (p.s8s8_comp or p.zp_comp)
+        return sums and sums.count > 0 and p.dst.count == 0
+    end,
+    element = function(e) return e.unwritten end,
+}
+
 -- Whether dst holds the elements of a dense src in their order, a multiple of 4 apart.
 local function spreads_evenly(src, dst)
     local step
