@@ -60,7 +60,7 @@ void explain_crash(const progress *last, int wait_status, outcome *o) {
     locate_fault(last, cause);
     /* No library defect explains a worker that was killed from outside. */
     bool own_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
-                     signal == SIGILL || signal == SIGABRT;
+                     signal == SIGILL || signal == SIGTRAP || signal == SIGSYS || signal == SIGABRT;
     const char *excuse = own_fault && last->started_ns ? last->crash_excuse.text : "";
     if (*excuse)
         g_string_prepend(g_string_prepend_c(cause, '\n'), excuse);

@@ -77,6 +77,8 @@ gives fail "$tail_fault"
 entry 'symptom = "Stray, error, crash"'
 gives known dirty_gaps --driver=eltwise --strides=4x1:4x1 2x3
 gives known error
+gives known "crash $(kill -l TRAP)"
+gives crash "crash $(kill -l KILL)"
 gives known crash
 has run.csv 'mine: planted'
 
