@@ -21,6 +21,8 @@ bool bench_backend_failed(bench *b, qb_status answer, const qb_text *reason) {
     /* Only creation may decline: a kernel that exists must run. */
     if (answer == QB_UNSUPPORTED && !b->has_kernel)
         return bench_end(b, STATUS_UNSUPPORTED, reason->text);
+    /* An error can outlast its problem: once oneDNN's assembler has met one, it builds no more. */
+    b->outcome->retires = true;
     advocate defence = known_advocate(b->known);
     if (b->reason->len == 0 && defence.excuses(defence.context, SYMPTOM_ERROR, NULL)) {
         b->outcome->status = STATUS_KNOWN;
@@ -57,6 +59,7 @@ static void name_implementation(bench *b, const char *name) {
     b->progress->impl = b->outcome->impl;
     b->progress->known_matched = known_matched(b->known);
     b->progress->crash_excuse = known_crash_excuse(b->known);
+    b->could_have_crashed |= *b->progress->crash_excuse.text != '\0';
 }
 
 static bool create(bench *b, const job *j, int implementation) {

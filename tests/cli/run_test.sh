@@ -26,6 +26,13 @@ has r.csv 'dst\[22\]: got -1, right'
 exits 1 "${moody[@]}" --mode=check --fail-fast --csv=early.csv 1 23 2
 same "$(joined status early.csv)" "pass fail"
 
+# So does an error that lasts, even from a declined problem if a known issue warns of it.
+exits 1 "${moody[@]}" --mode=check --jobs=1 26 1 27 2 3
+same "$(joined status)" "fail pass unsupported fail pass"
+echo 'known { id = "sour", backend = "moody", versions = "1.0.0", driver = "eltwise", reason = "sour",
+    symptom = "crash", problem = function(p) return p.dims[1] == 27 end }' >sour.lua
+exits 0 "${moody[@]}" --mode=check --jobs=1 --known-issues=sour.lua 27 2
+
 # The repro line fails again, with the same words.
 exits 1 "${moody[@]}" --mode=check --seed=7 23
 exits 1 bash -c "$(joined repro) --csv=again.csv"

@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 enum { CRASHES = 13, HANGS = 17, EXITS = 19, IS_WRONG = 23, OVERREADS = 29, DECLINES = 31 };
+/* After one of these it builds no kernel, but only the first is an error itself. */
+enum { SOURS = 26, SOURS_QUIETLY = 27 };
 enum { FAST, REFERENCE, JITTERY, IMPLEMENTATIONS };
 
 typedef struct {
@@ -18,21 +20,27 @@ typedef struct {
 
 static qb_status open_moody(const char *isa, void **backend, qb_identity *identity,
                             qb_text *reason) {
-    *backend = NULL;
     *identity = (qb_identity){{"moody"}, {"1.0.0"}, {""}, {"low,high"}};
     snprintf(identity->isa.text, QB_TEXT_SIZE, "%s", *isa ? isa : "high");
     *reason = (qb_text){"no such ISA"};
-    return strstr("low,high", isa) ? QB_OK : QB_ERROR;
+    if (!strstr("low,high", isa))
+        return QB_ERROR;
+    *backend = calloc(1, sizeof(bool));
+    return QB_OK;
 }
 
 static qb_status create(void *backend, const qb_op *op, void **made, qb_text *answer) {
     static const qb_text names[IMPLEMENTATIONS] = {{"fast"}, {"ref:any"}, {"jittery"}};
-    (void)backend;
+    bool *is_sour = backend;
+    int64_t count = qb_element_count(op->tensors[0]);
     if (op->implementation >= IMPLEMENTATIONS)
         return QB_EXHAUSTED;
     *answer = (qb_text){"not in the mood"};
-    if (op->function.algorithm != QB_SQUARE || qb_element_count(op->tensors[0]) == DECLINES)
+    *is_sour |= count == SOURS || count == SOURS_QUIETLY;
+    if (op->function.algorithm != QB_SQUARE || count == DECLINES || count == SOURS_QUIETLY)
         return QB_UNSUPPORTED;
+    if (*is_sour)
+        return QB_ERROR;
     kernel *k = *made = malloc(sizeof *k);
     *k = (kernel){op, 0};
     *answer = names[op->implementation];
@@ -72,4 +80,4 @@ static qb_status execute(void *made, qb_text *reason) {
 }
 
 const qb_backend qbench_backend = {
-    QB_BACKEND_VERSION, open_moody, create, NULL, execute, free, NULL};
+    QB_BACKEND_VERSION, open_moody, create, NULL, execute, free, free};
