@@ -59,7 +59,7 @@ void explain_crash(const progress *last, int wait_status, outcome *o) {
     g_string_append_printf(cause, " while %.48s", stage_of(last));
     locate_fault(last, cause);
     /* No library defect explains a worker that was killed from outside. */
-    bool own_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
+    bool own_fault = !signal || signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
                      signal == SIGILL || signal == SIGTRAP || signal == SIGSYS || signal == SIGABRT;
     const char *excuse = own_fault && last->started_ns ? last->crash_excuse.text : "";
     if (*excuse)

@@ -29,9 +29,10 @@ same "$(joined status early.csv)" "pass fail"
 # So does an error that lasts, even from a declined problem if a known issue warns of it.
 exits 1 "${moody[@]}" --mode=check --jobs=1 26 1 27 2 3
 same "$(joined status)" "fail pass unsupported fail pass"
-echo 'known { id = "sour", backend = "moody", versions = "1.0.0", driver = "eltwise", reason = "sour",
-    symptom = "crash", problem = function(p) return p.dims[1] == 27 end }' >sour.lua
-exits 0 "${moody[@]}" --mode=check --jobs=1 --known-issues=sour.lua 27 2
+echo 'known { id = "moods", backend = "moody", versions = "1.0.0", driver = "eltwise", reason = "moods",
+    symptom = "crash", problem = function(p) return p.dims[1] > 2 end }' >moods.lua
+exits 0 "${moody[@]}" --mode=check --jobs=1 --known-issues=moods.lua 27 2 19
+same "$(joined status)" "unsupported pass known"
 
 # The repro line fails again, with the same words.
 exits 1 "${moody[@]}" --mode=check --seed=7 23
