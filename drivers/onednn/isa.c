@@ -49,21 +49,23 @@ static bool is_available(const isa *i) {
 
 bool cap_isa(const char *name, qb_identity *identity, qb_text *reason) {
     const isa *cap = NULL, *effective = NULL, *end = isas + G_N_ELEMENTS(isas);
-    char *choices = identity->all_isas.text;
-    choices[0] = '\0';
-    for (const isa *i = isas; i < end; i++) {
+    for (const isa *i = isas; i < end; i++)
         if (*name && (strcmp(name, i->name) == 0 || strcmp(name, i->alias) == 0))
             cap = i;
-        if (is_available(i))
-            snprintf(choices + strlen(choices), sizeof(qb_text) - strlen(choices), "%s%s",
-                     *choices ? "," : "", i->name);
-    }
     if (cap && code_of(cap))
         dnnl_set_max_cpu_isa((dnnl_cpu_isa_t)code_of(cap));
     unsigned code = dnnl_get_effective_cpu_isa();
     for (const isa *i = isas; i < end; i++)
         if (code && code_of(i) == code)
             effective = i;
+    /* CPUID also tells of levels that the system does not allow, such as AMX before Linux 5.16. */
+    bool is_at_best = effective && !*name;
+    char *choices = identity->all_isas.text;
+    choices[0] = '\0';
+    for (const isa *i = isas; i < (is_at_best ? effective + 1 : end); i++)
+        if (is_available(i))
+            snprintf(choices + strlen(choices), sizeof(qb_text) - strlen(choices), "%s%s",
+                     *choices ? "," : "", i->name);
     if (*name && (!cap || effective != cap)) {
         snprintf(reason->text, sizeof *reason, "%s '%.30s'; the choices here are %s",
                  cap ? "this CPU or this oneDNN lacks the ISA" : "unknown ISA", name, choices);
