@@ -1,6 +1,7 @@
 -- A smallest problem for each known issue, named by its id. With --strict each fails on the
 -- versions that docs/defects.md names. Some need a kernel of their own, so run them all with
 --     qbench --batch=inputs/regressions.lua --mode=check --isa=all --threads=1,7
+-- A name marked AVX-512 or AMX shows on a CPU that has that, and the tests ask it of no other.
 require "known.inner_product_regressions"
 
 sum {
@@ -21,6 +22,10 @@ eltwise {
 eltwise { name = "gelu-erf-overflows", dims = 1024, alg = "gelu_erf" } -- AVX-512
 -- This needs a CPU with AVX-512 but without AVX-NE-CONVERT.
 eltwise { name = "eltwise-avx2-illegal-instruction", dims = 1, dt = "bf16", impl = "jit:avx2" }
+eltwise {
+    name = "eltwise-older-kernel-misreads", -- AMX
+    dims = 64, dt = each { "f16", "f8_e4m3" }, impl = "jit:avx.",
+}
 eltwise { name = "soft-relu-overflows", dims = 1024, alg = "soft_relu", alpha = 5 }
 eltwise { name = "elu-backward-tiny-src", dims = 1024, dir = "BWD_D", alg = "elu", alpha = 0.5 }
 eltwise { name = "swish-backward-nan", dims = 1024, dir = "BWD_D", alg = "swish", alpha = 2 }
@@ -53,6 +58,10 @@ quantize {
 quantize {
     name = "reorder-copy-ignores-gaps", dims = "2x8x1", stag = "aBc8b", dtag = "aBc8b",
     views = "2x16x1@0x0x0:2x16x1@0x0x0",
+}
+quantize {
+    name = "reorder-copy-f8-small-tiles", -- AMX
+    dims = "1x8x1", stag = "aBc8b", dtag = "aBc8b", ddt = "f8_e5m2",
 }
 quantize {
     name = "reorder-scatter-zeroes-tail", dims = 12, sdt = "s8", stag = "A16a", strides = ":2",
@@ -108,6 +117,10 @@ quantize {
 quantize {
     name = "reorder-bf16-to-int8-wraps", -- AVX-512
     dims = "15x17", sdt = "bf16", ddt = "s8", dtag = "ba",
+}
+quantize {
+    name = "reorder-f8-sum-misread", -- AMX
+    dims = each { 1, 4 }, ddt = "f8_e4m3", attr_post_ops = "sum",
 }
 -- This needs --isa=sse41.
 quantize { name = "reorder-sse41-unaligned-sum", dims = 9, ddt = "s32", attr_post_ops = "sum" }

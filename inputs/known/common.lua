@@ -43,7 +43,23 @@ function common.is_row_major(t)
     return true
 end
 
--- The rest is about reorders.
+function common.is_open(t) return t.tag == "any" or t.tag == "undef" end
+
+function common.is_f8(type) return type == "f8_e4m3" or type == "f8_e5m2" end
+
+function common.has_amx(p) return common.has(p.isa, "amx") end
+
+-- Inner products
+
+function common.inner_product_entry(t)
+    t.driver = "inner-product"
+    known(t)
+end
+
+function common.by_gemm(p) return common.has(p.impl, "x64:gemm") end
+function common.by_jit(p) return not common.has(p.impl, "ref") end
+
+-- Reorders
 
 function common.adds_old_dst(p) return p.post_ops[1] and p.post_ops[1].scale ~= 0 end
 

@@ -189,6 +189,18 @@ known {
 }
 
 known {
+    id = "eltwise-older-kernel-misreads",
+    versions = common.v3,
+    driver = "eltwise",
+    reason = "older kernels are offered for f8, and those below AVX2 for f16, and get them wrong",
+    symptom = "value, padding, stray, crash",
+    problem = function(p)
+        if p.dt == "f16" then return p.impl == "jit:avx" or p.impl == "jit:sse41" end
+        return common.is_f8(p.dt) and is_jit(p) and not has(p.impl, "avx10")
+    end,
+}
+
+known {
     id = "eltwise-sum-ignored",
     versions = common.v2,
     driver = "eltwise",

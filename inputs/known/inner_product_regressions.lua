@@ -101,3 +101,19 @@ inner_product {
     name = "gelu-erf-overflows", -- AVX-512
     dims = "mb8ic2iw4oc15", wtag = "abx", attr_post_ops = "exp_dst+gelu_erf", impl = "x64:gemm",
 }
+inner_product {
+    name = "ip-amx-fpmath-divides-by-zero", -- AMX
+    dims = "mb2ic17oc1", attr_fpmath = "bf16", impl = "ref",
+}
+inner_product {
+    name = "ip-vnni-operand-tail", -- AMX
+    dims = "mb1ic1oc2", dt = "s8", attr_post_ops = "add:f32:per_oc", impl = "brgemm:avx2_vnni",
+}
+inner_product {
+    name = "ip-e4m3-operand-not-built", -- AMX
+    dims = "mb1ic1oc1", dt = "f16", attr_post_ops = "add:f8_e4m3",
+}
+inner_product {
+    name = "ip-amx-f8-operand", -- AMX
+    dims = "mb2ic1oc1", dt = "s8", attr_post_ops = "add:f8_e5m2",
+}

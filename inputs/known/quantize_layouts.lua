@@ -236,10 +236,15 @@ known {
     element = function(e) return e.unwritten end,
 }
 
+local function tile_size(t)
+    local tile = 1
+    for _, block in ipairs(t.blocks) do tile = tile * block end
+    return tile
+end
+
 -- The direct copy takes its vectors no wider than a tile.
 local function vector_width(p)
-    local tile = 1
-    for _, block in ipairs(p.dst.blocks) do tile = tile * block end
+    local tile = tile_size(p.dst)
     local widest = p.isa:find("^avx[51]") and 16 or p.isa:find("^avx2") and 8 or 4
     return math.min(widest, tile >= 16 and 16 or tile >= 8 and 8 or 4)
 end
@@ -257,4 +262,20 @@ known {
         return dst.padding % width > 0 and (dst.count + dst.padding) % width > 0
     end,
     element = function(e) return e.unwritten end,
+}
+
+known {
+    id = "reorder-copy-f8-small-tiles",
+    versions = common.v3,
+    driver = "quantize, sum, eltwise",
+    reason = "the direct copy converts 8-bit floats 16 at a time, even where tiles are smaller",
+    symptom = "value, padding, stray, error, crash",
+    problem = function(p)
+        local dst = p.dst
+        if not (common.has_amx(p) and dst) then return false end
+        local is_copy = p.driver == "quantize" and p.impl == "" and p.src.tag == dst.tag
+            or copies_directly(p)
+        return is_copy and tile_size(dst) > 1 and tile_size(dst) < 16
+            and (common.is_f8(dst.type) or p.driver == "quantize" and common.is_f8(p.sdt))
+    end,
 }

@@ -52,6 +52,17 @@ known {
     element = function(e) return e.tensor == "dst" and e.src >= 2 ^ 31 and e.is(-2 ^ 31) end,
 }
 
+known {
+    id = "reorder-f8-sum-misread",
+    versions = common.v3,
+    driver = "quantize",
+    reason = "a sum post-op loads too much of an old 8-bit float dst, or nothing of it",
+    symptom = "value, crash",
+    problem = function(p)
+        return p.impl == "jit:uni" and common.is_f8(p.ddt) and common.adds_old_dst(p)
+    end,
+}
+
 local function copies_to_unknown_type(p)
     return p.impl == "jit_direct_copy:uni" and (p.dst.bits == 4 or p.ddt == "e8m0")
 end

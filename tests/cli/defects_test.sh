@@ -9,12 +9,18 @@ source "$(dirname "$0")/lib.sh"
 grep -qw avx2 /proc/cpuinfo || skip "the defects need AVX2"
 isas=(avx2 sse41)
 cannot_show='eltwise-avx2-illegal-instruction|ip-(diff-bias|dst)-bf16-instruction'
-if grep -qw avx512bw /proc/cpuinfo; then
-    isas=(avx2 avx512_core sse41)
-else
-    cannot_show+=$(sed -n 's/.*name = "\([^"]*\)".*-- AVX-512$/|\1/p' \
-        "$root"/inputs/{regressions.lua,known/*.lua} | tr -d '\n')
-fi
+
+# use_if CPU_FLAG ISA MARK: runs that ISA too, or else does without the problems with that mark.
+use_if() {
+    if grep -qw "$1" /proc/cpuinfo; then
+        isas+=("$2")
+    else
+        cannot_show+=$(sed -n 's/.*name = "\([^"]*\)".*-- '"$3"'$/|\1/p' \
+            "$root"/inputs/{regressions.lua,known/*.lua} | tr -d '\n')
+    fi
+}
+use_if avx512bw avx512_core AVX-512
+use_if amx_tile avx512_core_amx AMX
 
 # rows: the name, the status and the reason of each row of run.csv.
 rows() { paste -d ' ' <(column name run.csv) <(column status run.csv) <(column reason run.csv); }
