@@ -59,14 +59,25 @@ static const driver *any_driver(steering *s) {
     return s->only ? s->only : drivers[below(s->random, MAX(count, 1))];
 }
 
-static const parent *any_parent(steering *s, const driver *d) {
-    const GPtrArray *parents = NULL;
+static const niche *any_niche(steering *s, const driver *d) {
+    const niche *chosen = NULL;
     for (guint i = 0, seen = 0; i < s->niches->len; i++) {
         const niche *n = &g_array_index(s->niches, niche, i);
         if (n->driver == d && n->parents->len > 0 && one_in(s->random, (int)++seen))
-            parents = n->parents;
+            chosen = n;
     }
-    return parents ? parents->pdata[below(s->random, (int)parents->len)] : NULL;
+    return chosen;
+}
+
+/* 1 for as many visits as the driver's implementations have had on average. */
+static double share_of(const steering *s, const niche *visited) {
+    double total = 0, count = 0;
+    for (guint i = 0; i < s->niches->len; i++) {
+        const niche *n = &g_array_index(s->niches, niche, i);
+        total += n->driver == visited->driver ? n->visits : 0;
+        count += n->driver == visited->driver;
+    }
+    return visited->visits * count / total;
 }
 
 static score *score_of(steering *s, uint64_t hash) { return &s->scores[hash % SCORE_SLOTS]; }
@@ -100,19 +111,22 @@ static double least_promise(steering *s, const trait_set *traits, bool is_later)
 int steering_draw(steering *s, problem *p, trait_set *traits) {
     const driver *d = any_driver(s);
     const parent *chosen;
-    bool is_later;
+    bool is_later, is_starved;
     /* Small problems run out of news, and some kernels take only large ones. */
     s->usual_cost += 1.0 / 32;
     do {
         problem original;
-        chosen = one_in(s->random, 8) ? NULL : any_parent(s, d);
+        const niche *n = one_in(s->random, 8) ? NULL : any_niche(s, d);
+        chosen = n ? n->parents->pdata[below(s->random, (int)n->parents->len)] : NULL;
+        /* Its traits may mostly lead elsewhere, but they are the only way there. */
+        is_starved = n && share_of(s, n) < 1.0 / 3;
         if (chosen && problem_parse(&original, chosen->text, NULL))
             draw_variant(s->random, s->usual_cost, &original, p);
         else
             draw_problem(s->random, s->usual_cost, d, p);
         traits_of(p, traits);
-        is_later = chosen && chosen->passed_over > 0 && one_in(s->random, 2);
-    } while (!with_chance(s->random, least_promise(s, traits, is_later)));
+        is_later = chosen && chosen->passed_over > 0 && (is_starved || one_in(s->random, 2));
+    } while (!is_starved && !with_chance(s->random, least_promise(s, traits, is_later)));
     if (is_later)
         return chosen->passed_over;
     int passed_over = 1 + below(s->random, MOST_PASSED_OVER);
@@ -146,15 +160,9 @@ static bool note_pairs(steering *s, const trait_set *traits, const char *impl) {
 /* Less than 1 for an implementation that has had more than its share: mostly a reference, which
  * takes whatever the others refuse. */
 static double visit(steering *s, niche *visited) {
-    double total = 0, count = 0;
     visited->visits++;
-    for (guint i = 0; i < s->niches->len; i++) {
-        const niche *n = &g_array_index(s->niches, niche, i);
-        total += n->driver == visited->driver ? n->visits : 0;
-        count += n->driver == visited->driver;
-    }
-    double share = MIN(total / count / visited->visits, 1);
-    return MAX(share * share, 0.1);
+    double share = MAX(share_of(s, visited), 1);
+    return MAX(1 / (share * share), 0.1);
 }
 
 static void add_try(score *past, double worth, const outcome *o) {

@@ -175,6 +175,32 @@ static void steering_seeks_rare_kernels_and_shuns_refusals(void **state) {
     assert_in_range(special[1], 10 * (special[0] + 1), 4000);
 }
 
+/* Its second implementation crashes on all but bf16, so trying that one costs many workers. */
+static void steering_does_not_starve_a_kernel_among_crashes(void **state) {
+    (void)state;
+    enum { DRAWS = 6000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    const driver *d = driver_find("eltwise", NULL);
+    g_autoptr(steering) s = steering_new(random, d);
+    g_autofree outcome *o = g_new0(outcome, 1);
+    int reached = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        problem p;
+        trait_set traits;
+        int passed_over = steering_draw(s, &p, &traits);
+        g_autofree char *text = problem_text(&p);
+        /* As if chance had led there once. */
+        if (!reached && strstr(text, "--dt=bf16"))
+            passed_over = 1;
+        bool is_second = passed_over == 1 && strstr(text, "--dt=bf16");
+        o->status = passed_over == 0 || is_second ? STATUS_PASS : STATUS_CRASH;
+        g_strlcpy(o->impl.text, is_second ? "second" : "first", sizeof o->impl.text);
+        reached += is_second;
+        steering_learn(s, d, text, &traits, passed_over, o);
+    }
+    assert_in_range(reached, DRAWS / 8, DRAWS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_but_the_words_is_drawn),
@@ -183,6 +209,7 @@ int main(void) {
         cmocka_unit_test(simplifying_never_comes_back),
         cmocka_unit_test(layouts_and_masks_follow_the_sizes),
         cmocka_unit_test(traits_ignore_sizes_and_values_but_not_kinds),
-        cmocka_unit_test(steering_seeks_rare_kernels_and_shuns_refusals)};
+        cmocka_unit_test(steering_seeks_rare_kernels_and_shuns_refusals),
+        cmocka_unit_test(steering_does_not_starve_a_kernel_among_crashes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
