@@ -138,14 +138,15 @@ entry {
 entry {
     id = "ip-one-block-long-reduction",
     versions = common.v2,
-    reason = "a diff_src of one block crashes if its reduction is long enough for several threads",
-    symptom = "crash",
+    reason = "a diff_src of one block gets one thread, though its reduction is planned for several",
+    symptom = "value, crash",
     problem = function(p)
         if not (p.impl:find("^brgemm_bwd_d:") and p.threads > 1) then return false end
         local mb, ic, oc = p.diff_src.dims[1], p.wei.dims[2], p.wei.dims[1]
         local is_one_block = ic <= 16 or ic == 32 or ic == 64 and p.wei.type ~= "f32"
         return is_one_block and mb <= 128 and oc > 16 * p.wei.blocks[1]
     end,
+    element = function(e, p) return e.unwritten and p.diff_src.type == "bf16" end,
 }
 
 entry {
@@ -157,6 +158,17 @@ entry {
         return p.impl == "" and common.has_amx(p) and p.dst and p.src.type == "f32"
             and (p.attr_fpmath:find("^bf16") or p.attr_fpmath:find("^any"))
             and p.src.dims[2] > 16 and p.src.dims[2] < 32
+    end,
+}
+
+entry {
+    id = "ip-amx-diff-weights-dirty-padding",
+    versions = common.v3,
+    reason = "with 33 to 48 channels, stale scratch memory becomes padding of bf16 diff_weights",
+    symptom = "padding",
+    problem = function(p)
+        local wei = p.impl:find("^brgemm_bwd_w:.*amx") and p.diff_wei
+        return wei and wei.type == "bf16" and wei.dims[2] > 32 and wei.dims[2] <= 48
     end,
 }
 

@@ -14,7 +14,11 @@ inner_product {
     name = "ip-blocked-weights-offset-ignored", -- AVX-512
     dims = "mb1ic16oc16", wtag = "AB16b16a", views = ":32x16@16x0",
 }
--- These two need several threads.
+-- These three need several threads.
+inner_product {
+    name = "ip-one-block-long-reduction", -- AVX-512
+    dims = "mb1ic1oc2050", dir = "BWD_D", dt = "bf16",
+}
 inner_product {
     name = "ip-one-block-long-reduction", -- AVX-512
     dims = "mb1ic1oc1088", dir = "BWD_D",
@@ -116,4 +120,8 @@ inner_product {
 inner_product {
     name = "ip-amx-f8-operand", -- AMX
     dims = "mb2ic1oc1", dt = "s8", attr_post_ops = "add:f8_e5m2",
+}
+inner_product {
+    name = "ip-amx-diff-weights-dirty-padding", -- AMX
+    dims = "mb2ic33oc1", dir = "BWD_W", dt = "bf16", attr_scratchpad = "user", impl = "brgemm_bwd",
 }
