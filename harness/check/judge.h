@@ -15,7 +15,8 @@ typedef enum {
     SYMPTOM_PADDING, /* padding that is not zero */
     SYMPTOM_STRAY,   /* a write outside the tensor */
     SYMPTOM_ERROR,   /* the backend reported one */
-    SYMPTOM_CRASH
+    SYMPTOM_CRASH,
+    SYMPTOM_HANG
 } symptom;
 
 /* Says whether a known defect explains a fault. `wrong` is NULL but for SYMPTOM_VALUE. */

@@ -97,7 +97,8 @@ static bool holds(known_issues *k, known_entry *entry, const mismatch *wrong) {
 
 void known_begin(known_issues *k, const plan *pl, const char *impl) {
     /* Nothing else can go wrong before there is a kernel. */
-    unsigned possible = *impl ? ~0U : 1U << SYMPTOM_ERROR | 1U << SYMPTOM_CRASH;
+    unsigned possible =
+        *impl ? ~0U : 1U << SYMPTOM_ERROR | 1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG;
     unsigned its_driver = driver_bit(pl->problem->driver);
     k->subject.plan = pl;
     g_strlcpy(k->subject.impl.text, impl, sizeof k->subject.impl);
@@ -156,10 +157,10 @@ void known_explain(const known_issues *k, GString *out) {
     g_string_append(out, k->errors->str);
 }
 
-qb_text known_crash_excuse(const known_issues *k) {
+qb_text known_excuse(const known_issues *k, symptom kind) {
     qb_text excuse = {""};
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
-        if (expects(entry, SYMPTOM_CRASH) && !*excuse.text)
+        if (expects(entry, kind) && !*excuse.text)
             snprintf(excuse.text, sizeof excuse, "%s: %s", entry->id, entry->reason);
     }
     return excuse;

@@ -24,8 +24,8 @@ qb_text known_hit(const known_issues *k);
 /* A line "ID: REASON" for each entry that excused something, and for an error in an entry. */
 void known_explain(const known_issues *k, GString *out);
 
-/* "ID: REASON" of an entry that expects this problem to crash, or "". */
-qb_text known_crash_excuse(const known_issues *k);
+/* "ID: REASON" of an entry that expects that of this problem, or "". */
+qb_text known_excuse(const known_issues *k, symptom kind);
 
 /* A paragraph for each entry that applies. Returns how many there are. */
 int known_list(const known_issues *k, GString *out);

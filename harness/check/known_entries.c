@@ -6,7 +6,8 @@
 
 enum { ENTRY = 1, LONGEST_ID = 48, MOST_ENTRIES = 1000 };
 
-const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray", "error", "crash"};
+const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray",
+                                                  "error", "crash",   "hang"};
 
 static const char *const keys[] = {"id",     "backend", "versions", "driver",
                                    "reason", "symptom", "problem",  "element"};

@@ -14,7 +14,7 @@ typedef struct {
     bool matched, hit;          /* of the problem in hand */
 } known_entry;
 
-enum { SYMPTOM_COUNT = SYMPTOM_CRASH + 1 };
+enum { SYMPTOM_COUNT = SYMPTOM_HANG + 1 };
 
 extern const char *const symptom_names[SYMPTOM_COUNT];
 

@@ -30,18 +30,24 @@ static void locate_fault(const progress *last, GString *out) {
             address < last->buffers[nearest].data ? "before the start" : "past the end", name);
 }
 
-static void conclude(const progress *last, status s, const GString *cause, outcome *o) {
+static void conclude(const progress *last, status s, const char *excuse, GString *cause,
+                     outcome *o) {
     memset(o, 0, offsetof(outcome, reason));
     o->status = s;
     o->retires = true;
     o->figures = NO_FIGURES;
-    g_strlcpy(o->reason, cause->str, sizeof o->reason);
     /* Between jobs the page still tells of the last one. */
     if (last->started_ns) {
         o->impl = last->impl;
         o->implementation = last->implementation;
         o->known_matched = last->known_matched;
     }
+    if (last->started_ns && *excuse) {
+        o->status = STATUS_KNOWN;
+        memcpy(o->known_hit.text, excuse, strcspn(excuse, ":"));
+        g_string_prepend(g_string_prepend_c(cause, '\n'), excuse);
+    }
+    g_strlcpy(o->reason, cause->str, sizeof o->reason);
     o->exhausted = !*o->impl.text;
 }
 
@@ -61,16 +67,12 @@ void explain_crash(const progress *last, int wait_status, outcome *o) {
     /* No library defect explains a worker that was killed from outside. */
     bool own_fault = !signal || signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
                      signal == SIGILL || signal == SIGTRAP || signal == SIGSYS || signal == SIGABRT;
-    const char *excuse = own_fault && last->started_ns ? last->crash_excuse.text : "";
-    if (*excuse)
-        g_string_prepend(g_string_prepend_c(cause, '\n'), excuse);
-    conclude(last, *excuse ? STATUS_KNOWN : STATUS_CRASH, cause, o);
-    memcpy(o->known_hit.text, excuse, strcspn(excuse, ":"));
+    conclude(last, STATUS_CRASH, own_fault ? last->crash_excuse.text : "", cause, o);
 }
 
 void explain_timeout(const progress *last, double seconds, outcome *o) {
     g_autoptr(GString) cause = g_string_new("");
     g_string_printf(cause, "still %.48s after %g s; --timeout sets the limit", stage_of(last),
                     seconds);
-    conclude(last, STATUS_TIMEOUT, cause, o);
+    conclude(last, STATUS_TIMEOUT, last->hang_excuse.text, cause, o);
 }

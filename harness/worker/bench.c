@@ -58,7 +58,8 @@ static void name_implementation(bench *b, const char *name) {
     known_begin(b->known, &b->plan, name);
     b->progress->impl = b->outcome->impl;
     b->progress->known_matched = known_matched(b->known);
-    b->progress->crash_excuse = known_crash_excuse(b->known);
+    b->progress->crash_excuse = known_excuse(b->known, SYMPTOM_CRASH);
+    b->progress->hang_excuse = known_excuse(b->known, SYMPTOM_HANG);
     b->could_have_crashed |= *b->progress->crash_excuse.text != '\0';
 }
 

@@ -71,7 +71,7 @@ typedef struct {
     char stage[48];
     int implementation;
     qb_text impl, known_matched;
-    qb_text crash_excuse; /* "ID: REASON" of a known issue that expects a crash here, or "" */
+    qb_text crash_excuse, hang_excuse; /* "ID: REASON" of a known issue that expects one, or "" */
     int buffer_count;
     struct {
         char name[24];

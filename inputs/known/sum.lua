@@ -6,7 +6,7 @@ known {
     driver = "sum, eltwise",
     reason = "the f32 accumulator takes the offset of a dst view, but has no memory for it",
     -- It writes over the heap, and so over the library's own objects.
-    symptom = "value, stray, error, crash",
+    symptom = "value, stray, error, crash, hang",
     problem = function(p)
         return p.impl ~= "" and common.ends_in_reorder(p) and p.dst.offset > 0
     end,

@@ -81,6 +81,10 @@ gives known "crash $(kill -l TRAP)"
 gives crash "crash $(kill -l KILL)"
 gives known crash
 has run.csv 'mine: planted'
+gives timeout hang --driver=sum --timeout=0.3 1
+entry 'symptom = "hang"'
+gives known hang --driver=sum --timeout=0.3 1
+gives crash crash
 
 # Only its versions and its backend.
 entry 'versions = "9000, 0 - 8000.1"'
@@ -128,7 +132,7 @@ versions = "3.12-"|neither a version nor a range
 versions = "3.13-3.12"|neither a version nor a range
 versions = 3.12|must be a string
 driver = "summ"|did you mean 'sum'
-symptom = "hang"|unknown symptom
+symptom = "smoke"|unknown symptom
 symptom = "crash", element = print|goes with the symptom
 problem = true|must be a function
 reason = " "|reason is empty
