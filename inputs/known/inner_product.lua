@@ -61,17 +61,21 @@ entry {
     versions = common.all,
     reason = "the buffer for partial sums takes the offset of a view, but has no memory for it",
     -- It writes over the heap, and so over the library's own objects.
-    symptom = "value, stray, error, crash",
+    symptom = "value, stray, error, crash, hang",
     problem = function(p)
         if p.impl:find("^brgemm_bwd_d:") then
             return p.diff_src.offset > 0 and p.threads > 1 and p.diff_dst.dims[2] > 128
         end
-        if not (p.impl:find("^brgemm:") and p.dst.offset > 0 and p.wei.type == "f32") then
-            return false
-        end
-        -- Threads share a long reduction, and 3.x keeps sums apart from an old dst.
-        return p.threads > 1 and row_length(p.src) >= 1024 or p.version ~= common.v2
-            and common.any(p.post_ops, function(op) return op.kind == "sum" end)
+        local is_3 = p.version ~= common.v2
+        local is_amx = is_3 and has(p.impl, "amx")
+        if not (p.impl:find("^brgemm:") and p.dst.offset > 0) then return false end
+        if p.wei.type ~= "f32" and not is_amx then return false end
+        -- Threads share a long reduction, and 3.x keeps sums apart from an old dst. AMX also keeps
+        -- them apart from a dst of another type, if the reduction takes more than one step.
+        local total = p.src.is_integer and "s32" or "f32"
+        return p.threads > 1 and row_length(p.src) >= 1024
+            or is_3 and common.any(p.post_ops, function(op) return op.kind == "sum" end)
+            or is_amx and p.dst.type ~= total and (#p.src.dims > 2 or p.src.dims[2] > 32)
     end,
 }
 

@@ -125,3 +125,7 @@ inner_product {
     name = "ip-amx-diff-weights-dirty-padding", -- AMX
     dims = "mb2ic33oc1", dir = "BWD_W", dt = "bf16", attr_scratchpad = "user", impl = "brgemm_bwd",
 }
+inner_product {
+    name = "ip-view-overruns-accumulator",
+    dims = "mb2ic1iw2oc80", dt = "s8", views = "::400002x80@400000x0", impl = "brgemm:avx10",
+}
