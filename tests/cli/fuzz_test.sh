@@ -67,10 +67,11 @@ cat real/*.md >all.md
 has all.md 'dnn_verbose,.*,eltwise,'
 has all.md 'benchdnn .*--eltwise --dt=s32 '
 
-# So is this one. A crash is laid to its own problem, and the worker goes on.
-exits 1 real --driver=sum --out=crashes --csv=found.csv
+# So is this one. A crash is laid to its own problem, and the worker goes on. The two are the
+# smallest problems that show it on simple:any and on ref:any.
+exits 1 real --driver=sum --timeout=2 --out=crashes --csv=found.csv
 has out 'seed 1: 1500 problems'
-has found.csv ' --views=2@1 1,crash,.*while executing: an access . bytes past the end of dst'
+has found.csv ' --views=(2@1 1|2x2@1x0 1x1),crash,.*while executing: an access . bytes past the end of dst'
 
 exits 2 fuzz --seconds=0
 has err 'seconds: give more than 0'
