@@ -12,12 +12,7 @@ const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray",
 static const char *const keys[] = {"id",     "backend", "versions", "driver",
                                    "reason", "symptom", "problem",  "element"};
 
-unsigned driver_bit(const driver *d) {
-    unsigned place = 0;
-    while (drivers[place] != d)
-        place++;
-    return 1U << place;
-}
+unsigned driver_bit(const driver *d) { return 1U << driver_index(d); }
 
 static void refuse_if(lua_State *lua, GError *error) {
     if (!error)

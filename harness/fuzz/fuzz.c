@@ -35,6 +35,12 @@ static void flight_free(void *item) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(flight, flight_free)
 
+/* A driver keeps to one seat, so that the crashes of others seldom cost it its worker: in a new
+ * one, oneDNN must generate its gemm kernels again. */
+static guint target_for(const hunt *h, const driver *d) {
+    return h->campaign->only ? PICK(h->random, h->crew) : h->crew[driver_index(d) % CREW];
+}
+
 static bool launch(hunt *h, GError **error) {
     fleet *targets = h->campaign->fleet;
     if (h->drawn++ % SHIFT == 0)
@@ -43,7 +49,7 @@ static bool launch(hunt *h, GError **error) {
     flight *f = g_new0(flight, 1);
     int passed_over = steering_draw(h->steering, &p, &f->traits);
     f->driver = p.driver;
-    f->trial = (trial){problem_text(&p), PICK(h->random, h->crew), DEFAULT_SEED, passed_over};
+    f->trial = (trial){problem_text(&p), target_for(h, p.driver), DEFAULT_SEED, passed_over};
     g_queue_push_tail(&h->pending, f);
     return fleet_submit(targets, &f->trial, error);
 }

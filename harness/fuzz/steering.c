@@ -180,7 +180,8 @@ void steering_learn(steering *s, const driver *d, const char *text, const trait_
     for (int i = 0; i < traits->count; i++)
         for (int j = 0; j <= i; j++)
             add_try(score_of(s, pair_hash(traits, i, j) + (passed_over > 0)), worth, o);
-    if (!n || o->status != STATUS_PASS)
+    /* Most variants of a problem that cost its worker would cost one too. */
+    if (!n || o->status != STATUS_PASS || o->retires)
         return;
     GPtrArray *parents = n->parents;
     if (!note_pairs(s, traits, o->impl.text) && parents->len > 0)

@@ -36,3 +36,4 @@ struct driver {
 extern const driver *const drivers[];
 
 const driver *driver_find(const char *name, GError **error);
+int driver_index(const driver *d);

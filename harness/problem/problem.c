@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+int driver_index(const driver *d) {
+    int index = 0;
+    while (drivers[index] != d)
+        index++;
+    return index;
+}
+
 const driver *driver_find(const char *name, GError **error) {
     for (const driver *const *d = drivers; *d; d++)
         if (same_word(name, (*d)->name) || ((*d)->alias && same_word(name, (*d)->alias)))
