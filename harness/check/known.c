@@ -13,6 +13,7 @@ struct known_issues {
     known_entry *entries; /* a copy of those that apply, which no later known{} can move */
     int count;
     unsigned expected; /* the symptoms of the entries that fit the problem */
+    bool is_strict;
     subject subject;
     bool is_stale;   /* the subject still shows the last problem */
     GString *errors; /* in entries, on this problem */
@@ -59,6 +60,8 @@ void known_free(known_issues *k) {
     g_free(k);
 }
 
+void known_excuse_nothing(known_issues *k) { k->is_strict = true; }
+
 static int call_test(lua_State *lua) {
     known_issues *k = lua_touserdata(lua, 1);
     const known_entry *entry = lua_touserdata(lua, 2);
@@ -99,6 +102,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     /* Nothing else can go wrong before there is a kernel. */
     unsigned possible =
         *impl ? ~0U : 1U << SYMPTOM_ERROR | 1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG;
+    possible &= k->is_strict ? 1U << SYMPTOM_HANG : ~0U;
     unsigned its_driver = driver_bit(pl->problem->driver);
     k->subject.plan = pl;
     g_strlcpy(k->subject.impl.text, impl, sizeof k->subject.impl);
@@ -107,10 +111,15 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     g_string_truncate(k->errors, 0);
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
         entry->hit = false;
-        entry->matched =
+        bool fits =
             entry->drivers & its_driver && entry->symptoms & possible && holds(k, entry, NULL);
-        k->expected |= entry->matched ? entry->symptoms : 0;
+        entry->matched = fits && !k->is_strict;
+        k->expected |= fits ? entry->symptoms : 0;
     }
+}
+
+bool known_may_do_damage(const known_issues *k) {
+    return k->expected & (1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG);
 }
 
 static bool expects(const known_entry *entry, symptom kind) {

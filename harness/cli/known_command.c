@@ -16,7 +16,7 @@ static exit_code list_known(const void *options, char **words, GError **error) {
     if (!w)
         return EXIT_BAD_INPUT;
     const qb_identity *identity = worker_identity(w);
-    g_auto(GStrv) paths = g_strsplit(t->setup.known_files, "\n", -1);
+    g_auto(GStrv) paths = g_strsplit(t->setup.strict ? "" : t->setup.known_files, "\n", -1);
     g_autoptr(known_issues) k = known_load(paths, identity, t->setup.threads, error);
     if (!k)
         return EXIT_BAD_INPUT;

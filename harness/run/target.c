@@ -54,16 +54,15 @@ static bool choose_backend(const target_options *options, setup *s, GString *fla
 
 static bool choose_known_issues(const target_options *options, setup *s, GString *flags,
                                 GError **error) {
-    if (options->strict) {
-        g_string_append(flags, " --strict");
-        return true;
-    }
-    g_auto(GStrv) own = g_strsplit(options->known_issues, "\n", -1);
+    const char *own_files = options->strict ? "" : options->known_issues;
+    s->strict = options->strict;
+    g_string_append(flags, s->strict ? " --strict" : "");
+    g_auto(GStrv) own = g_strsplit(own_files, "\n", -1);
     for (char **path = own; *path; path++)
         add_flag(flags, "known-issues", *path);
     g_autofree char *shipped = installed_path("inputs/known-issues.lua");
     return g_snprintf(s->known_files, sizeof s->known_files, "%s%s%s", shipped, *own ? "\n" : "",
-                      options->known_issues) < (int)sizeof s->known_files ||
+                      own_files) < (int)sizeof s->known_files ||
            fail(error, "known-issues: the paths are too long");
 }
 

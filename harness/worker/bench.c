@@ -60,7 +60,7 @@ static void name_implementation(bench *b, const char *name) {
     b->progress->known_matched = known_matched(b->known);
     b->progress->crash_excuse = known_excuse(b->known, SYMPTOM_CRASH);
     b->progress->hang_excuse = known_excuse(b->known, SYMPTOM_HANG);
-    b->could_have_crashed |= *b->progress->crash_excuse.text != '\0';
+    b->may_be_damaged |= known_may_do_damage(b->known);
 }
 
 static bool create(bench *b, const job *j, int implementation) {

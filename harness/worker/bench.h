@@ -20,7 +20,7 @@ typedef struct {
 
     outcome *outcome; /* of the job in hand */
     GString *reason;
-    bool could_have_crashed; /* by a known issue, in any implementation that the job has met */
+    bool may_be_damaged; /* by a known issue, in any implementation that the job has met */
 } bench;
 
 /* Where one of these is false, the outcome has its status and its reason. */

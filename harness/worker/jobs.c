@@ -98,7 +98,7 @@ size_t do_job(bench *b, const job *j, outcome *o) {
     o->status = STATUS_TIMED;
     o->figures = NO_FIGURES;
     b->outcome = o;
-    b->could_have_crashed = false;
+    b->may_be_damaged = false;
     g_string_truncate(b->reason, 0);
     if (j->kind == JOB_RUN)
         run(b, j);
@@ -110,8 +110,7 @@ size_t do_job(bench *b, const job *j, outcome *o) {
         measure(b, j);
     o->known_matched = known_matched(b->known);
     o->known_hit = known_hit(b->known);
-    /* A known crash that did not happen may still have damaged the heap. */
-    o->retires |= j->kind == JOB_RUN && b->could_have_crashed;
+    o->retires |= j->kind == JOB_RUN && b->may_be_damaged;
     /* Destroyed now, so that a crash in it is laid to this problem. */
     if ((j->kind == JOB_RUN || j->kind == JOB_SWEEP) && !o->retires)
         bench_clear(b);

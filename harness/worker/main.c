@@ -40,6 +40,8 @@ static bool open_backend(bench *b, const setup *s, GError **error) {
         return fail(error, "%s", reason.text);
     g_auto(GStrv) files = g_strsplit(s->known_files, "\n", -1);
     b->known = known_load(files, &b->identity, s->threads, error);
+    if (b->known && s->strict)
+        known_excuse_nothing(b->known);
     if (!b->known && b->backend->close)
         b->backend->close(b->opened);
     return b->known;

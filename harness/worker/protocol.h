@@ -16,6 +16,7 @@ typedef struct {
     char module[PATH_MAX];      /* a user's backend, or "" for oneDNN's */
     char library[PATH_MAX];     /* the oneDNN library, or "" */
     char known_files[PATH_MAX]; /* one path a line */
+    bool strict;                /* they excuse nothing */
     qb_text isa;
     int threads;
     bool revives; /* see revive.h. No thread may have started by the time the backend is open */

@@ -86,6 +86,16 @@ entry 'symptom = "hang"'
 gives known hang --driver=sum --timeout=0.3 1
 gives crash crash
 
+# A sum into a view damages oneDNN's heap. Even if nothing is excused, the next problem gets a new
+# process, which prints the library's banner again.
+processes() {
+    DNNL_VERBOSE=1 qbench --strict --mode=check --jobs=1 --threads=1 --csv=run.csv --driver=sum \
+        --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 1x1 1x2 >out || true
+    grep -c 'info,oneDNN v' out
+}
+same "$(processes --views=::2x2@0x0) $(processes --views=::2x2@1x0)" "1 2"
+lacks run.csv sum-view-overruns-scratchpad
+
 # Only its versions and its backend.
 entry 'versions = "9000, 0 - 8000.1"'
 gives known "$tail_fault"
