@@ -118,9 +118,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     }
 }
 
-bool known_may_do_damage(const known_issues *k) {
-    return k->expected & (1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG);
-}
+bool known_expects(const known_issues *k, symptom kind) { return k->expected >> kind & 1; }
 
 static bool expects(const known_entry *entry, symptom kind) {
     return entry->matched && entry->symptoms >> kind & 1;
@@ -128,7 +126,7 @@ static bool expects(const known_entry *entry, symptom kind) {
 
 static bool excuses(void *context, symptom kind, const mismatch *wrong) {
     known_issues *k = context;
-    if (!(k->expected >> kind & 1))
+    if (!known_expects(k, kind))
         return false;
     /* Those that test the element go first, so that the most exact explanation is the one named. */
     for (int tested = 1; tested >= 0; tested--)

@@ -10,16 +10,15 @@ known_issues *known_load(char **paths, const qb_identity *identity, int threads,
 void known_free(known_issues *k);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(known_issues, known_free)
 
-/* From now on their one use is known_may_do_damage(), for those that name a hang. */
+/* From now on they only warn, through known_expects(), and only those that name a hang. */
 void known_excuse_nothing(known_issues *k);
 
 /* Finds the entries that fit a problem, once its kernel exists, or with an `impl` of "" before
  * that. The plan must stay until the next call. */
 void known_begin(known_issues *k, const plan *pl, const char *impl);
 
-/* Whether one of them expects a crash or a hang, which may leave damage even if it does not come.
- */
-bool known_may_do_damage(const known_issues *k);
+/* Whether one of them names that symptom. */
+bool known_expects(const known_issues *k, symptom kind);
 
 /* Speaks for those entries, and notes which of them excused something. */
 advocate known_advocate(known_issues *k);

@@ -24,6 +24,8 @@ fleet *fleet_new(GArray *targets) {
          * differs only in the strides of its dims of 1, and then fails in a way that nobody can
          * repeat. */
         t->is_timed = t->shares_cpus = true;
+        /* Every other worker soon waits for one that hangs. */
+        t->hang_timeout = t->timeout / 10;
         /* Another backend may start threads as it opens. */
         t->setup.revives = !*t->setup.module;
     }

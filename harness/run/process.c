@@ -89,7 +89,7 @@ bool process_start(process *p, const target *t, GError **error) {
 
 bool process_greet(process *p, const target *t, qb_identity *identity, GError **error) {
     greeting hello;
-    wait_result got = process_receive(p, &hello, sizeof hello, START_SECONDS);
+    wait_result got = process_receive(p, &hello, sizeof hello, START_SECONDS, START_SECONDS);
     if (got == PACKET_ARRIVED && !*hello.error) {
         *identity = hello.identity;
         return p->has_greeted = true;
@@ -109,7 +109,8 @@ void process_leave_alone(const process *p) {
         g_usleep(NAP_US);
 }
 
-wait_result process_receive(process *p, void *packet, size_t size, double timeout) {
+wait_result process_receive(process *p, void *packet, size_t size, double timeout,
+                            double hang_timeout) {
     int64_t began = now_ns();
     for (int wait_ms = 0;;) {
         struct pollfd watched[] = {{p->signals, POLLIN, 0}, {p->socket, POLLIN, 0}};
@@ -124,8 +125,9 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
             continue;
         }
         int64_t started = p->progress->started_ns;
+        double limit = p->progress->may_hang ? hang_timeout : timeout;
         double left_ms =
-            timeout * 1000 - (double)(now_ns() - (started ? started : began)) / NS_PER_MS;
+            limit * 1000 - (double)(now_ns() - (started ? started : began)) / NS_PER_MS;
         if (left_ms <= 0 && wait_ms > 0)
             return PROCESS_STUCK;
         wait_ms = (int)CLAMP(left_ms, 1, 1000);

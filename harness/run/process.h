@@ -23,8 +23,10 @@ typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } w
  * supervisor. For a worker that has plenty to do. */
 void process_leave_alone(const process *p);
 
-/* `timeout` counts from the start of the job in hand, in seconds. */
-wait_result process_receive(process *p, void *packet, size_t size, double timeout);
+/* The time-outs count from the start of the job in hand, in seconds. The second is for a job that
+ * a known issue expects to hang. */
+wait_result process_receive(process *p, void *packet, size_t size, double timeout,
+                            double hang_timeout);
 
 /* Gives it a moment to end by itself if `gently`, and else kills it. Returns its wait status, and
  * leaves its last progress in `last`, unless that is NULL. */

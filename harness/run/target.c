@@ -97,7 +97,8 @@ static bool add_target(GArray *targets, target t, const char *flags, const char 
 }
 
 GArray *targets_from(const target_options *options, GError **error) {
-    target common = {.setup.threads = 1, .timeout = options->timeout};
+    target common = {
+        .setup.threads = 1, .timeout = options->timeout, .hang_timeout = options->timeout};
     g_autoptr(GString) flags = g_string_new("");
     if (!choose_backend(options, &common.setup, flags, error) ||
         !choose_known_issues(options, &common.setup, flags, error))

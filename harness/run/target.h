@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     setup setup;
     double timeout;        /* seconds a job */
+    double hang_timeout;   /* the same, if a known issue expects the job to hang */
     bool is_timed;         /* turns oneDNN's primitive cache off, which would hide creation time */
     bool shares_cpus;      /* with other workers, so idle threads sleep instead of spinning */
     char places[PATH_MAX]; /* OMP_PLACES to pin its threads to, or "" */

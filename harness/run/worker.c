@@ -72,7 +72,8 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
     send_what_fits(w);
     if (w->pending.length > MOST_PENDING / 2)
         process_leave_alone(&w->process);
-    wait_result got = process_receive(&w->process, o, sizeof *o, w->target.timeout);
+    wait_result got =
+        process_receive(&w->process, o, sizeof *o, w->target.timeout, w->target.hang_timeout);
     if (got == WAIT_INTERRUPTED)
         return fail(error, "interrupted");
     if (got != PACKET_ARRIVED || (o->retires && !w->target.setup.revives)) {
@@ -82,7 +83,7 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
         if (got == PROCESS_DIED)
             explain_crash(&last, ending, o);
         else if (got == PROCESS_STUCK)
-            explain_timeout(&last, w->target.timeout, o);
+            explain_timeout(&last, last.may_hang ? w->target.hang_timeout : w->target.timeout, o);
     }
     g_bytes_unref(g_queue_pop_head(&w->pending));
     return true;

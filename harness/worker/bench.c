@@ -60,7 +60,9 @@ static void name_implementation(bench *b, const char *name) {
     b->progress->known_matched = known_matched(b->known);
     b->progress->crash_excuse = known_excuse(b->known, SYMPTOM_CRASH);
     b->progress->hang_excuse = known_excuse(b->known, SYMPTOM_HANG);
-    b->may_be_damaged |= known_may_do_damage(b->known);
+    b->progress->may_hang = known_expects(b->known, SYMPTOM_HANG);
+    /* A known crash or hang that does not come may still damage the heap. */
+    b->may_be_damaged |= b->progress->may_hang || known_expects(b->known, SYMPTOM_CRASH);
 }
 
 static bool create(bench *b, const job *j, int implementation) {

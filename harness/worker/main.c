@@ -56,6 +56,7 @@ static bool serve(bench *b) {
         size_t size = do_job(b, &j, &o);
         /* What the library printed goes out before the supervisor's words on it. */
         fflush(stdout);
+        b->progress->may_hang = false;
         b->progress->started_ns = 0;
         if (send(SOCKET_FD, &o, size, MSG_NOSIGNAL) < 0)
             break;

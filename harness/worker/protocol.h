@@ -68,6 +68,7 @@ typedef struct {
 /* A page that both map, so the supervisor knows what a dead or stuck worker was doing. */
 typedef struct {
     _Atomic int64_t started_ns; /* when the job in hand began; 0 between jobs */
+    _Atomic bool may_hang;      /* by a known issue */
     uintptr_t fault_address;
     char stage[48];
     int implementation;

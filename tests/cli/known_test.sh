@@ -84,6 +84,7 @@ has run.csv 'mine: planted'
 gives timeout hang --driver=sum --timeout=0.3 1
 entry 'symptom = "hang"'
 gives known hang --driver=sum --timeout=0.3 1
+has run.csv 'after 0.3 s'
 gives crash crash
 
 # A sum into a view damages oneDNN's heap. Even if nothing is excused, the next problem gets a new
