@@ -20,10 +20,12 @@ static const field fuzz_fields[] = {
     {"out", &text_value, AT(out), "",
      "an empty or new folder for the findings (default: one under reports/)"},
     {"csv", &text_value, AT(csv), "", "a table with a row for each finding"},
+    /* Its problems take milliseconds, and a hang is waited out at each step of shrinking. */
+    {"timeout", &positive_value, AT(target.timeout), "10", "the seconds that one problem may take",
+     .most = 1e6},
     {0}};
 
-/* Its problems take milliseconds, and a hang is waited out at each step of shrinking. */
-enum { USUAL_SECONDS = 30, USUAL_TIMEOUT = 10 };
+enum { USUAL_SECONDS = 30 };
 
 static bool read_limits(const fuzz_options *o, campaign *c, GError **error) {
     float seconds = o->problems ? INFINITY : USUAL_SECONDS;
@@ -38,14 +40,10 @@ static bool read_limits(const fuzz_options *o, campaign *c, GError **error) {
 }
 
 static fleet *fleet_for(target_options options, GError **error) {
-    target_options usual;
-    fields_preset(target_fields, &usual);
     if (!*options.isa)
         options.isa = "all";
     if (!*options.threads)
         options.threads = "1,2,3,7,16";
-    if (options.timeout == usual.timeout)
-        options.timeout = USUAL_TIMEOUT;
     GArray *targets = targets_from(&options, error);
     return targets ? fleet_new(targets) : NULL;
 }
@@ -73,5 +71,5 @@ const command fuzz_command = {
     .options_size = sizeof(fuzz_options),
     .groups =
         (const option_group[]){
-            {fuzz_fields, 0}, {library_fields, AT(target)}, {target_fields, AT(target)}, {0}},
+            {fuzz_fields, 0}, {library_fields, AT(target)}, {target_fields + 1, AT(target)}, {0}},
     .run = run_fuzz};

@@ -34,7 +34,10 @@ const field library_fields[] = {
      "onednn, native, or the path of your own module"},
     {0}};
 
+/* --timeout is first, so that a command with another default can leave it out. */
 const field target_fields[] = {
+    {"timeout", &positive_value, offsetof(target_options, timeout), "120",
+     "the seconds that one problem may take", .most = 1e6},
     {"isa", &text_value, offsetof(target_options, isa), "",
      "caps such as avx2, joined by commas, or all (default: the best that the CPU has)"},
     {"threads", &text_value, offsetof(target_options, threads), "",
@@ -42,8 +45,6 @@ const field target_fields[] = {
     {"strict", &boolean_value, offsetof(target_options, strict), "false", "excuse no known issue"},
     {"known-issues", &paths_value, offsetof(target_options, known_issues), "",
      "a file of your own known issues; may be repeated"},
-    {"timeout", &positive_value, offsetof(target_options, timeout), "120",
-     "the seconds that one problem may take", .most = 1e6},
     {0}};
 
 const field selection_fields[] = {

@@ -6,7 +6,7 @@
 
 /* Of a target_options. */
 extern const field library_fields[]; /* --onednn, --backend */
-extern const field target_fields[];  /* --isa, --threads, --strict, --known-issues, --timeout */
+extern const field target_fields[];  /* --timeout, --isa, --threads, --strict, --known-issues */
 
 typedef struct {
     int64_t index, count;

@@ -47,6 +47,8 @@ has out '^ +[12][0-9]  sum-1$'
 
 QBENCH_FAULT=hang exits 1 fuzz --driver=sum --problems=4 --timeout=0.05 --csv=found.csv
 same "$(column status found.csv)" timeout
+exits 0 qbench fuzz --help
+same "$(grep -A1 -e '--timeout=' out | grep -o 'default: [0-9]*')" "default: 10"
 
 # An interrupt keeps what was found.
 QBENCH_FAULT=error qbench fuzz --backend="$build/tests/faulty.so" --seconds=250 --out=kept >out 2>err &
