@@ -70,7 +70,7 @@ static qb_status execute(void *made, qb_text *reason) {
     if (planted(k, FAULT_error))
         return answer_with(QB_ERROR, "a planted error", reason);
     if (planted(k, FAULT_crash))
-        raise(k->fault.n ? (int)k->fault.n : SIGSEGV);
+        raise(k->fault.n > 0 ? (int)k->fault.n : SIGSEGV);
     while (planted(k, FAULT_hang))
         pause();
     operations[FIND_ROW(operations, k->op->driver, "driver", NULL)].compute(k);
