@@ -4,9 +4,10 @@
 
 enum { MOST_EFFORT = 2000 };
 
-/* A defect that only rare values show is lost with them when the sizes change. Above this many
- * elements, it is sought in other data. */
-enum { FEW_ELEMENTS = 200, OTHER_SEEDS = 48 };
+/* The usual steps can miss a defect that only a few sizes show, and one that only rare values show
+ * is lost with them when the sizes change. Above FEW_ELEMENTS, it is sought at every short size
+ * and in other data. */
+enum { FEW_ELEMENTS = 200, LONGEST_SHORT_SIZE = 64, OTHER_SEEDS = 48 };
 
 typedef struct {
     fleet *fleet;
@@ -77,7 +78,12 @@ static bool take_step(search *s) {
     g_autoptr(GPtrArray) simpler = simpler_problems(&p);
     if (try_targets(s) || try_texts(s, simpler, &s->next_step, s->best->trial.data_seed))
         return true;
-    if (s->best->status != STATUS_FAIL || is_small(&p))
+    if (is_small(&p))
+        return false;
+    g_autoptr(GPtrArray) shortened = short_problems(&p, LONGEST_SHORT_SIZE);
+    if (try_texts(s, shortened, &(guint){0}, s->best->trial.data_seed))
+        return true;
+    if (s->best->status != STATUS_FAIL)
         return false;
     g_autoptr(GPtrArray) smaller = smaller_problems(&p);
     for (uint64_t seed = 0; seed < OTHER_SEEDS; seed++)

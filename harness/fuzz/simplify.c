@@ -191,6 +191,21 @@ GPtrArray *smaller_problems(const problem *p) {
     return all.texts;
 }
 
+GPtrArray *short_problems(const problem *p, int64_t most) {
+    g_autofree char *original_text = problem_text(p);
+    proposals all = {p, original_text, g_ptr_array_new_with_free_func(g_free)};
+    for (int64_t size = 1; size <= most; size++)
+        for (int dim = 0; dim < p->dims.rank; dim++) {
+            if (size >= p->dims.dims[dim])
+                continue;
+            problem shorter = *p;
+            shorter.dims.dims[dim] = size;
+            refit_placements(&shorter, p, false);
+            propose(&all, &shorter);
+        }
+    return all.texts;
+}
+
 GPtrArray *simpler_problems(const problem *p) {
     g_autofree char *original_text = problem_text(p);
     proposals all = {p, original_text, g_ptr_array_new_with_free_func(g_free)};

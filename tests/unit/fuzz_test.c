@@ -75,6 +75,26 @@ static void simplifying_ends_at_one_element_and_no_option(void **state) {
         }
 }
 
+/* Some defects show at 144x8 and 8x8, and at hardly any size between. */
+static void every_short_size_is_proposed(void **state) {
+    (void)state;
+    problem p;
+    assert_true(problem_parse(&p, "quantize --stag=ba 144x8", NULL));
+    g_autoptr(GPtrArray) texts = short_problems(&p, 64);
+    assert_int_equal(texts->len, 64 + 7);
+    assert_true(
+        g_ptr_array_find_with_equal_func(texts, "quantize --stag=ba 8x8", g_str_equal, NULL));
+
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    for (const driver *const *d = drivers; *d; d++)
+        for (int i = 0; i < 40; i++) {
+            draw_problem(random, FIRST_USUAL_COST, *d, &p);
+            g_autoptr(GPtrArray) shorter = short_problems(&p, 5);
+            for (guint n = 0; n < shorter->len; n++)
+                assert_valid_and_canonical(shorter->pdata[n]);
+        }
+}
+
 /* A search that could come back to a problem would wander among equally simple ones. Short steps,
  * which are the last in the list, are the ones that might lead back. */
 static void simplifying_never_comes_back(void **state) {
@@ -206,6 +226,7 @@ int main(void) {
         cmocka_unit_test(every_field_but_the_words_is_drawn),
         cmocka_unit_test(draws_and_their_variants_are_valid),
         cmocka_unit_test(simplifying_ends_at_one_element_and_no_option),
+        cmocka_unit_test(every_short_size_is_proposed),
         cmocka_unit_test(simplifying_never_comes_back),
         cmocka_unit_test(layouts_and_masks_follow_the_sizes),
         cmocka_unit_test(traits_ignore_sizes_and_values_but_not_kinds),
