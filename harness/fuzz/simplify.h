@@ -8,7 +8,7 @@ GPtrArray *simpler_problems(const problem *p);
 /* Those of them that only have smaller sizes. */
 GPtrArray *smaller_problems(const problem *p);
 
-/* Those with any one size lowered to any number up to `most`, the least first. */
+/* The valid problems with one size lowered to any number up to `most`, the least first. */
 GPtrArray *short_problems(const problem *p, int64_t most);
 
 /* In reshape.c. The result may be invalid, and may not even parse. */
