@@ -10,6 +10,7 @@ typedef enum {
     EXIT_BAD_INPUT = 2,
     EXIT_NOTHING_RAN = 3,
     EXIT_SLOWER = 4,
+    EXIT_UNDECIDED = 5,
     EXIT_SIGNALLED = 128 /* plus the signal's number */
 } exit_code;
 

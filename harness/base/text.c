@@ -75,9 +75,12 @@ bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value
 
 bool parse_float(const char *text, float *value, GError **error) {
     char *end;
+    errno = 0;
     *value = strtof(text, &end);
     if (end == text || *end)
         return fail(error, "'%.80s' is not a number", text);
+    if (errno == ERANGE && *value == 0)
+        return fail(error, "%.80s would be 0 as f32", text);
     return isfinite(*value) || fail(error, "%.80s is not a finite f32", text);
 }
 

@@ -51,6 +51,24 @@ static bool read_log_file(verbose_log *log, const char *path, GError **error) {
     return ok;
 }
 
+static exit_code conclude(const verbose_log *log) {
+    if (log->read_executions + log->unread_lines == 0)
+        fprintf(stderr,
+                "NOTHING IMPORTED: the log shows no execution%s. Run the program with "
+                "ONEDNN_VERBOSE=1, or add profile_exec to its value.\n",
+                log->creations > 0 ? ", only the creation of primitives" : "");
+    else if (g_hash_table_size(log->problems) == 0)
+        fputs("NOTHING IMPORTED: no line that could be read is of a primitive that qbench has.\n",
+              stderr);
+    else if (verbose_log_is_unclear(log))
+        fputs("UNDECIDED: over a tenth of the log could not be read, so the set may not stand for "
+              "the program. If lines are run together, give each process a log of its own.\n",
+              stderr);
+    return g_hash_table_size(log->problems) == 0 ? EXIT_NOTHING_RAN
+           : verbose_log_is_unclear(log)         ? EXIT_UNDECIDED
+                                                 : EXIT_HOLDS;
+}
+
 static bool import_logs(char **paths, exit_code *code, GError **error) {
     if (!*paths && isatty(STDIN_FILENO))
         return fail(error, "name a verbose log, or pipe one in");
@@ -61,7 +79,7 @@ static bool import_logs(char **paths, exit_code *code, GError **error) {
     verbose_log_write(log, stdout);
     if (!isatty(STDOUT_FILENO))
         verbose_log_summary(log, "", stderr);
-    *code = g_hash_table_size(log->problems) > 0 ? EXIT_HOLDS : EXIT_NOTHING_RAN;
+    *code = conclude(log);
     return true;
 }
 

@@ -2,8 +2,6 @@
 
 #include "harness/problem/driver.h"
 
-enum { MOST_ALTERNATIVES = 2000 };
-
 static axis *axis_at(const option_product *all, guint i) {
     return &g_array_index(all->axes, axis, i);
 }

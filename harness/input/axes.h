@@ -3,6 +3,8 @@
 
 #include "harness/problem/problem.h"
 
+enum { MOST_ALTERNATIVES = 2000 };
+
 typedef struct {
     char *given; /* as it was written */
     void *value; /* of the axis's field; NULL leaves the field alone */

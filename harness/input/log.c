@@ -52,13 +52,45 @@ static tally *problem_of(verbose_log *log, const char *record, const driver *d, 
     problem_print(&call.problem, text);
     t = tally_of(log->problems, text->str);
     t->driver = d;
+    t->is_unsupported = *call.problem.unhonoured;
     t->assumptions |= call.assumptions;
     g_hash_table_insert(log->records, g_strdup(record), t);
     return t;
 }
 
-/* ENGINE,PRIMITIVE,...,MILLISECONDS */
-static bool add_execution(verbose_log *log, char *record, GError **error) {
+/* oneDNN prints numbers in the program's locale, so a field may hold a decimal comma. Only the
+ * number of fields tells that it does: "64,3" is a size and a time. */
+static void restore_decimal_points(char *record) {
+    static const char *const fractions[] = {
+        /* Within attributes or details, unless a number follows; the time; the last detail. */
+        ":-?\\d+\\K,(?=\\d+(e[-+]\\d+)?([ :+;']|,\\D))", ",\\d+\\K,(?=\\d+(e[-+]\\d+)?\\s*$)",
+        ":-?\\d+\\K,(?=\\d+(e[-+]\\d+)?,[^,]+,[^,]+$)"};
+    int extra = -LOGGED_FIELDS;
+    for (const char *c = record; *c; c++)
+        extra += *c == ',';
+    for (size_t i = 0; extra > 0 && i < G_N_ELEMENTS(fractions); i++) {
+        g_autoptr(GRegex) fraction = g_regex_new(fractions[i], G_REGEX_RAW, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        g_regex_match(fraction, record, 0, &match);
+        for (int at; extra > 0 && g_match_info_fetch_pos(match, 0, &at, NULL); extra--) {
+            record[at] = '.';
+            g_match_info_next(match, NULL);
+        }
+    }
+}
+
+/* A graph's line follows those of the primitives inside it, whose time must not count twice. */
+static void add_graph(verbose_log *log, double ms) {
+    tally *kind = tally_of(log->kinds, "graph");
+    kind->calls++;
+    kind->ms += MAX(ms - log->ms_since_graph, 0);
+    log->ms_since_graph = 0;
+}
+
+/* The record is ENGINE,PRIMITIVE,...,MILLISECONDS. `component` is the part of oneDNN that ran it.
+ */
+static bool add_execution(verbose_log *log, const char *component, char *record, GError **error) {
+    restore_decimal_points(record);
     char *first = strchr(record, ','), *last = strrchr(record, ','), *end;
     if (!first || (!g_str_has_prefix(record, "cpu") && !g_str_has_prefix(record, "gpu")))
         return fail(error, "it names no engine; logs of 0.x are not read");
@@ -67,11 +99,18 @@ static bool add_execution(verbose_log *log, char *record, GError **error) {
     double ms = g_ascii_strtod(last + 1, &end);
     if (end == last + 1 || end[strspn(end, " \t")] || !(ms >= 0 && ms < 1e12))
         return fail(error, "it does not end in a time");
+    if (strcmp(component, "graph") == 0) {
+        add_graph(log, ms);
+        return true;
+    }
+    log->ms_since_graph += ms;
     char name[32];
     size_t length = strspn(first + 1, G_CSET_a_2_z G_CSET_DIGITS "_");
     if (length == 0 || length >= sizeof name || first[length + 1] != ',')
         return fail(error, "it names no primitive");
     g_strlcpy(name, first + 1, length + 1);
+    if (strcmp(component, "primitive") != 0)
+        g_strlcpy(name, component, sizeof name);
     bool is_listed = g_hash_table_size(log->kinds) < MOST_KINDS || driver_find(name, NULL) ||
                      g_hash_table_contains(log->kinds, name);
     tally *kind = tally_of(log->kinds, is_listed ? name : "others");
@@ -82,12 +121,14 @@ static bool add_execution(verbose_log *log, char *record, GError **error) {
     *last = '\0';
     tally *t = problem_of(log, record, kind->driver, error);
     *last = ',';
-    if (t) {
-        t->calls++;
-        t->ms += ms;
-        kind->imported_ms += ms;
+    if (!t) {
+        log->unread_ms += ms;
+        return false;
     }
-    return t;
+    t->calls++;
+    t->ms += ms;
+    kind->imported_ms += t->is_unsupported ? 0 : ms;
+    return true;
 }
 
 static bool take(char **c, const char *prefix) {
@@ -96,22 +137,32 @@ static bool take(char **c, const char *prefix) {
     return found;
 }
 
-/* What follows the marker: [vN,][TIMESTAMP,][primitive,]OPERATION,... */
+/* What follows the marker: [vN,][TIMESTAMP,][COMPONENT,]OPERATION,... */
 static bool add_line(verbose_log *log, char *c, GError **error) {
     if (c[0] == 'v' && g_ascii_isdigit(c[1]) && c[2] == ',')
         c += 3;
-    size_t timestamp = strspn(c, G_CSET_DIGITS ".");
-    c += timestamp > 0 && c[timestamp] == ',' ? timestamp + 1 : 0;
-    take(&c, "primitive,");
-    if (take(&c, "exec,") || take(&c, "exec:external,"))
-        return add_execution(log, c, error);
+    if (g_ascii_isdigit(*c))
+        c += strspn(c, G_CSET_DIGITS ".,");
+    char component[16] = "primitive";
+    size_t length = strspn(c, G_CSET_a_2_z);
+    if (length < sizeof component &&
+        (g_str_has_prefix(c + length, ",exec") || g_str_has_prefix(c + length, ",create"))) {
+        g_strlcpy(component, c, length + 1);
+        c += length + 1;
+    }
+    log->creations += g_str_has_prefix(c, "create");
+    if (take(&c, "exec,") || take(&c, "exec:external,")) {
+        bool is_read = add_execution(log, component, c, error);
+        log->read_executions += is_read;
+        return is_read;
+    }
     const char *version = take(&c, "info,") ? strstr(c, "DNN") : NULL;
     if (version && (version = strstr(version, " v")) && g_ascii_isdigit(version[2]))
         log->spelling = version[2] < '3' ? SPELLING_2X : SPELLING_3X;
     return true;
 }
 
-/* Lines about creation, dispatch, graphs and the like say nothing of what ran. */
+/* Lines about creation, dispatch and the like say nothing of what ran. */
 static bool is_whole(const char *c) {
     static const char *const words[] = {"info,", "exec", "create", "error", "warn", "debuginfo"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)

@@ -59,7 +59,16 @@ static char *post_ops_of(const char *text, logged_call *call) {
     return g_strjoinv("+", entries);
 }
 
-static bool read_attribute(char *text, logged_call *call, GError **error) {
+void mark_unsupported(logged_call *call, const char *option, const char *value) {
+    problem *p = &call->problem;
+    const field *f = field_find(p->driver->fields, option, "", NULL);
+    if (f && f->preset)
+        field_set(f, p, f->preset, NULL);
+    g_snprintf(p->unhonoured, sizeof p->unhonoured, "%s%s%s", option, *value ? ":" : "", value);
+    g_strcanon(p->unhonoured, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
+}
+
+static void read_attribute(char *text, logged_call *call) {
     static const struct {
         const char *name, *field;
     } known[] = {{"scratchpad", "attr-scratchpad"},
@@ -79,8 +88,10 @@ static bool read_attribute(char *text, logged_call *call, GError **error) {
         *value++ = '\0';
     const char *name = g_str_has_prefix(text, "attr-") ? text + strlen("attr-") : text;
     int row = FIND_ROW(known, name, "", NULL);
-    if (row < 0 || !field_find(p->driver->fields, known[row].field, "", NULL))
-        return problem_set(p, "unhonoured", text, error);
+    if (row < 0 || !field_find(p->driver->fields, known[row].field, "", NULL)) {
+        mark_unsupported(call, text, "");
+        return;
+    }
 
     g_autofree char *scale = NULL, *respelled = NULL;
     /* An output scale's mask is of dst, whose dim 1 is dim 0 of the weights. */
@@ -93,19 +104,19 @@ static bool read_attribute(char *text, logged_call *call, GError **error) {
         value = respelled = quantizers_of(value, is_scale, call);
     else if (same_word(name, "post_ops"))
         value = respelled = post_ops_of(value, call);
-    return problem_set(p, known[row].field, value, error);
+    if (!problem_set(p, known[row].field, value, NULL))
+        mark_unsupported(call, known[row].field, value);
 }
 
-bool read_attributes(const char *text, logged_call *call, GError **error) {
+void read_attributes(const char *text, logged_call *call) {
     bool quoted = false;
     for (const char *start = text, *c = text; *start; c++) {
         quoted ^= *c == '\'';
         if (*c && (quoted || !strchr(" ;", *c)))
             continue;
         g_autofree char *attribute = g_strndup(start, (size_t)(c - start));
-        if (*attribute && !read_attribute(attribute, call, error))
-            return false;
+        if (*attribute)
+            read_attribute(attribute, call);
         start = *c ? c + 1 : c;
     }
-    return true;
 }

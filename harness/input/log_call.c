@@ -15,7 +15,7 @@ const char *const assumption_texts[ASSUMPTION_COUNT] = {
     "attributes, alpha and beta that 1.x does not log are at their defaults",
     "what ran on a GPU is to run on the CPU"};
 
-enum { ENGINE, PRIMITIVE, IMPLEMENTATION, PASS, TENSORS, ATTRIBUTES, DETAILS, SIZES, FIELD_COUNT };
+enum { ENGINE, PRIMITIVE, IMPLEMENTATION, PASS, TENSORS, ATTRIBUTES, DETAILS, SIZES };
 
 static bool set(logged_call *call, const char *name, const char *text, GError **error) {
     return problem_set(&call->problem, name, text, error);
@@ -111,7 +111,9 @@ static bool read_function(const logged_operation *op, logged_call *call, GError 
         set(call, i ? "beta" : "alpha", number->str, NULL);
     }
     g_autofree char *algorithm = respell_algorithm(name);
-    return set(call, "alg", algorithm, error);
+    if (!set(call, "alg", algorithm, NULL))
+        mark_unsupported(call, "alg", name);
+    return true;
 }
 
 static bool read_eltwise(logged_operation *op, logged_call *call, GError **error) {
@@ -163,7 +165,7 @@ bool read_call(const char *record, const driver *d, logged_call *call, GError **
     g_string_replace(restored, ":0.166667", ":0.16666667", 0);
     g_auto(GStrv) fields = g_strsplit(restored->str, ",", -1);
     /* The first 1.x had no field for attributes. */
-    guint lacking = FIELD_COUNT - g_strv_length(fields);
+    guint lacking = LOGGED_FIELDS - g_strv_length(fields);
     if (lacking > 1)
         return fail(error, "it has too few or too many fields");
     problem_init(&call->problem, d);
@@ -176,9 +178,10 @@ bool read_call(const char *record, const driver *d, logged_call *call, GError **
         return fail(error, "its sizes were given at execution, and are not logged");
     g_auto(GStrv) details = g_strsplit(fields[DETAILS - lacking], " ", -1);
     logged_operation op = {.pass = fields[PASS], .details = details};
-    return set(call, "dims", fields[SIZES - lacking], error) &&
-           read_tensors(fields[TENSORS], &op, call, error) &&
-           readers[reader].read(&op, call, error) &&
-           (lacking || read_attributes(fields[ATTRIBUTES], call, error)) &&
-           problem_validate(&call->problem, error);
+    if (!set(call, "dims", fields[SIZES - lacking], error) ||
+        !read_tensors(fields[TENSORS], &op, call, error) || !readers[reader].read(&op, call, error))
+        return false;
+    if (!lacking)
+        read_attributes(fields[ATTRIBUTES], call);
+    return problem_validate(&call->problem, error);
 }

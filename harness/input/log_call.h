@@ -4,6 +4,9 @@
 #include "harness/input/spelling.h"
 #include "harness/problem/problem.h"
 
+/* The fields of a call's line, from its engine to its sizes. The time follows them. */
+enum { LOGGED_FIELDS = 8 };
+
 /* What a log leaves open, or qbench cannot say. */
 typedef enum {
     ASSUMED_SCALE,
@@ -41,9 +44,13 @@ typedef struct {
 
 static inline void assume(logged_call *call, assumption a) { call->assumptions |= 1U << a; }
 
+/* For an option or a value that qbench lacks. The call stays a problem, with the option's default,
+ * so that a run tells that it was left out. */
+void mark_unsupported(logged_call *call, const char *option, const char *value);
+
 /* `record` is the line from its engine to its sizes. `call->spelling` must be set. */
 bool read_call(const char *record, const driver *d, logged_call *call, GError **error);
 
 /* These read a record's tensors and its attributes, in the form of any version. */
 bool read_tensors(const char *text, logged_operation *op, logged_call *call, GError **error);
-bool read_attributes(const char *text, logged_call *call, GError **error);
+void read_attributes(const char *text, logged_call *call);

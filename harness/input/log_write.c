@@ -23,7 +23,10 @@ static tally total_of(const verbose_log *log) {
     return total;
 }
 
-static double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
+/* To a tenth, but never rounded up to all of it. */
+static double percent(double part, double whole) {
+    return whole > 0 ? MIN(100 * part / whole, part < whole ? 99.9 : 100) : 0;
+}
 
 static void print_kind(const tally *kind, double all_ms, const char *margin, FILE *out) {
     fprintf(out, "%s%-22s %10.0f %12.3f %7.1f%% %7.1f%%\n", margin, kind->name, kind->calls,
@@ -42,12 +45,18 @@ static void print_assumptions(const verbose_log *log, const char *margin, FILE *
     }
 }
 
+bool verbose_log_is_unclear(const verbose_log *log) {
+    return 10 * log->unread_lines > log->unread_lines + log->read_executions ||
+           10 * log->unread_ms > total_of(log).ms;
+}
+
 void verbose_log_summary(const verbose_log *log, const char *margin, FILE *out) {
     tally total = total_of(log);
     guint count = g_hash_table_size(log->problems);
-    fprintf(out, "%s%u distinct problem%s, which cover%s %.1f%% of the logged time.\n", margin,
+    fprintf(out, "%s%u distinct problem%s, which cover%s %.1f%% of the logged time%s.\n", margin,
             count, count == 1 ? "" : "s", count == 1 ? "s" : "",
-            percent(total.imported_ms, total.ms));
+            percent(total.imported_ms, total.ms),
+            log->unread_lines > 0 ? " that could be read" : "");
     fprintf(out, "%s%-22s %10s %12s %8s %8s\n", margin, "primitive", "calls", "ms", "share",
             "covered");
     g_autoptr(GList) kinds = sorted(log->kinds);

@@ -2,6 +2,7 @@
 
 #include "harness/base/paths.h"
 #include "harness/base/text.h"
+#include "harness/input/lua_keys.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -106,8 +107,14 @@ static void load_file(lua_State *lua, const char *path) {
     const char *code = *text == '#' ? text + strcspn(text, "\n") : text;
     allow_time_for(lua, strlen(code));
     g_autofree char *name = g_strconcat("@", path, NULL);
-    if (luaL_loadbufferx(lua, code, strlen(code), name, "t") == LUA_OK)
+    if (luaL_loadbufferx(lua, code, strlen(code), name, "t") == LUA_OK) {
+        g_autofree char *key = NULL;
+        int line = find_repeated_key(code, &key);
+        if (line)
+            sandbox_refuse_at(lua,
+                              lua_pushfstring(lua, "%s:%d: %s is given twice", path, line, key));
         return;
+    }
     const char *message = lua_tostring(lua, -1);
     if (strstr(message, "near '<\\"))
         message = lua_pushfstring(lua,

@@ -36,6 +36,7 @@ void settings_clear(settings *s) {
     for (size_t i = 0; i < LASTING_OPTIONS; i++)
         g_clear_pointer(&s->lasting[i], g_free);
     g_clear_pointer(&s->name, g_free);
+    g_clear_pointer(&s->scales, g_free);
     g_clear_pointer(&s->output_scales, g_free);
     g_clear_pointer(&s->default_scales, g_free);
     g_clear_pointer(&s->match, g_regex_unref);
@@ -55,7 +56,7 @@ static char *respell(const settings *s, const char *option, const char *text) {
         return respell_algorithm(text);
     if (strcmp(option, "attr-post-ops") == 0)
         return respell_post_ops(text, settings_spelling(s));
-    if (strcmp(option, "attr-scales") == 0 || strcmp(option, "attr-zero-points") == 0)
+    if (strcmp(option, "attr-zero-points") == 0)
         return respell_quantizers(text);
     return strcmp(option, "cfg") == 0 ? respell_configuration(text) : g_strdup(text);
 }
@@ -91,6 +92,7 @@ bool settings_start(settings *s, const driver *d, GError **error) {
         s->product = product_new(d);
     }
     keep_text(&s->name, "");
+    keep_text(&s->scales, "");
     keep_text(&s->output_scales, "");
     keep_text(&s->default_scales, "");
     g_clear_pointer(&s->match, g_regex_unref);

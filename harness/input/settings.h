@@ -13,7 +13,7 @@ typedef struct {
                                        driver */
     spelling spelling;
     bool is_canonical; /* the words are qbench's own, so each means just what it says */
-    char *name, *output_scales, *default_scales;
+    char *name, *scales, *output_scales, *default_scales;
     GRegex *match;
     double cases; /* so far, those that did not match included */
 } settings;

@@ -16,26 +16,47 @@ static const struct {
 static const char *const filter_options[] = {"impl", "skip-impl", "global-impl",
                                              "global-skip-impl"};
 
-/* In a reorder, an output scale of 0 stands for each of --def-scales. */
-static bool set_output_scales(settings *s, GError **error) {
-    bool has_weights = settings_field(s, "wtag");
-    g_auto(GStrv) alternatives = split(s->output_scales ? s->output_scales : "", ",");
+#define A_ZERO "(?:common|per_\\w+):\\K0(?:\\.0*)?"
+
+/* Adds the alternative to `out`, once for each way to put one of --def-scales for each of its
+ * zeros. So benchdnn reads the scales of a reorder up to 3.4; later versions have no use for 0. */
+static void expand_zeros(const settings *s, const GRegex *zero, const char *done, const char *rest,
+                         GPtrArray *out) {
+    g_autoptr(GMatchInfo) match = NULL;
+    int start, end;
+    if (settings_field(s, "wtag") || out->len > MOST_ALTERNATIVES ||
+        !g_regex_match(zero, rest, 0, &match)) {
+        g_ptr_array_add(out, g_strconcat(done, rest, NULL));
+        return;
+    }
+    g_match_info_fetch_pos(match, 0, &start, &end);
     g_auto(GStrv) defaults =
         split(s->default_scales ? s->default_scales : "0.125,0.25,0.5,1,2,4,8", ",");
-    product_unset(s->product, "attr-oscale");
-    for (char **given = alternatives; *given; given++) {
-        char *colon = strchr(*given, ':'), *end = NULL;
-        bool loops = !has_weights && colon && strtod(colon + 1, &end) == 0 && end > colon + 1 &&
-                     (!*end || strcmp(end, "*") == 0);
-        if (loops)
-            colon[1] = '\0';
-        for (char **value = loops ? defaults : (char *[]){"", NULL}; *value; value++) {
-            g_autofree char *scale = g_strconcat(*given, *value, NULL);
-            g_autofree char *text = respell_output_scale(scale, has_weights ? "wei" : "src");
-            if (!product_add(s->product, "attr-oscale", settings_field(s, "attr-scales"), scale,
-                             text, error))
-                return false;
-        }
+    for (char **value = defaults; *value; value++) {
+        g_autofree char *longer = g_strdup_printf("%s%.*s%s", done, start, rest, *value);
+        expand_zeros(s, zero, longer, rest + end, out);
+    }
+}
+
+/* `option` is attr-scales, or 2.x's attr-oscale. `value` is NULL if it is not set. */
+static bool set_scales(settings *s, const char *option, const char *value, GError **error) {
+    bool is_2x = strcmp(option, "attr-oscale") == 0;
+    /* In qbench's own words 0 is 0, unless benchdnn's star follows it. */
+    g_autoptr(GRegex) zero =
+        g_regex_new(s->is_canonical && !is_2x ? A_ZERO "\\*" : A_ZERO "(?:\\*|(?=\\+|$))",
+                    G_REGEX_CASELESS, 0, NULL);
+    g_auto(GStrv) given = split(value ? value : "", ",");
+    g_autoptr(GPtrArray) alternatives = g_ptr_array_new_with_free_func(g_free);
+    for (char **scales = given; *scales; scales++)
+        expand_zeros(s, zero, "", *scales, alternatives);
+    product_unset(s->product, option);
+    for (guint i = 0; i < alternatives->len; i++) {
+        const char *scales = alternatives->pdata[i];
+        g_autofree char *text =
+            is_2x ? respell_output_scale(scales, settings_field(s, "wtag") ? "wei" : "src")
+                  : respell_quantizers(scales);
+        if (!product_add(s->product, option, settings_field(s, "attr-scales"), scales, text, error))
+            return false;
     }
     return true;
 }
@@ -87,7 +108,8 @@ static bool set_match(settings *s, const char *value, GError **error) {
 }
 
 bool is_special_option(const settings *s, const char *name) {
-    if (same_word(name, "attr-oscale") || same_word(name, "def-scales"))
+    if (same_word(name, "attr-scales") || same_word(name, "attr-oscale") ||
+        same_word(name, "def-scales"))
         return settings_field(s, "attr-scales");
     if (same_word(name, "cfg"))
         return settings_field(s, "bia-dt");
@@ -111,6 +133,8 @@ bool set_special_option(settings *s, const char *name, const char *value, GError
         keep_text(&s->name, value);
         return true;
     }
-    keep_text(same_word(name, "def-scales") ? &s->default_scales : &s->output_scales, value);
-    return set_output_scales(s, error);
+    bool sets_defaults = same_word(name, "def-scales"), is_2x = same_word(name, "attr-oscale");
+    keep_text(sets_defaults ? &s->default_scales : is_2x ? &s->output_scales : &s->scales, value);
+    return ((!sets_defaults && !is_2x) || set_scales(s, "attr-oscale", s->output_scales, error)) &&
+           (is_2x || set_scales(s, "attr-scales", s->scales, error));
 }

@@ -1,6 +1,7 @@
 #include "harness/input/tokens.h"
 
 #include "harness/base/paths.h"
+#include "harness/input/transcript.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -119,7 +120,7 @@ static bool add_token(token_list *list, const GString *word, const inclusion *fi
 }
 
 static char *load(token_list *list, inclusion *file, GError **error) {
-    char *text = read_text_file(file->path, (size_t)MOST_MIB << 20, error);
+    g_autofree char *text = read_text_file(file->path, (size_t)MOST_MIB << 20, error);
     if (!text)
         return NULL;
     stat(file->path, &file->identity);
@@ -135,8 +136,7 @@ static char *load(token_list *list, inclusion *file, GError **error) {
     else if (++list->files > MOST_FILES || list->bytes > (size_t)MOST_MIB << 20)
         error_set(error, "past the limit of %d batch files or %d MiB in all", MOST_FILES, MOST_MIB);
     else
-        return text;
-    g_free(text);
+        return problems_in_transcript(text);
     return NULL;
 }
 

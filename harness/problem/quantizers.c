@@ -65,6 +65,16 @@ static bool parse_groups(const char *text, int64_t groups[2], GError **error) {
            fail(error, "'%.80s' is not two group sizes, such as 1x32", text);
 }
 
+/* A float may round to its neighbour. Anything further off would run another problem. */
+static bool check_value_fits(const quantizer *q, GError **error) {
+    const type_traits *type = &types[q->type];
+    bool vanishes = !type->is_integer && q->value != 0 && type_round(q->type, q->value) == 0;
+    if (q->mask == 0 && (q->value < type->lowest || q->value > type->highest))
+        return fail(error, "%.10g is outside %s, which holds %.10g to %.10g", q->value, type->name,
+                    type->lowest, type->highest);
+    return !vanishes || fail(error, "%g would be 0 as %s", q->value, type->name);
+}
+
 static bool parse_quantizer(const field *f, const char *text, quantizers *all, GError **error) {
     g_auto(GStrv) parts = split(text, ":");
     if (g_strv_length(parts) < 2)
@@ -85,7 +95,7 @@ static bool parse_quantizer(const field *f, const char *text, quantizers *all, G
         return false;
     if (q->type == QB_NO_TYPE)
         q->type = usual_type(f);
-    return !*next || fail(error, "'%.80s' has too many parts", text);
+    return *next ? fail(error, "'%.80s' has too many parts", text) : check_value_fits(q, error);
 }
 
 static bool quantizers_parse(const field *f, const char *text, void *value, GError **error) {

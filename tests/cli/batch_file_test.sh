@@ -59,6 +59,39 @@ echo '--attr-post-ops=linear:2:1:3 ic1oc1 --dt=f32' >new
 exits 0 qbench --mode=list --ip --batch=old --batch=new
 same "$(grep -o 'linear\S*' out | xargs)" 'linear:2:1+linear:3 linear:2:1'
 
+# Up to 3.4, a reorder's scale of 0 is each of --def-scales. In qbench's own words it is 0.
+echo '--attr-scales=src:common:0*+dst:common:0,src:common:0.5 --def-scales=2,4 8' >zeros
+exits 0 qbench --mode=list --reorder --batch=zeros
+same "$(grep -o 'common:[0-9.]*' out | cut -d: -f2 | xargs)" '2 2 2 4 4 2 4 4 0.5'
+exits 0 qbench --mode=list --reorder '--attr-scales=src:common:0*' 8
+same "$(wc -l <out)" 7
+exits 0 qbench --mode=list --driver=reorder --attr-scales=src:common:0 8
+same "$(<out)" 'quantize --attr-scales=src:common:0 8'
+
+# benchdnn's own output, and its command lines.
+cat >transcript <<'X'
+$ ./benchdnn --sum --ddt=s8 \
+    3x3
+16:SKIPPED (Case not supported) (0 ms) __REPRO: --engine=gpu --sum 4
+[   5][DST][0:5] exp_f32:           1 exp:           1 got:           0 diff:       1 rdiff:       1
+[COMPARE_STATS][DST]: trh=0 err_max_diff:       1 err_max_rdiff:       1
+17:FAILED (errors:2 total:64) __REPRO: --reorder 8x8
+# 18:FAILED __REPRO: --reorder 9x9
+7x7 # total: 49
+===========================================================
+= Failed cases summary (--summary=no-failures to disable) =
+===========================================================
+17:FAILED (errors:2 total:64) __REPRO: --reorder 8x8
+============================
+tests:18 passed:16 skipped:1 mistrusted:0 unimplemented:0 invalid_arguments:0 failed:1 listed:0
+total: 0.02s; create_pd: 0.00s (1%); fill: 0.01s (40%);
+X
+exits 0 qbench --mode=list --batch=transcript
+same "$(<out)" $'sum --ddt=s8 3x3\nsum --unhonoured=engine:gpu 4\nquantize 8x8\nquantize 7x7'
+echo 'Segmentation fault' >>transcript
+exits 2 qbench --mode=list --batch=transcript
+has err 'transcript:16: '
+
 echo '--ddt=f32,s8 --inplace=true 4 --engine=gpu --ddt= 4' >skips
 exits 0 qbench --driver=sum --batch=skips --backend=native --mode=check --csv=skips.csv
 same "$(column status skips.csv | xargs)" 'pass invalid unsupported'
@@ -71,6 +104,11 @@ refused() {
 }
 refused '--dtd=s8 4' "bad:2: unknown option 'dtd'"
 refused '4\n--ddt=s9' "bad:3: ddt: unknown data type 's9'"
+refused '--reorder --attr-zero-points=src:common:300:s8 4' 'bad:2: .*300 is outside s8'
+refused '--reorder --attr-zero-points=dst:common:-1:u4 4' 'bad:2: .*-1 is outside u4'
+refused '--reorder --attr-scales=src:common:1e5:f16 4' 'bad:2: .*100000 is outside f16'
+refused '--reorder --attr-scales=src:common:1e-9:f16 4' 'bad:2: .*would be 0 as f16'
+refused '--scales=1e-60 4' 'bad:2: .*would be 0 as f32'
 refused '4y4' "bad:2: .*'4y4'"
 refused '--batch=absent' 'bad:2: absent: No such file'
 refused '--batch=./bad' 'bad:2: .*includes itself'

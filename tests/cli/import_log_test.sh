@@ -25,7 +25,7 @@ imports "$logs/3.x" \
     'quantize --sdt=f8_e4m3 --strides=40x1 --runtime-dim-mask=1 --attr-scales=src:per_dim_01:f16:1x16+dst:common:0.5 4x32' \
     'eltwise --dt=f16 --alg=relu_dst --alpha=0.25 --attr-post-ops=mul:f32:per_tensor:ba --unhonoured=attr-dropout 4x8' \
     'sum --sdt=u8:s8 --stag=ba:abx --attr-deterministic=true 4x8'
-has set.lua 'cover 90.0% of the logged time'
+has set.lua 'cover 60.0% of the logged time'
 has set.lua 'matmul +1 +1.000 +10.0% +0.0%'
 has set.lua 'Assumed for 1 problem: a common scale'
 has set.lua 'Assumed for 1 problem: what ran on a GPU'
@@ -48,14 +48,44 @@ copy() { echo "onednn_verbose,v1,primitive,exec,cpu,reorder,$1,undef,src:f32::bl
     copy jit 4 1 'f99"]]os.exit()'
     copy jit 4 1 | cut -c-70
 } >mixed.log
-imports mixed.log 'quantize 4' 'quantize 8'
-has set.lua 'dims = "4", calls = 2'
-has set.lua '^-- 4 ms, 50.0%'
-exits 0 qbench import mixed.log
+exits 5 qbench import mixed.log
+has err '^UNDECIDED: over a tenth of the log could not be read'
+same "$(grep -o 'dims = .*[0-9] ' out | xargs)" 'dims = 4, calls = 2 dims = 8, calls = 1'
+has out '^-- 4 ms, 50.0%'
 has err '2 verbose lines could not be read'
 has err "mixed.log:4: .*unknown data type 'f99"
 has err 'mixed.log:5: it does not end in a time'
 
+# One torn line among many is told, and no more.
+{ for _ in {1..20}; do copy jit 4 1; done && copy jit 4 1 | cut -c-70; } | exits 0 qbench import
+has err 'of the logged time that could be read'
+
+# Time that another part of oneDNN took is not covered. A graph's primitives count once.
+{
+    copy jit 4 6
+    echo 'onednn_verbose,v1,graph,exec,cpu,100002,sdp,matmul;softmax,,in0_f32,fpm:strict,sdp_t,dnnl_backend,7'
+    echo 'onednn_verbose,v1,ukernel,exec,cpu,brgemm,,undef,src:f32::blocked:ab::f0,,bs:1 beta:0,4x8:8x4,3'
+} | exits 0 qbench import
+has err 'covers 60.0% of' && has err '^ukernel +1 +3.000 ' && has err '^graph +1 +1.000 '
+
+# A program's locale may give every number a decimal comma.
+elu() { echo "onednn_verbose,17${1}5,exec,cpu,eltwise,jit,forward_inference,data_f32::blocked:a:f0,attr-post-ops:eltwise_relu:0${1}25,alg:eltwise_elu alpha:1${1}5 beta:$2,64,$3"; }
+{ elu . 0 0.1369 && elu . 0 3 && elu . 0.5 0.1659 && elu . 0.5 2 && copy jit 4 1.5e-05; } | exits 0 qbench import
+mv out points.lua
+{ elu , 0 0,1369 && elu , 0 3 && elu , 0,5 0,1659 && copy jit 4 1,5e-05 && elu , 0,5 2,0; } | exits 0 qbench import
+cmp out points.lua
+has out '^-- all +5 +5.303 '
+
+# What qbench lacks makes a problem unsupported, and not its line unreadable.
+for lacking in attr-post-ops:binary_select:f32:0 attr-scales:dst:3:e8m0:1x32:dynamic_mx \
+    attr-post-ops:sum+depthwise_scale_shift; do
+    copy jit 32 1 | sed "s/,,,/,$lacking,,/" | exits 0 qbench import
+    has out "unhonoured = \"${lacking//+/.}\""
+    has err 'covers 0.0% of the logged time\.'
+done
+
+grep create "$logs/3.x" | exits 3 qbench import
+has err 'no execution, only the creation of primitives'
 grep matmul "$logs/3.x" | exits 3 qbench import -
 echo '8x8' | exits 2 qbench import
 has err 'no verbose lines.*--driver'

@@ -45,6 +45,20 @@ echo 'math.randomseed(); sum { dims = math.random(1 << 40) }' >chance.lua
 exits 0 list chance.lua
 same "$(cat out)" "$(list chance.lua)"
 
+# Lua would keep the last value of a key, so the source is searched for a second one.
+for again in 'dt = "f32"' '["dt"] = "f32"' 'alpha = (function() return 1 end)(); dt = "f32"'; do
+    printf 'eltwise { dims = 8, dt = "bf16", -- {\n%s }\n' "$again" >twice.lua
+    exits 2 list twice.lua
+    has err 'twice.lua:2: dt is given twice'
+done
+cat >once.lua <<'LUA'
+local dt = "s8"
+local t = { dt = 1, dt == "s8", { dt = 2 }, [[, dt = ]], "\", dt = ", --[==[ ]] , dt = 3 ]==]
+    f = function() local a, dt = 1, 2; dt = a; if a then dt = 3; dt = 4 end end }
+eltwise { dims = t.dt, dt = dt }
+LUA
+exits 0 list once.lua
+
 cat >endless.lua <<'LUA'
 local function spin()
     while true do pcall(string.find, ("a"):rep(99), ("a*"):rep(99) .. "b") end
