@@ -20,6 +20,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.70)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua>=5.4)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
@@ -47,7 +48,7 @@ file(GLOB vectorized CONFIGURE_DEPENDS references/*.c harness/check/generate.c)
 set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre;-fno-tree-sink>")
 target_link_libraries(qbench-core PUBLIC OpenMP::OpenMP_C PkgConfig::GLIB PkgConfig::LUA
-    PkgConfig::JANSSON PkgConfig::HWLOC ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
+    PkgConfig::JANSSON PkgConfig::HWLOC PkgConfig::XXHASH ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 include(drivers/onednn/build.cmake)
 include(drivers/native/build.cmake)

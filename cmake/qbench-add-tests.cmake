@@ -11,9 +11,13 @@ function(qbench_add_tests name)
     if(NOT given_SHARDS)
         set(given_SHARDS 1)
     endif()
+    # An option may be given only once.
+    if(NOT given_ARGS MATCHES "(^|;)--mode")
+        list(PREPEND given_ARGS --mode=check)
+    endif()
     foreach(shard RANGE 1 ${given_SHARDS})
         add_test(NAME ${name}.${shard} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-            COMMAND qbench::qbench --mode=check ${given_ARGS} "--batch=${given_BATCH}"
+            COMMAND qbench::qbench ${given_ARGS} "--batch=${given_BATCH}"
                 --shard=${shard}/${given_SHARDS} "--csv=${CMAKE_CURRENT_BINARY_DIR}/${name}.${shard}.csv")
         set_tests_properties(${name}.${shard} PROPERTIES LABELS qbench)
     endforeach()

@@ -3,6 +3,12 @@ local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
 
+provokes_known_issues()
+required_since "2.3"
+required_since("2.6", "post-ops")
+required_since("3.0", "hardsigmoid|hardswish --alpha=(?!0.166)|soft_relu --alpha=2|dt=[su].*clip")
+not_required "dt=b?f16" -- These need a CPU that has the type.
+
 -- The usual alpha and beta of each, then others: of the other sign, beyond 1, or a special case.
 local algorithms = {
     abs = { {} },

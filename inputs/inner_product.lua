@@ -3,6 +3,15 @@ local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
 
+provokes_known_issues()
+required_since "2.3"
+required_since("2.6", "(add|sub|mul|div|min|max|eq|ne|lt|le|gt|ge):|fpmath|strides=:?80|sum:[^:+]*:")
+required_since("3.11", [[prelu|hardsigmoid|tf32|acc-mode|deterministic|sum:\S*:[su]8]])
+required_since("3.0", [[dst:common.*(\+[^+]+){31}]]) -- On 2.x, a dst scale takes a post-op.
+not_required [[(dt=|add:)\S*f16]] -- These need a CPU that has the type.
+not_required "zero-points" -- No release runs these.
+not_required "views" -- 3.x gets these wrong, and may mend that by declining them.
+
 local scaled = "src:common:0.3+wei:per_oc+dst:common:0.5"
 local f32, bf16 = { dt = "f32" }, { dt = "bf16" }
 local to_s32, to_s8 = { dt = "s8:s8:s32" }, { dt = "u8:s8:s8", attr_scales = scaled }

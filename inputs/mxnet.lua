@@ -2,6 +2,8 @@
 -- Each problem is called again with new data, and once more for each of its ranges, with that range
 -- moved. See docs/ranges.md.
 
+required_since "2.3"
+
 local function range(tensor, min, max)
   return ("%s:%.9g:%.9g"):format(tensor, min, max)
 end

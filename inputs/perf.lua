@@ -2,6 +2,8 @@
 local bert = require "shapes.bert"
 local resnet = require "shapes.resnet50"
 
+required_since "2.3"
+
 sum { name = "resnet50 residual", dims = each(resnet.residuals) }
 sum {
     name = "resnet50 residual", dims = each { resnet.residuals[1], resnet.residuals[4] },

@@ -3,6 +3,13 @@ local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
 
+provokes_known_issues()
+required_since "2.3"
+required_since("3.11", "f8_|sdt=[su]4|sdt=f16 --ddt=[su]8|sdt=s8 --ddt=f16|per_dim_01:")
+not_required "sdt=(bf16|s32|u8) --ddt=f16|sdt=(f16|s32) --ddt=bf16|sdt=b?f16 --ddt=s32|oflag"
+-- Some releases get these wrong, and a later one may mend that by declining them.
+not_required [[ddt=[su]4|f4_|e8m0|zero-points=\w+:per_dim_. |per_dim_1:s8|:(5|9|10|11|13)\b(?!x)]]
+
 local types = { "f32", "bf16", "f16", "s32", "s8", "u8" }
 
 -- A power of two keeps ties exact. Any other scale needs every bit of the arithmetic.

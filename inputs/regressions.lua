@@ -2,6 +2,7 @@
 -- versions that docs/defects.md names. Some need a kernel of their own, so run them all with
 --     qbench --batch=inputs/regressions.lua --mode=check --isa=all --threads=1,7
 -- A name marked AVX-512 or AMX shows on a CPU that has that, and the tests ask it of no other.
+provokes_known_issues()
 require "known.inner_product_regressions"
 
 sum {

@@ -3,6 +3,10 @@ local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
 
+provokes_known_issues()
+required_since "2.3"
+required_since("3.11", "f8_")
+
 local types = { "f32", "bf16", "f16", "s32", "s8", "u8" }
 
 -- Each has a kernel of its own. That of bf16 needs scales that are exact in bf16.

@@ -93,16 +93,16 @@ interval type_accept(qb_type type, interval x) {
 /* Integers are floats whose step never changes, and whose ends are clamped. A float that overflows,
  * and a NaN, fail the comparisons, and so stay in doubt. */
 VECTORIZED static int screen(type_traits type, const interval *expected, const double *got,
-                             int count, int64_t *restrict doubts, double *max_ulp) {
+                             int count, int64_t *restrict doubts, worst_errors *worst) {
     double least = type.is_integer ? 1 : two_to(1 - type.bias),
            most = type.is_integer ? 1 : type.highest;
-    double precision = two_to(-type.mantissa_bits), worst = *max_ulp;
+    double precision = two_to(-type.mantissa_bits), most_ulps = worst->ulps, most_share = 0;
     double floor = type.is_integer ? type.lowest : -INFINITY,
            ceiling = type.is_integer ? type.highest : INFINITY;
     int64_t left = 0;
 #define CLAMPED(x) smaller(ceiling, larger(floor, x))
 #define STEP_AT(x) (larger(binade(smaller(fabs(x), most)), least) * precision)
-#pragma omp simd reduction(+ : left) reduction(max : worst)
+#pragma omp simd reduction(+ : left) reduction(max : most_ulps, most_share)
     for (int i = 0; i < count; i++) {
         double low = CLAMPED(expected[i].low), high = CLAMPED(expected[i].high);
         double value = CLAMPED(expected[i].value), ulps = fabs(got[i] - value) / STEP_AT(value);
@@ -111,16 +111,18 @@ VECTORIZED static int screen(type_traits type, const interval *expected, const d
                        (expected[i].low > -INFINITY);
         doubts[i] = is_sure ? 0 : 1;
         left += is_sure ? 0 : 1;
-        worst = larger(is_sure ? ulps : 0, worst);
+        double share = share_of_bound((interval){value, low, high}, got[i], STEP_AT(value));
+        most_ulps = larger(is_sure ? ulps : 0, most_ulps);
+        most_share = larger(is_sure ? share : 0, most_share);
     }
-    *max_ulp = worst;
+    *worst = (worst_errors){most_ulps, larger(smaller(most_share, 1), worst->share)};
     return (int)left;
 }
 
 int type_screen(qb_type type, const interval *expected, const double *got, int count,
-                int64_t *doubts, double *max_ulp) {
+                int64_t *doubts, worst_errors *worst) {
     if (type != QB_E8M0)
-        return screen(types[type], expected, got, count, doubts, max_ulp);
+        return screen(types[type], expected, got, count, doubts, worst);
     for (int i = 0; i < count; i++)
         doubts[i] = 1;
     return count;

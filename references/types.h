@@ -61,8 +61,18 @@ static inline bool type_admits(interval accepted, double got) {
 void type_decode(qb_type type, const uint32_t *codes, int count, double *values);
 void type_encode(qb_type type, const double *values, int count, uint32_t *codes);
 
+/* How much of the way to the end of the interval `got` has gone. Rounding that end into the type
+ * may add half of the type's `step`. */
+static inline double share_of_bound(interval x, double got, double step) {
+    double allowed = got > x.value ? x.high - x.value : x.value - x.low;
+    return fabs(got - x.value) / (larger(allowed, 0) + step / 2);
+}
+
+typedef struct {
+    double ulps, share;
+} worst_errors;
+
 /* A quick first look at many results. It sets doubts[i] to 0 where type_accept() is sure to admit
- * got[i], and raises `max_ulp` to the largest error of those. Returns how many are left in doubt.
- */
+ * got[i], and raises `worst` to the largest errors of those. Returns how many are left in doubt. */
 int type_screen(qb_type type, const interval *expected, const double *got, int count,
-                int64_t *doubts, double *max_ulp);
+                int64_t *doubts, worst_errors *worst);

@@ -13,6 +13,14 @@ foreach(folder IN LISTS folders)
 endforeach()
 set_target_properties(qbench-core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
+# The newest oneDNN, with a fault that the environment chooses.
+if(TARGET qbench-onednn3)
+    list(GET qbench_libraries 0 newest)
+    add_library(libdnnl-wrapper MODULE wrapper/libdnnl.c)
+    target_include_directories(libdnnl-wrapper SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/onednn3-headers)
+    target_link_libraries(libdnnl-wrapper PRIVATE ${newest} ${CMAKE_DL_LIBS})
+endif()
+
 # scripts/fuzz-readers links these. They are compiled here so that they cannot rot.
 file(GLOB fuzz_harnesses CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-harnesses OBJECT ${fuzz_harnesses})

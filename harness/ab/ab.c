@@ -3,11 +3,20 @@
 #include "harness/ab/contest.h"
 #include "harness/base/clock.h"
 #include "harness/measure/machine.h"
+#include "harness/report/columns.h"
+#include "harness/report/summary.h"
 #include "harness/run/batch.h"
+#include "harness/run/environment.h"
 #include "harness/run/estimate.h"
 #include "harness/run/interrupt.h"
 
-enum { SECONDS_A_PROBLEM = 2, LEAST_SECONDS = 10 };
+/* The default budget, and the most that it stretches to. */
+enum {
+    SECONDS_A_PROBLEM = 2,
+    LEAST_SECONDS = 10,
+    STRETCH_FACTOR = 10,
+    LEAST_STRETCHED_SECONDS = 180
+};
 
 /* Where the results of one side's checks go. */
 typedef struct {
@@ -19,36 +28,33 @@ typedef struct {
 static bool keep_result(void *context, const result *r, GError **error) {
     (void)error;
     checks *into = context;
-    result *kept = &into->next++->results[into->side];
-    *kept = *r;
-    const char **texts[] = {&kept->id,     &kept->driver,        &kept->name,     &kept->problem,
-                            &kept->reason, &kept->impl,          &kept->backend,  &kept->library,
-                            &kept->isa,    &kept->cpu,           &kept->date,     &kept->label,
-                            &kept->repro,  &kept->known_matched, &kept->known_hit};
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        *texts[i] = g_string_chunk_insert_const(into->strings, *texts[i]);
+    into->next++->results[into->side] = result_copy(r, into->strings);
     return true;
 }
 
 static bool check_side(const ab_options *options, const problem_list *problems, const target *t,
-                       int workers, checks into, GError **error) {
+                       const demand *most, checks into, GError **error) {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof *t);
     g_array_append_vals(targets, t, 1);
-    batch b = {.problems = problems,
-               .targets = targets,
-               .pattern = &(job){.kind = JOB_RUN,
-                                 .check = options->mode != AB_PERF,
-                                 .time = options->mode == AB_PERF,
-                                 .seed = (uint64_t)options->seed},
-               .jobs = workers,
-               .label = options->label,
-               .shard = 1,
-               .shards = 1,
+    job pattern = {JOB_RUN, .check = options->mode != AB_PERF, .time = options->mode == AB_PERF,
+                   .seed = (uint64_t)options->seed};
+    batch b = {{problems, &pattern, .jobs = most->workers, most->is_cramped},
+               targets,
+               result_new(),
                .copy_gbps = NAN,
                .cache_bytes = NAN,
-               .sink = keep_result,
-               .context = &into};
+               keep_result,
+               &into};
+    b.common.label = options->label;
     return batch_run(&b, error);
+}
+
+static void note_libraries(comparison_report *rep, const entrant *e) {
+    for (int side = BASE; side < SIDES; side++) {
+        g_autoptr(GString) library = g_string_new("");
+        print_library(library, &e->results[side]);
+        comparison_note(rep, "%s: %s", side == BASE ? "Base" : "New", library->str);
+    }
 }
 
 static void note_method(comparison_report *rep, const contest *c, const entrant *entrants,
@@ -59,11 +65,12 @@ static void note_method(comparison_report *rep, const contest *c, const entrant 
         starved += e->comparison.verdict == VERDICT_INCONCLUSIVE && e->pairs < c->test.least_pairs;
     }
     if (most_pairs > 0)
-        comparison_note(rep,
-                        "Timed in turns with %s caches, in up to %d process pairs a problem, for "
-                        "%.1f s of a budget of %.3g s. The threshold is %.3g%%.",
-                        c->cold ? "cold" : "warm", most_pairs, seconds, c->budget,
-                        100 * expm1(c->test.threshold));
+        comparison_note(
+            rep,
+            "Timed in turns with %s caches, in up to %d process pairs a problem, for "
+            "%.1f s of a budget of %.3g s that may stretch to %.3g s. The threshold is %.3g%%.",
+            c->cold ? "cold" : "warm", most_pairs, seconds, c->budget, c->most_seconds,
+            100 * expm1(c->test.threshold));
     if (starved > 0)
         comparison_note(rep,
                         "The budget ran out before %d of the problems had the %d pairs that any "
@@ -72,16 +79,19 @@ static void note_method(comparison_report *rep, const contest *c, const entrant 
 }
 
 /* One ISA cap and thread count. What is known is reported even if the timing is cut short. */
-static bool compare_targets(const ab_options *options, const problem_list *problems, int workers,
-                            contest *c, comparison_report *rep, GError **error) {
+static bool compare_targets(const ab_options *options, const problem_list *problems,
+                            const demand *most, bool is_first, contest *c, comparison_report *rep,
+                            GError **error) {
     size_t count = problems->entries->len;
     g_autofree entrant *entrants = g_new0(entrant, count);
     if (c->is_timed)
         machine_warn(c->targets[NEW].setup.threads);
     for (int side = BASE; side < SIDES; side++)
-        if (!check_side(options, problems, &c->targets[side], workers,
+        if (!check_side(options, problems, &c->targets[side], most,
                         (checks){entrants, side, c->strings}, error))
             return false;
+    if (is_first && count > 0)
+        note_libraries(rep, entrants);
 
     /* Both sides get the same CPUs. */
     machine_places(c->targets[NEW].setup.threads, c->targets[NEW].places, PATH_MAX);
@@ -105,6 +115,7 @@ static GArray *open_side(const ab_options *options, int side, GError **error) {
         return NULL;
     }
     target_options chosen = target_side(&options->target, name);
+    chosen.is_timed = options->mode != AB_CHECK;
     GArray *targets = targets_from(&chosen, error);
     for (guint i = 0; targets && i < targets->len; i++) {
         g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
@@ -124,6 +135,17 @@ static bool sides_match(const GArray *base, const GArray *new, GError **error) {
     return match || fail(error, "the two sides offer different ISAs; name them in --isa");
 }
 
+/* A run makes fewer calls than `ab` does, and so might not repeat a failure in the timing. */
+static const char *command_for(const ab_options *options, const char *side, const target *t) {
+    g_autoptr(GString) command = g_string_new(t->variables);
+    print_shell_word(
+        g_string_append(command, *t->variables ? " qbench ab --base=" : "qbench ab --base="), side);
+    print_shell_word(g_string_append(command, " --new="), side);
+    g_string_append_printf(command, "%s --seed=%" G_GINT64_FORMAT "%s", t->flags, options->seed,
+                           options->cold ? " --cold" : "");
+    return g_intern_string(command->str);
+}
+
 exit_code ab_run(const ab_options *options, const problem_list *problems, GError **error) {
     demand most;
     if (!check_demand(problems, &most, error))
@@ -134,23 +156,33 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
     if (!new || !sides_match(base, new, error))
         return EXIT_BAD_INPUT;
     int rows = (int)(problems->entries->len * base->len);
-    comparison_report *rep = comparison_open(&options->outputs, "ab", rows, error);
+    tell_ignored_variables(&g_array_index(new, target, 0));
+    g_autoptr(gate) g =
+        gate_new((gate_options){GATE_OF_TWO_SIDES, options->outputs.allow,
+                                slowdown_limit(options->threshold), "raise --budget"});
+    comparison_report *rep = comparison_open(&options->outputs, g, "ab", rows, error);
     if (!rep)
         return EXIT_BAD_INPUT;
 
     double budget =
         options->budget > 0 ? options->budget : fmax(rows * SECONDS_A_PROBLEM, LEAST_SECONDS);
+    double most_seconds =
+        options->budget > 0 ? budget : fmax(STRETCH_FACTOR * budget, LEAST_STRETCHED_SECONDS);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 16);
     bool ok = true;
     for (guint i = 0; ok && i < base->len; i++) {
         contest c = {.targets = {g_array_index(base, target, i), g_array_index(new, target, i)},
                      .test = plan_test(rows, options->threshold),
                      .is_timed = options->mode != AB_CHECK,
+                     .gate = g,
                      .budget = budget / base->len,
+                     .most_seconds = most_seconds / base->len,
                      .cold = options->cold,
                      .seed = (uint64_t)options->seed,
                      .strings = strings};
-        ok = compare_targets(options, problems, most.workers, &c, rep, error);
+        c.commands[BASE] = command_for(options, options->base, &c.targets[BASE]);
+        c.commands[NEW] = command_for(options, options->new, &c.targets[NEW]);
+        ok = compare_targets(options, problems, &most, i == 0, &c, rep, error);
     }
     exit_code code = comparison_close(rep, ok, ok ? error : NULL);
     return ok ? code : EXIT_BAD_INPUT;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/problem/list.h"
-#include "harness/report/comparison.h"
+#include "harness/report/comparison_report.h"
 #include "harness/run/target.h"
 
 typedef enum { AB_BOTH, AB_CHECK, AB_PERF } ab_mode;

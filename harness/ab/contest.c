@@ -2,29 +2,39 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/quantile.h"
+#include "harness/report/columns.h"
+#include "harness/run/batch.h"
+
+/* A problem's first pair is long. If its means are further apart than its typical calls by this
+ * factor, either way, some calls stall, and more long pairs follow. */
+#define STALL_FACTOR 1.15
+enum { LONG_PAIRS_AFTER_A_STALL = 2 };
+
+/* Of each pair, a runner keeps these. Those that have a side are followed by the new side's. */
+enum { LOG_RATIO, MEAN_LOG_RATIO, TIME_US, MEAN_US = TIME_US + SIDES, SERIES = MEAN_US + SIDES };
 
 /* An entrant that is being timed. */
 typedef struct {
     entrant *entrant;
-    GArray *log_ratios, *times_us[SIDES]; /* a double for each pair */
+    GArray *series[SERIES]; /* of doubles */
     double pace_us[SIDES];
     double seconds; /* that it has had */
+    int long_pairs; /* still to come */
     bool is_closed;
 } runner;
 
 static runner *runner_new(entrant *e) {
     runner *r = g_new(runner, 1);
-    *r = (runner){e, g_array_new(FALSE, FALSE, sizeof(double)), .pace_us = {NAN, NAN}};
-    for (int side = BASE; side < SIDES; side++)
-        r->times_us[side] = g_array_copy(r->log_ratios);
+    *r = (runner){e, .pace_us = {NAN, NAN}, .long_pairs = 1};
+    for (int i = 0; i < SERIES; i++)
+        r->series[i] = g_array_new(FALSE, FALSE, sizeof(double));
     return r;
 }
 
 static void runner_free(gpointer data) {
     runner *r = data;
-    g_array_unref(r->log_ratios);
-    for (int side = BASE; side < SIDES; side++)
-        g_array_unref(r->times_us[side]);
+    for (int i = 0; i < SERIES; i++)
+        g_array_unref(r->series[i]);
     g_free(r);
 }
 
@@ -32,25 +42,48 @@ static double *values_of(const GArray *array) { return (void *)array->data; }
 
 static double seconds_now(void) { return (double)now_ns() / NS_PER_SECOND; }
 
+static bool is_ruled_out(const contest *c, const comparison *found) {
+    return rules_out(found, exp(c->test.limit));
+}
+
+/* A look that rules out a slowdown stands, unless a later one says more: the risk covers them all.
+ */
 static void look(const contest *c, runner *r) {
     entrant *e = r->entrant;
-    estimate found = estimate_centre(values_of(r->log_ratios), e->pairs, c->test.risk);
-    e->comparison.verdict = verdict_of(&c->test, found);
-    e->comparison.ratio = exp(found.centre);
-    e->comparison.ratio_low = isinf(found.low) ? NAN : exp(found.low);
-    e->comparison.ratio_high = isinf(found.high) ? NAN : exp(found.high);
+    evidence found = {estimate_centre(values_of(r->series[LOG_RATIO]), e->pairs, c->test.risk),
+                      estimate_centre(values_of(r->series[MEAN_LOG_RATIO]), e->pairs, c->test.risk),
+                      estimate_mean_ratio(values_of(r->series[MEAN_US + BASE]),
+                                          values_of(r->series[MEAN_US + NEW]), e->pairs)};
+    comparison now = e->comparison;
+    now.verdict = verdict_of(&c->test, found);
+    now.ratio = exp(found.typical.centre);
+    now.ratio_low = isinf(found.typical.low) ? NAN : exp(found.typical.low);
+    now.ratio_high = isinf(found.typical.high) ? NAN : exp(found.typical.high);
+    now.mean_ratio = exp(found.pooled.centre);
+    now.mean_ratio_high = isnan(now.ratio_high) ? NAN : exp(found.pooled.high);
+    if (now.verdict == VERDICT_SLOWER || is_ruled_out(c, &now) || !is_ruled_out(c, &e->comparison))
+        e->comparison = now;
     for (int side = BASE; side < SIDES; side++)
         e->results[side].figures.time_us =
-            quantile(values_of(r->times_us[side]), (size_t)e->pairs, 0.5);
+            quantile(values_of(r->series[TIME_US + side]), (size_t)e->pairs, 0.5);
     r->is_closed = e->comparison.verdict != VERDICT_INCONCLUSIVE || e->pairs >= c->test.most_pairs;
+}
+
+static void compare_sides(const contest *c, entrant *e) {
+    gate_settle(c->gate, NULL, &e->results[BASE]);
+    gate_settle(c->gate, &e->results[BASE], &e->results[NEW]);
+    e->comparison = compare_results(&e->results[BASE], &e->results[NEW]);
 }
 
 /* A side that passed its check may still crash, hang or refuse when it is timed. */
 static void record_failure(const contest *c, const pair *p, runner *r) {
-    entrant *e = r->entrant;
-    e->results[p->last_side].status = p->last.status;
-    e->results[p->last_side].reason = g_string_chunk_insert(c->strings, p->last.reason);
-    e->comparison = compare_results(&e->results[BASE], &e->results[NEW]);
+    result failed = r->entrant->results[p->last_side];
+    g_autofree char *repro =
+        g_strconcat(c->commands[p->last_side], " --driver=", failed.problem, NULL);
+    describe_outcome(&failed, &p->last);
+    failed.repro = repro;
+    r->entrant->results[p->last_side] = result_copy(&failed, c->strings);
+    compare_sides(c, r->entrant);
     r->is_closed = true;
 }
 
@@ -60,16 +93,22 @@ static bool time_once(const contest *c, pair *p, runner *r, GError **error) {
     g_strlcpy(hold.problem, e->results[NEW].problem, sizeof hold.problem);
     reading found;
     double started = seconds_now();
-    if (!pair_time(p, &hold, r->pace_us, &found, error))
+    if (!pair_time(p, &hold, r->long_pairs > 0, r->pace_us, &found, error))
         return false;
     r->seconds += seconds_now() - started;
     if (!found.is_measured) {
         record_failure(c, p, r);
         return true;
     }
-    g_array_append_val(r->log_ratios, found.log_ratio);
-    for (int side = BASE; side < SIDES; side++)
-        g_array_append_val(r->times_us[side], found.time_us[side]);
+    double mean_log_ratio = log(found.mean_us[NEW] / found.mean_us[BASE]);
+    const double values[SERIES] = {found.log_ratio,    mean_log_ratio,      found.time_us[BASE],
+                                   found.time_us[NEW], found.mean_us[BASE], found.mean_us[NEW]};
+    for (int i = 0; i < SERIES; i++)
+        g_array_append_val(r->series[i], values[i]);
+    if (r->long_pairs > 0)
+        r->long_pairs = fabs(mean_log_ratio - found.log_ratio) > log(STALL_FACTOR)
+                            ? LONG_PAIRS_AFTER_A_STALL
+                            : r->long_pairs - 1;
     if (is_look(&c->test, ++e->pairs))
         look(c, r);
     return true;
@@ -93,11 +132,25 @@ static GPtrArray *line_up(const GPtrArray *runners, double seconds_left, GRand *
     return line;
 }
 
-static bool run_pairs(const contest *c, const GPtrArray *runners, GError **error) {
+/* Past the budget, a problem leaves as soon as a large slowdown is ruled out. */
+static GPtrArray *still_in_doubt(const contest *c, const GPtrArray *runners) {
+    GPtrArray *doubtful = g_ptr_array_new();
+    for (guint i = 0; i < runners->len; i++)
+        if (!is_ruled_out(c, &((runner *)runners->pdata[i])->entrant->comparison))
+            g_ptr_array_add(doubtful, runners->pdata[i]);
+    return doubtful;
+}
+
+static bool run_pairs(const contest *c, GPtrArray *runners, GError **error) {
     const guint32 seed[] = {(guint32)c->seed, (guint32)(c->seed >> 32)};
     g_autoptr(GRand) coin = g_rand_new_with_seed_array(seed, G_N_ELEMENTS(seed));
-    for (double deadline = seconds_now() + c->budget;;) {
-        g_autoptr(GPtrArray) line = line_up(runners, deadline - seconds_now(), coin);
+    for (double started = seconds_now();;) {
+        double now = seconds_now();
+        bool is_late = now >= started + c->budget;
+        double deadline = started + (is_late ? c->most_seconds : c->budget);
+        g_autoptr(GPtrArray) in_play =
+            is_late ? still_in_doubt(c, runners) : g_ptr_array_ref(runners);
+        g_autoptr(GPtrArray) line = line_up(in_play, deadline - now, coin);
         if (line->len == 0)
             return true;
         g_autoptr(pair) p = pair_start(c->targets, coin, error);
@@ -112,7 +165,7 @@ static bool run_pairs(const contest *c, const GPtrArray *runners, GError **error
 bool contest_run(const contest *c, entrant *entrants, size_t count, GError **error) {
     g_autoptr(GPtrArray) runners = g_ptr_array_new_with_free_func(runner_free);
     for (entrant *e = entrants; e < entrants + count; e++) {
-        e->comparison = compare_results(&e->results[BASE], &e->results[NEW]);
+        compare_sides(c, e);
         if (c->is_timed && e->comparison.verdict == VERDICT_UNTIMED)
             g_ptr_array_add(runners, runner_new(e));
     }

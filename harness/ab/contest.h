@@ -14,10 +14,14 @@ typedef struct {
 typedef struct {
     target targets[SIDES];
     sequential_test test;
-    double budget; /* seconds */
+    const gate *gate;
+    /* Seconds. Problems that may be much slower when the first is spent go on until the second is.
+     */
+    double budget, most_seconds;
     bool is_timed, cold;
     uint64_t seed;
-    GStringChunk *strings; /* keeps the reasons of new failures */
+    const char *commands[SIDES]; /* that time each side against itself, but for the problem */
+    GStringChunk *strings;       /* keeps the reasons of new failures */
 } contest;
 
 /* Sets the comparison of each entrant, and times those that both sides get right. After an error

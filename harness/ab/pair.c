@@ -10,6 +10,16 @@ enum { BATCH_US = 20, TURN_US = 600, LEAST_BATCHES = 3, LONG_CALL_US = 3000 };
 
 enum { ROUNDS = 12, ROUNDS_MS = 25, DISTURBED_ROUNDS_MS = 100 };
 
+/* The means come from unbroken stretches of calls, which the sides take in turns until each has had
+ * its time. In a long pair a side must also make some calls, if that takes no more than the most.
+ */
+enum { STRETCH_MS = 4, MEAN_MS = 8, LONG_MEAN_MS = 150, LONG_MEAN_CALLS = 32, MOST_MEAN_MS = 2000 };
+
+typedef struct {
+    double us; /* inside the calls */
+    int64_t calls, spent_ns;
+} call_total;
+
 static int toss(pair *p) { return g_rand_boolean(p->coin) ? NEW : BASE; }
 
 pair *pair_start(const target targets[SIDES], GRand *coin, GError **error) {
@@ -61,7 +71,42 @@ static bool wants_round(double times[SIDES][MOST_ROUNDS], int rounds, int64_t sp
            (rounds < ROUNDS && spent_ns < (is_clear ? ROUNDS_MS : DISTURBED_ROUNDS_MS) * NS_PER_MS);
 }
 
-bool pair_time(pair *p, const job *hold, double pace_us[SIDES], reading *r, GError **error) {
+static bool take_turn(pair *p, int side, const job *turn, call_total *total, GError **error) {
+    int64_t started = now_ns();
+    if (!give(p, side, turn, error))
+        return false;
+    /* In a turn of short batches, waking up would have too large a part in the mean. */
+    if (turn->count == 1) {
+        total->us += p->last.figures.mean_us * (double)p->last.calls;
+        total->calls += p->last.calls;
+        total->spent_ns += now_ns() - started;
+    }
+    return true;
+}
+
+static bool wants_stretch(const call_total *total, bool is_long) {
+    int64_t ms = total->spent_ns / NS_PER_MS;
+    return is_long ? ms < LONG_MEAN_MS || (total->calls < LONG_MEAN_CALLS && ms < MOST_MEAN_MS)
+                   : ms < MEAN_MS;
+}
+
+static bool take_stretches(pair *p, job turn, bool is_long, const double pace_us[SIDES],
+                           call_total totals[SIDES], GError **error) {
+    turn.least_ns = STRETCH_MS * NS_PER_MS;
+    for (int side = toss(p); went_well(p) && (wants_stretch(&totals[BASE], is_long) ||
+                                              wants_stretch(&totals[NEW], is_long));
+         side = !side) {
+        shape_turn(&turn, pace_us, side);
+        turn.count = 1;
+        if (wants_stretch(&totals[side], is_long) &&
+            !take_turn(p, side, &turn, &totals[side], error))
+            return false;
+    }
+    return true;
+}
+
+bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], reading *r,
+               GError **error) {
     *r = (reading){0};
     for (int i = 0, side = toss(p); i < SIDES; i++, side = !side) {
         if (!give(p, side, hold, error))
@@ -72,12 +117,13 @@ bool pair_time(pair *p, const job *hold, double pace_us[SIDES], reading *r, GErr
 
     job turn = {.kind = JOB_TURN, .cold = hold->cold};
     double times[SIDES][MOST_ROUNDS];
+    call_total totals[SIDES] = {0};
     int rounds = 0, side = toss(p);
     for (int64_t started = now_ns(); wants_round(times, rounds, now_ns() - started); rounds++) {
         const double known_us[SIDES] = {pace_us[BASE], pace_us[NEW]};
         for (int i = 0; i < SIDES; i++, side = !side) {
             shape_turn(&turn, known_us, side);
-            if (!give(p, side, &turn, error))
+            if (!take_turn(p, side, &turn, &totals[side], error))
                 return false;
             if (!went_well(p))
                 return true;
@@ -85,9 +131,13 @@ bool pair_time(pair *p, const job *hold, double pace_us[SIDES], reading *r, GErr
             pace_us[side] = fmin(pace_us[side], times[side][rounds]);
         }
     }
-    r->is_measured = true;
+    if (!take_stretches(p, turn, is_long, pace_us, totals, error))
+        return false;
+    r->is_measured = went_well(p);
     r->log_ratio = pair_log_ratio(times[BASE], times[NEW], rounds);
-    for (side = BASE; side < SIDES; side++)
+    for (side = BASE; side < SIDES; side++) {
         r->time_us[side] = quantile(times[side], (size_t)rounds, 0.25);
+        r->mean_us[side] = fmax(totals[side].us / (double)totals[side].calls, 1e-3);
+    }
     return true;
 }

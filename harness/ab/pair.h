@@ -21,9 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pair, pair_stop)
 typedef struct {
     bool is_measured; /* if not, the pair's last outcome says why */
     double log_ratio;
-    double time_us[SIDES];
+    double time_us[SIDES], mean_us[SIDES];
 } reading;
 
 /* Times the problem of a JOB_HOLD. `pace_us` is each side's best time for a call so far, or NAN;
- * it sizes the turns, and is kept up to date. */
-bool pair_time(pair *p, const job *hold, double pace_us[SIDES], reading *r, GError **error);
+ * it sizes the turns, and is kept up to date. A long pair takes its means over many more calls. */
+bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], reading *r,
+               GError **error);

@@ -65,12 +65,30 @@ estimate estimate_centre(const double *values, int count, double risk) {
                         : (estimate){centre, means[critical], means[total - 1 - critical]};
 }
 
+estimate estimate_mean_ratio(const double *base_means, const double *new_means, int count) {
+    double base = 0, new = 0, squares = 0;
+    for (int i = 0; i < count; i++) {
+        base += base_means[i];
+        new += new_means[i];
+    }
+    double ratio = new / base;
+    if (count < 2)
+        return (estimate){log(ratio), -INFINITY, INFINITY};
+    for (int i = 0; i < count; i++)
+        squares += pow(new_means[i] - ratio * base_means[i], 2);
+    /* The standard error of the logarithm, by the delta method; and Student's t for a normal
+     * deviate of 3, by Wallace's approximation. */
+    double freedom = count - 1, error = sqrt(squares / freedom * count) / new;
+    double t = sqrt(freedom * expm1(3 * 3 / (freedom - 0.5)));
+    return (estimate){log(ratio), log(ratio) - t * error, log(ratio) + t * error};
+}
+
 sequential_test plan_test(int problems, double threshold_percent) {
     int count = G_N_ELEMENTS(looks);
-    double risk = FALSE_ALARM_RATE / MAX(problems, 1) / (count + 1);
+    double risk = FALSE_ALARM_RATE / MAX(problems, 1) / (count + 1) / 2;
     int least = (int)ceil(-log2(risk));
-    return (sequential_test){log1p(threshold_percent / 100), risk, least,
-                             least * looks[count - 1] / 2};
+    return (sequential_test){log1p(threshold_percent / 100), log(slowdown_limit(threshold_percent)),
+                             risk, least, least * looks[count - 1] / 2};
 }
 
 bool is_look(const sequential_test *test, int pairs) {
@@ -80,11 +98,16 @@ bool is_look(const sequential_test *test, int pairs) {
     return false;
 }
 
-verdict verdict_of(const sequential_test *test, estimate e) {
-    if (e.low > 0 && e.centre > test->threshold)
+/* Only the rank tests can call a problem slower, since only they are exact whatever the noise. */
+verdict verdict_of(const sequential_test *test, evidence e) {
+    double threshold = test->threshold;
+    if ((e.typical.low > 0 && e.typical.centre > threshold) ||
+        (e.mean.low > 0 && fmax(e.mean.centre, e.pooled.low) > threshold))
         return VERDICT_SLOWER;
-    if (e.high < 0 && e.centre < -test->threshold)
+    if (e.mean.centre > threshold || !(e.pooled.high <= test->limit))
+        return VERDICT_INCONCLUSIVE;
+    if (e.typical.high < 0 && e.typical.centre < -threshold)
         return VERDICT_FASTER;
-    return e.low >= -test->threshold && e.high <= test->threshold ? VERDICT_SAME
-                                                                  : VERDICT_INCONCLUSIVE;
+    return e.typical.low >= -threshold && e.typical.high <= threshold ? VERDICT_SAME
+                                                                      : VERDICT_INCONCLUSIVE;
 }

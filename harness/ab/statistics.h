@@ -1,7 +1,7 @@
 /* From times to a verdict, with no clock. docs/ab.md has the method. */
 #pragma once
 
-#include "harness/report/comparison.h"
+#include "harness/gate/gate.h"
 
 /* The chance that a run of identical sides finds any of its problems slower, at the most. */
 #define FALSE_ALARM_RATE 0.01
@@ -20,11 +20,17 @@ typedef struct {
 } estimate;
 estimate estimate_centre(const double *values, int count, double risk);
 
+/* The ratio of the sums of two sides' mean times, one of each for a pair. Unlike a rank test it
+ * gives a rare long stall its full weight. Each end of its interval is wrong with a chance of about
+ * 1 in 800, so all of a problem's looks together have 1 in 100. These are logarithms too. */
+estimate estimate_mean_ratio(const double *base_means, const double *new_means, int count);
+
 /* A sequential test, which looks at a problem's pairs at a few counts that are fixed beforehand,
  * and once more if time runs out. */
 typedef struct {
     double threshold; /* the logarithm of the least ratio that matters */
-    double risk;      /* of each look */
+    double limit;     /* and of the slowdown that must be ruled out */
+    double risk;      /* of each look, at the typical call or at the mean */
     int least_pairs;  /* fewer can show nothing */
     int most_pairs;
 } sequential_test;
@@ -32,5 +38,11 @@ typedef struct {
 sequential_test plan_test(int problems, double threshold_percent);
 bool is_look(const sequential_test *test, int pairs);
 
-/* Slower, faster, same or inconclusive, for an estimate of the log-ratio at the test's risk. */
-verdict verdict_of(const sequential_test *test, estimate e);
+/* What a problem's pairs show of log(new / base). */
+typedef struct {
+    estimate typical, mean; /* from estimate_centre(), at the test's risk */
+    estimate pooled;        /* from estimate_mean_ratio() */
+} evidence;
+
+/* Slower, faster, same or inconclusive. */
+verdict verdict_of(const sequential_test *test, evidence e);

@@ -73,6 +73,15 @@ static bool text_parse(const field *f, const char *text, void *value, GError **e
     return true;
 }
 
+static bool repeatable_parse(const field *f, const char *text, void *value, GError **error) {
+    (void)f, (void)error;
+    const char **lines = value;
+    g_autofree char *longer =
+        *lines && **lines ? g_strjoin("\n", *lines, text, NULL) : g_strdup(text);
+    *lines = g_intern_string(longer);
+    return true;
+}
+
 const value_type boolean_value = {"true|false", sizeof(bool), boolean_parse,
                                   .print = boolean_print};
 const value_type integer_value = {"N", sizeof(int64_t), integer_parse, .print = integer_print};
@@ -80,6 +89,10 @@ const value_type float_value = {"X", sizeof(float), float_parse, .print = float_
 const value_type positive_value = {"X", sizeof(float), positive_parse, .print = float_print};
 const value_type choice_value = {"WORD", sizeof(int), choice_parse, .print = choice_print};
 const value_type word_value = {"WORD", WORD_SIZE, word_parse, .print = word_print};
+const value_type free_text_value = {"TEXT", sizeof(char *), .parse = text_parse};
+const value_type repeatable_value = {"TEXT", sizeof(char *), .parse = repeatable_parse,
+                                     .is_repeatable = true};
+const value_type output_value = {"FILE", sizeof(char *), .parse = text_parse};
 const value_type text_value = {"TEXT", sizeof(char *), .parse = text_parse};
 
 static size_t item_offset(const field *f, int64_t i) {

@@ -16,6 +16,7 @@ typedef struct value_type {
     void (*print)(const field *f, const void *value, int rank, GString *out);
     char joiner;                   /* between the entries, if Lua may give them as a list */
     const struct value_type *item; /* of a list */
+    bool is_repeatable;            /* each use of the option adds to its value */
 } value_type;
 
 /* A table of fields ends with a row that has no name. */
@@ -43,7 +44,13 @@ extern const value_type float_value;    /* float */
 extern const value_type positive_value; /* float */
 extern const value_type choice_value;   /* int or an enum: an index into `choices` */
 extern const value_type word_value;     /* char[WORD_SIZE], without spaces */
-extern const value_type text_value;     /* const char *, which borrows the text: for options */
+
+/* For options. Each is a const char *. Only the first two take "", which from any other option is
+ * more likely a shell variable that was never set. */
+extern const value_type free_text_value;  /* a label or a pattern */
+extern const value_type repeatable_value; /* each use of the option adds a line */
+extern const value_type text_value;
+extern const value_type output_value; /* a file that is written */
 
 const field *field_find(const field *fields, const char *name, const char *kind, GError **error);
 bool field_set(const field *f, void *record, const char *text, GError **error);

@@ -48,6 +48,25 @@ GStrv split(const char *text, const char *separator) {
     return pieces;
 }
 
+bool has_word(const char *list, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = list; *at; at += strcspn(at, ","), at += strspn(at, ", "))
+        if (strcspn(at, ",") == length && g_ascii_strncasecmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
+void add_word(GString *list, const char *word) {
+    if (*word && !has_word(list->str, word))
+        g_string_append_printf(list, "%s%s", list->len ? "," : "", word);
+}
+
+void add_words(GString *list, const char *words) {
+    g_auto(GStrv) each = split(words, ",");
+    for (char **word = each; *word; word++)
+        add_word(list, *word);
+}
+
 GStrv split_entries(const char *text) {
     g_autofree char *copy = g_strdup(text);
     char *to = copy;

@@ -17,6 +17,13 @@ int find_row(const void *rows, size_t row_size, size_t count, const char *word, 
 /* The pieces between separators, each without the space around it. None for an empty text. */
 GStrv split(const char *text, const char *separator);
 
+/* Whether `word` is one of the words that commas join in `list`. */
+bool has_word(const char *list, const char *word);
+
+/* Add a word, or each of a list of words, to such a list unless it is there. */
+void add_word(GString *list, const char *word);
+void add_words(GString *list, const char *words);
+
 /* The entries of an attribute, which '+' joins. The '+' of an exponent is not one of those. */
 GStrv split_entries(const char *text);
 

@@ -2,13 +2,12 @@
 
 #include "harness/check/elements.h"
 #include "harness/problem/layout.h"
-#include "references/types.h"
 
 enum { WORST_SHOWN = 3, INPUTS_SHOWN = 8 };
 
 typedef struct {
     int64_t wrong, unjudged;
-    double max_ulp;
+    worst_errors worst;
 } tally;
 
 /* Lists the chunk's mismatches in `wrong`, unless that is NULL. */
@@ -20,20 +19,27 @@ static tally judge_chunk(const plan *pl, const operand *output, chunk part, mism
     read_current(&output->tensor, part, got);
     tally sum = {0};
     int64_t doubts[CHUNK];
-    int left = type_screen(type, expected, got, part.count, doubts, &sum.max_ulp);
+    int left = type_screen(type, expected, got, part.count, doubts, &sum.worst);
     for (int i = 0; left > 0; left -= (int)doubts[i++]) {
         if (!doubts[i])
             continue;
         interval x = type_accept(type, expected[i]);
         sum.unjudged += is_anything(x);
-        if (!type_admits(x, got[i])) {
+        bool is_right = type_admits(x, got[i]);
+        if (!is_right) {
             if (wrong)
                 wrong[sum.wrong] = (mismatch){output, part.first + i, got[i], x};
             sum.wrong++;
         }
-        double ulps = fabs(got[i] - x.value) / type_ulp(&types[type], x.value);
-        if (ulps > sum.max_ulp && isfinite(ulps))
-            sum.max_ulp = ulps;
+        double step = type_ulp(&types[type], x.value), ulps = fabs(got[i] - x.value) / step;
+        double share = share_of_bound(x, got[i], step);
+        if (ulps > sum.worst.ulps && isfinite(ulps))
+            sum.worst.ulps = ulps;
+        if (!is_right)
+            share = isfinite(share) ? larger(share, 1) : 1;
+        else
+            share = isfinite(share) ? smaller(share, 1) : 0;
+        sum.worst.share = larger(share, sum.worst.share);
     }
     return sum;
 }
@@ -46,6 +52,17 @@ bool is_input_of(const operand *o, const operand *output) {
         if (t->dims[d] == 0 || over->dims[d + over->rank - t->rank] % t->dims[d])
             return false;
     return true;
+}
+
+bool has_extreme_input(const plan *pl, const mismatch *m) {
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++) {
+        double value = 0;
+        if (is_input_of(o, m->output))
+            read_initial(o, &m->output->tensor, (chunk){m->index, 1}, &value);
+        if (!(fabs(value) < EXTREME_MAGNITUDE))
+            return true;
+    }
+    return false;
 }
 
 static void describe(const plan *pl, const mismatch *m, GString *out) {
@@ -77,54 +94,66 @@ static double badness(const mismatch *m) {
     return isnan(ulps) ? INFINITY : ulps;
 }
 
-static void keep_worst(mismatch worst[WORST_SHOWN], int64_t seen, const mismatch *m) {
-    int64_t at = MIN(seen, WORST_SHOWN);
-    for (; at > 0 && badness(m) > badness(&worst[at - 1]); at--)
+typedef struct {
+    int64_t count;
+    mismatch worst[WORST_SHOWN];
+} mismatches;
+
+static void add_mismatch(mismatches *all, const mismatch *m) {
+    int64_t at = MIN(all->count, WORST_SHOWN);
+    all->count++;
+    for (; at > 0 && badness(m) > badness(&all->worst[at - 1]); at--)
         if (at < WORST_SHOWN)
-            worst[at] = worst[at - 1];
+            all->worst[at] = all->worst[at - 1];
     if (at < WORST_SHOWN)
-        worst[at] = *m;
+        all->worst[at] = *m;
 }
 
-/* The slow path, on one thread: hears the defence of each mismatch, and reports the rest. */
+static void report_mismatches(const plan *pl, const operand *output, const mismatches *all,
+                              GString *out) {
+    if (all->count > 0)
+        g_string_append_printf(
+            out,
+            "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements of %s are wrong on %s data%s\n",
+            all->count, qb_element_count(&output->tensor), operand_name(output).text,
+            pl->pass % 2 ? "full-range" : "exact", pl->pass > 1 ? " with new ranges" : "");
+    for (int64_t i = 0; i < MIN(all->count, WORST_SHOWN); i++)
+        describe(pl, &all->worst[i], out);
+}
+
+/* The slow path, on one thread: sorts the mismatches by whether a known issue explains them. */
 static void examine(const plan *pl, const operand *output, advocate defence, findings *found) {
-    mismatch wrong[CHUNK], worst[WORST_SHOWN];
-    int64_t elements = qb_element_count(&output->tensor), faults = 0;
+    mismatch wrong[CHUNK];
+    mismatches sorted[EXPLAINED_AWAY + 1] = {0};
+    int64_t elements = qb_element_count(&output->tensor);
     for (int64_t n = 0; n < chunk_count(elements); n++) {
         int64_t count = judge_chunk(pl, output, nth_chunk(elements, n), wrong).wrong;
         for (int64_t i = 0; i < count; i++)
-            if (defence.excuses(defence.context, SYMPTOM_VALUE, &wrong[i]))
-                found->excused++;
-            else
-                keep_worst(worst, faults++, &wrong[i]);
+            add_mismatch(&sorted[defence.excuses(defence.context, SYMPTOM_VALUE, &wrong[i])],
+                         &wrong[i]);
     }
-    if (faults == 0)
-        return;
-    found->faults += faults;
-    g_string_append_printf(
-        found->report,
-        "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements of %s are wrong on %s data%s\n",
-        faults, elements, operand_name(output).text, pl->pass % 2 ? "full-range" : "exact",
-        pl->pass > 1 ? " with new ranges" : "");
-    for (int64_t i = 0; i < MIN(faults, WORST_SHOWN); i++)
-        describe(pl, &worst[i], found->report);
+    found->faults += sorted[EXPLAINED_NOT].count;
+    found->excused += sorted[EXPLAINED_ORDINARY].count + sorted[EXPLAINED_AWAY].count;
+    report_mismatches(pl, output, &sorted[EXPLAINED_NOT], found->report);
+    report_mismatches(pl, output, &sorted[EXPLAINED_ORDINARY], found->known_report);
 }
 
 static void judge_elements(const plan *pl, const operand *output, advocate defence,
                            findings *found) {
     int64_t elements = qb_element_count(&output->tensor), chunks = chunk_count(elements);
     int64_t wrong = 0, unjudged = 0;
-    double max_ulp = found->max_ulp;
-#pragma omp parallel for reduction(+ : wrong, unjudged) reduction(max : max_ulp) if (chunks >= PARALLEL_CHUNKS)
+    double ulps = found->worst.ulps, share = found->worst.share;
+#pragma omp parallel for reduction(+ : wrong, unjudged) reduction(max : ulps, share) if (chunks >= PARALLEL_CHUNKS)
     for (int64_t n = 0; n < chunks; n++) {
         tally sum = judge_chunk(pl, output, nth_chunk(elements, n), NULL);
         wrong += sum.wrong;
         unjudged += sum.unjudged;
-        max_ulp = larger(max_ulp, sum.max_ulp);
+        ulps = larger(ulps, sum.worst.ulps);
+        share = larger(share, sum.worst.share);
     }
     found->elements += elements;
     found->unjudged += unjudged;
-    found->max_ulp = max_ulp;
+    found->worst = (worst_errors){ulps, share};
     if (wrong > 0)
         examine(pl, output, defence, found);
 }
@@ -156,12 +185,12 @@ static bool gaps_are_untouched(const qb_tensor *padded, uint8_t poison) {
 static void charge(symptom kind, const char *what, const operand *output, advocate defence,
                    findings *found) {
     found->memory_damaged |= kind == SYMPTOM_STRAY;
-    if (defence.excuses(defence.context, kind, NULL)) {
-        found->excused++;
-        return;
-    }
-    found->faults++;
-    g_string_append_printf(found->report, "%s %s\n", what, operand_name(output).text);
+    explanation explained = defence.excuses(defence.context, kind, NULL);
+    found->faults += explained == EXPLAINED_NOT;
+    found->excused += explained != EXPLAINED_NOT;
+    if (explained != EXPLAINED_AWAY)
+        g_string_append_printf(explained == EXPLAINED_NOT ? found->report : found->known_report,
+                               "%s %s\n", what, operand_name(output).text);
 }
 
 static void judge_surroundings(const workspace *w, int i, advocate defence, findings *found) {

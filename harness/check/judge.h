@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/check/fill.h"
+#include "references/types.h"
 
 typedef struct {
     const operand *output;
@@ -19,9 +20,15 @@ typedef enum {
     SYMPTOM_HANG
 } symptom;
 
+typedef enum {
+    EXPLAINED_NOT,
+    EXPLAINED_ORDINARY, /* by a shipped known issue, on ordinary data: the gate may still fail it */
+    EXPLAINED_AWAY      /* by the user's own, or on extreme inputs */
+} explanation;
+
 /* Says whether a known defect explains a fault. `wrong` is NULL but for SYMPTOM_VALUE. */
 typedef struct {
-    bool (*excuses)(void *context, symptom kind, const mismatch *wrong);
+    explanation (*excuses)(void *context, symptom kind, const mismatch *wrong);
     void *context;
 } advocate;
 
@@ -32,8 +39,9 @@ typedef struct {
     int64_t faults;   /* that nothing excused */
     int64_t excused;
     bool memory_damaged;
-    double max_ulp;
-    GString *report; /* a line for each kind of fault, and under it the worst elements */
+    worst_errors worst;
+    GString *report;       /* a line for each kind of fault, and under it the worst elements */
+    GString *known_report; /* the same, of what is EXPLAINED_ORDINARY */
 } findings;
 
 /* Leaves other values in the outputs. */
@@ -41,3 +49,7 @@ void judge(const workspace *w, advocate defence, findings *found);
 
 /* Whether an element of `o` went into each element of `output`. */
 bool is_input_of(const operand *o, const operand *output);
+
+/* Whether one of the element's inputs is not finite, or has at least this magnitude. */
+#define EXTREME_MAGNITUDE 0x1p24
+bool has_extreme_input(const plan *pl, const mismatch *m);

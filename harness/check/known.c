@@ -1,5 +1,6 @@
 #include "harness/check/known.h"
 
+#include "harness/base/release.h"
 #include "harness/check/known_entries.h"
 #include "harness/check/known_subject.h"
 #include "harness/input/sandbox.h"
@@ -29,6 +30,57 @@ static void stop_runaway(lua_State *lua, lua_Debug *where) {
     lua_error(lua);
 }
 
+static known_entry *declared_at(const known_issues *k, guint i) {
+    return &g_array_index(k->declared, known_entry, i);
+}
+
+static bool names_release(const known_entry *entry, int64_t release) {
+    g_autoptr(GArray) ends = parse_release_ranges(entry->versions, NULL);
+    for (guint i = 0; i < ends->len; i += 2)
+        if (g_array_index(ends, int64_t, i) <= release &&
+            release <= g_array_index(ends, int64_t, i + 1))
+            return true;
+    return false;
+}
+
+/* The known releases are those that the shipped entries name as the ends of their ranges. Of those
+ * with the same major version: the newest up to `version`, else the oldest after it. */
+static int64_t nearest_release(const known_issues *k, int64_t version) {
+    int64_t before = -1, after = INT64_MAX;
+    for (guint i = 0; i < k->declared->len; i++) {
+        if (declared_at(k, i)->is_own || !declared_at(k, i)->is_for_backend)
+            continue;
+        g_autoptr(GArray) ends = parse_release_ranges(declared_at(k, i)->versions, NULL);
+        for (guint j = 0; j < ends->len; j++) {
+            int64_t end = g_array_index(ends, int64_t, j);
+            if (release_major(end) == release_major(version) && end <= version)
+                before = MAX(before, end);
+            else if (release_major(end) == release_major(version))
+                after = MIN(after, end);
+        }
+    }
+    return before >= 0 ? before : after < INT64_MAX ? after : version;
+}
+
+/* The user's own come first, since what they explain is always excused. */
+static void keep_those_that_apply(known_issues *k) {
+    int64_t version = release_of(k->subject.identity.version.text);
+    int64_t release = nearest_release(k, version);
+    k->subject.release = k->subject.identity.version;
+    if (release != version) {
+        print_release(k->subject.scratch, release);
+        g_strlcpy(k->subject.release.text, k->subject.scratch->str, sizeof(qb_text));
+    }
+    k->entries = g_new(known_entry, k->declared->len + 1);
+    for (int own = 1; own >= 0; own--)
+        for (guint i = 0; i < k->declared->len; i++) {
+            const known_entry *entry = declared_at(k, i);
+            if (entry->is_own == own && entry->is_for_backend &&
+                names_release(entry, own ? version : release))
+                k->entries[k->count++] = *entry;
+        }
+}
+
 known_issues *known_load(char **paths, const qb_identity *identity, int threads, GError **error) {
     g_autoptr(known_issues) k = g_new0(known_issues, 1);
     k->lua = sandbox_new();
@@ -39,14 +91,27 @@ known_issues *known_load(char **paths, const qb_identity *identity, int threads,
     k->subject.scratch = g_string_new("");
     subject_open(k->lua, &k->subject);
     define_known(k->lua, &k->subject.identity, k->declared);
-    for (char **path = paths; path && *path; path++)
+    for (char **path = paths; *path; path++) {
+        guint first = k->declared->len;
         if (**path && !sandbox_do_file(k->lua, *path, error))
             return NULL;
-    k->entries = g_new(known_entry, k->declared->len + 1);
-    for (guint i = 0; i < k->declared->len; i++)
-        if (g_array_index(k->declared, known_entry, i).applies)
-            k->entries[k->count++] = g_array_index(k->declared, known_entry, i);
+        for (guint i = first; i < k->declared->len; i++)
+            declared_at(k, i)->is_own = path > paths;
+    }
+    keep_those_that_apply(k);
     return g_steal_pointer(&k);
+}
+
+qb_text known_stand_in(const known_issues *k) {
+    bool is_named = strcmp(k->subject.release.text, k->subject.identity.version.text) == 0;
+    return is_named ? (qb_text){""} : k->subject.release;
+}
+
+GPtrArray *known_ids(const known_issues *k) {
+    GPtrArray *ids = g_ptr_array_new();
+    for (guint i = 0; i < k->declared->len; i++)
+        g_ptr_array_add(ids, (gpointer)declared_at(k, i)->id);
+    return ids;
 }
 
 void known_free(known_issues *k) {
@@ -110,7 +175,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     k->expected = 0;
     g_string_truncate(k->errors, 0);
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
-        entry->hit = false;
+        entry->hit = entry->hit_ordinary = false;
         bool fits =
             entry->drivers & its_driver && entry->symptoms & possible && holds(k, entry, NULL);
         entry->matched = fits && !k->is_strict;
@@ -124,37 +189,52 @@ static bool expects(const known_entry *entry, symptom kind) {
     return entry->matched && entry->symptoms >> kind & 1;
 }
 
-static bool excuses(void *context, symptom kind, const mismatch *wrong) {
-    known_issues *k = context;
-    if (!known_expects(k, kind))
-        return false;
-    /* Those that test the element go first, so that the most exact explanation is the one named. */
-    for (int tested = 1; tested >= 0; tested--)
+/* The user's own go first. Then those that test the element do, so that the most exact explanation
+ * is the one named. */
+static known_entry *find_explanation(known_issues *k, symptom kind, const mismatch *wrong) {
+    for (int rank = 0; rank < 3 && known_expects(k, kind); rank++)
         for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
-            if (expects(entry, kind) && (wrong && entry->element != LUA_REFNIL) == tested &&
-                (!tested || holds(k, entry, wrong)))
-                return entry->hit = true;
+            bool is_tested = wrong && entry->element != LUA_REFNIL;
+            if (expects(entry, kind) &&
+                (entry->is_own ? 0
+                 : is_tested   ? 1
+                               : 2) == rank &&
+                (!is_tested || holds(k, entry, wrong)))
+                return entry;
         }
-    return false;
+    return NULL;
+}
+
+static explanation excuses(void *context, symptom kind, const mismatch *wrong) {
+    known_issues *k = context;
+    known_entry *entry = find_explanation(k, kind, wrong);
+    if (!entry)
+        return EXPLAINED_NOT;
+    bool is_ordinary = !entry->is_own && !(wrong && has_extreme_input(k->subject.plan, wrong));
+    entry->hit = true;
+    entry->hit_ordinary |= is_ordinary;
+    return is_ordinary ? EXPLAINED_ORDINARY : EXPLAINED_AWAY;
 }
 
 advocate known_advocate(known_issues *k) { return (advocate){excuses, k}; }
 
-/* An id that does not fit is left out whole. */
-static qb_text join_ids(const known_issues *k, bool hits_only) {
+/* Of the entries whose member at `flag` is set. An id that does not fit is left out whole. */
+static qb_text join_ids(const known_issues *k, size_t flag) {
     qb_text ids = {""};
     size_t length = 0;
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
-        if ((entry->hit || (entry->matched && !hits_only)) &&
-            length + 1 + strlen(entry->id) < sizeof ids)
+        if (G_STRUCT_MEMBER(bool, entry, flag) && length + 1 + strlen(entry->id) < sizeof ids)
             length += (size_t)snprintf(ids.text + length, sizeof ids - length, "%s%s",
                                        length ? "," : "", entry->id);
     }
     return ids;
 }
 
-qb_text known_matched(const known_issues *k) { return join_ids(k, false); }
-qb_text known_hit(const known_issues *k) { return join_ids(k, true); }
+qb_text known_matched(const known_issues *k) { return join_ids(k, offsetof(known_entry, matched)); }
+qb_text known_hit(const known_issues *k) { return join_ids(k, offsetof(known_entry, hit)); }
+qb_text known_hit_ordinary(const known_issues *k) {
+    return join_ids(k, offsetof(known_entry, hit_ordinary));
+}
 
 void known_explain(const known_issues *k, GString *out) {
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
@@ -164,11 +244,13 @@ void known_explain(const known_issues *k, GString *out) {
     g_string_append(out, k->errors->str);
 }
 
-qb_text known_excuse(const known_issues *k, symptom kind) {
+qb_text known_excuse(const known_issues *k, symptom kind, bool *is_own) {
     qb_text excuse = {""};
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
-        if (expects(entry, kind) && !*excuse.text)
+        if (expects(entry, kind) && !*excuse.text) {
             snprintf(excuse.text, sizeof excuse, "%s: %s", entry->id, entry->reason);
+            *is_own = entry->is_own;
+        }
     }
     return excuse;
 }

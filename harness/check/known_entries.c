@@ -1,5 +1,6 @@
 #include "harness/check/known_entries.h"
 
+#include "harness/base/release.h"
 #include "harness/input/sandbox.h"
 
 #include <string.h>
@@ -64,45 +65,24 @@ static int function_of(lua_State *lua, const char *key, bool is_required) {
     return luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-/* Up to three numbers with dots between them, as one that orders releases. -1 if there is none. */
-static int64_t read_release(const char **text) {
-    int64_t release = 0;
-    if (!g_ascii_isdigit(**text))
-        return -1;
-    for (int part = 0; part < 3; part++) {
-        release <<= 20;
-        if (part == 0 || (**text == '.' && g_ascii_isdigit((*text)[1]))) {
-            guint64 number = g_ascii_strtoull(*text + (part > 0), (char **)text, 10);
-            release += (int64_t)MIN(number, (1U << 20) - 1);
-        }
-    }
-    return release;
+static const char *versions_of(lua_State *lua) {
+    const char *versions = text_of(lua, "versions", NULL);
+    GError *error = NULL;
+    GArray *ranges = parse_release_ranges(versions, &error);
+    refuse_if(lua, error);
+    g_array_unref(ranges);
+    return versions;
 }
 
 /* Each of these gives the bits that one word of a list adds to a set. */
-typedef unsigned word_reader(const char *word, const qb_identity *identity, GError **error);
+typedef unsigned word_reader(const char *word, GError **error);
 
-static unsigned read_versions(const char *word, const qb_identity *identity, GError **error) {
-    const char *at = word, *version = identity->version.text;
-    int64_t first = read_release(&at), last = first, in_use = read_release(&version);
-    at += strspn(at, " ");
-    if (*at == '-') {
-        at += 1 + strspn(at + 1, " ");
-        last = read_release(&at);
-    }
-    if (first < 0 || last < first || *at)
-        return fail(error, "'%.80s' is neither a version nor a range such as 3.11.1-3.13.4", word);
-    return in_use >= first && in_use <= last;
-}
-
-static unsigned read_driver(const char *word, const qb_identity *identity, GError **error) {
-    (void)identity;
+static unsigned read_driver(const char *word, GError **error) {
     const driver *d = driver_find(word, error);
     return d ? driver_bit(d) : 0;
 }
 
-static unsigned read_symptom(const char *word, const qb_identity *identity, GError **error) {
-    (void)identity;
+static unsigned read_symptom(const char *word, GError **error) {
     int index = FIND_ROW(symptom_names, word, "symptom", error);
     return index < 0 ? 0 : 1U << index;
 }
@@ -112,7 +92,7 @@ static unsigned set_of(lua_State *lua, const char *list, word_reader *read) {
     GStrv words = split(list, ",");
     unsigned set = 0;
     for (char **word = words; *word && !error; word++)
-        set |= read(*word, lua_touserdata(lua, lua_upvalueindex(1)), &error);
+        set |= read(*word, &error);
     g_strfreev(words);
     refuse_if(lua, error);
     return set;
@@ -147,9 +127,8 @@ static int known(lua_State *lua) {
     check_id(lua, entry.id, entries);
     entry.place = note_place(lua);
     entry.reason = text_of(lua, "reason", NULL);
-    entry.versions = text_of(lua, "versions", NULL);
-    entry.applies = set_of(lua, entry.versions, read_versions);
-    entry.applies &= same_word(text_of(lua, "backend", "onednn"), identity->name.text);
+    entry.versions = versions_of(lua);
+    entry.is_for_backend = same_word(text_of(lua, "backend", "onednn"), identity->name.text);
     entry.drivers = set_of(lua, text_of(lua, "driver", NULL), read_driver);
     entry.symptoms = set_of(lua, text_of(lua, "symptom", "value"), read_symptom);
     entry.problem = function_of(lua, "problem", true);

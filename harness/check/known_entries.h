@@ -8,10 +8,11 @@
 typedef struct {
     /* The Lua state owns these texts. `place` is "file:line". */
     const char *id, *reason, *versions, *place;
-    bool applies;               /* to the backend and version in use */
+    bool is_for_backend;        /* the one in use */
+    bool is_own;                /* the user's, and not shipped */
     unsigned drivers, symptoms; /* sets of places in `drivers` and in `symptom_names` */
     int problem, element;       /* functions in the Lua registry; `element` may be LUA_REFNIL */
-    bool matched, hit;          /* of the problem in hand */
+    bool matched, hit, hit_ordinary; /* of the problem in hand */
 } known_entry;
 
 enum { SYMPTOM_COUNT = SYMPTOM_HANG + 1 };

@@ -117,6 +117,8 @@ static void push_member(lua_State *lua, subject *s, const char *name) {
         lua_pushstring(lua, s->identity.isa.text);
     } else if (strcmp(name, "version") == 0) {
         lua_pushstring(lua, s->identity.version.text);
+    } else if (strcmp(name, "release") == 0) {
+        lua_pushstring(lua, s->release.text);
     } else if (strcmp(name, "threads") == 0) {
         lua_pushinteger(lua, s->threads);
     } else if (strcmp(name, "driver") == 0) {

@@ -8,6 +8,7 @@
 
 typedef struct {
     qb_identity identity;
+    qb_text release; /* the known one that the library is judged by */
     int threads;
     const plan *plan;
     qb_text impl;

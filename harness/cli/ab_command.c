@@ -1,6 +1,7 @@
 #include "harness/ab/ab.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
+#include "harness/gate/allow.h"
 
 typedef struct {
     ab_options ab;
@@ -17,12 +18,15 @@ static const field fields[] = {
     {"threshold", &positive_value, AT(threshold), "5", "the least change that counts, in percent",
      .most = 1000},
     {"budget", &float_value, AT(budget), "0",
-     "seconds for all timing; 0 is 2 a problem, and at least 10"},
+     "seconds for all timing; 0 is 2 a problem, and up to ten times that while a large slowdown is "
+     "not ruled out"},
     {"cold", &boolean_value, AT(cold), "false", "empty the caches before each timed call"},
     {"seed", &integer_value, AT(seed), G_STRINGIFY(DEFAULT_SEED),
      "of the data and the coin tosses"},
-    {"label", &text_value, AT(label), "", "free text for the report, such as a commit"},
+    {"label", &free_text_value, AT(label), "", "free text for the report, such as a commit"},
     {0}};
+
+static void begin(const void *given) { comparison_withdraw(&((const options *)given)->ab.outputs); }
 
 static exit_code run(const void *given, char **words, GError **error) {
     const options *o = given;
@@ -44,6 +48,8 @@ const command ab_command = {
                                      {target_fields, AT(target)},
                                      {selection_fields, offsetof(options, selection)},
                                      {comparison_fields, AT(outputs)},
+                                     {allow_fields, AT(outputs.allow)},
                                      {0}},
     .takes_problems = true,
+    .begin = begin,
     .run = run};

@@ -17,6 +17,11 @@ typedef struct {
     const option_group *groups;
     /* Whether options that it does not know are left among the words, as a problem's fields. */
     bool takes_problems;
+    /* Whether it reads the reports of runs and writes another kind, which must not replace one. */
+    bool spares_runs;
+    /* Optional, and called even if the options are bad: sees to it that the files of an earlier run
+     * cannot be taken for this one's. */
+    void (*begin)(const void *options);
     /* `words` are the arguments that were not its options. With an error, the code is ignored. */
     exit_code (*run)(const void *options, char **words, GError **error);
 } command;

@@ -1,4 +1,5 @@
 #include "harness/cli/command.h"
+#include "harness/gate/allow.h"
 #include "harness/track/compare.h"
 
 static const field fields[] = {
@@ -6,7 +7,13 @@ static const field fields[] = {
      "the least change of time that matters, in percent", .most = 10000},
     {"noise", &positive_value, offsetof(compare_options, noise_pct), "30",
      "the most that runs of one library typically differ by here, in percent", .most = 1000},
+    {"keep-order", &boolean_value, offsetof(compare_options, keep_order), "false",
+     "take the last report as the new one, even if it is older"},
     {0}};
+
+static void begin(const void *options) {
+    comparison_withdraw(&((const compare_options *)options)->files);
+}
 
 static exit_code run(const void *options, char **words, GError **error) {
     if (g_strv_length(words) >= 2)
@@ -20,5 +27,10 @@ const command compare_command = {
     "BASE.csv... NEW.csv",
     "gate a report on a stored baseline",
     sizeof(compare_options),
-    (const option_group[]){{fields}, {comparison_fields, offsetof(compare_options, files)}, {0}},
+    (const option_group[]){{fields},
+                           {comparison_fields, offsetof(compare_options, files)},
+                           {allow_fields, offsetof(compare_options, files.allow)},
+                           {0}},
+    .spares_runs = true,
+    .begin = begin,
     .run = run};

@@ -3,6 +3,7 @@
 #include "harness/cli/options.h"
 #include "harness/fuzz/fuzz.h"
 #include "harness/fuzz/tell.h"
+#include "harness/run/environment.h"
 
 typedef struct {
     target_options target;
@@ -19,7 +20,7 @@ static const field fuzz_fields[] = {
     {"seed", &integer_value, AT(seed), "1", "decides the problems", .most = UINT32_MAX},
     {"out", &text_value, AT(out), "",
      "an empty or new folder for the findings (default: one under reports/)"},
-    {"csv", &text_value, AT(csv), "", "a table with a row for each finding"},
+    {"csv", &output_value, AT(csv), "", "a table with a row for each finding"},
     /* Its problems take milliseconds, and a hang is waited out at each step of shrinking. */
     {"timeout", &positive_value, AT(target.timeout), "10", "the seconds that one problem may take",
      .most = 1e6},
@@ -45,6 +46,8 @@ static fleet *fleet_for(target_options options, GError **error) {
     if (!*options.threads)
         options.threads = "1,2,3,7,16";
     GArray *targets = targets_from(&options, error);
+    if (targets)
+        tell_ignored_variables(&g_array_index(targets, target, 0));
     return targets ? fleet_new(targets) : NULL;
 }
 
@@ -61,7 +64,12 @@ static exit_code run_fuzz(const void *options, char **words, GError **error) {
     if (!t)
         return EXIT_BAD_INPUT;
     bool complete = campaign_run(&c, tell_finding, t, error);
-    return teller_finish(t, complete, complete ? error : NULL) ? gate(c.counts) : EXIT_BAD_INPUT;
+    if (!teller_finish(t, complete, complete ? error : NULL))
+        return EXIT_BAD_INPUT;
+    /* The fuzzer looks for new defects, so every known issue excuses here. */
+    if (c.counts[STATUS_FAIL] + c.counts[STATUS_CRASH] + c.counts[STATUS_TIMEOUT] > 0)
+        return EXIT_WRONG;
+    return c.counts[STATUS_PASS] + c.counts[STATUS_KNOWN] > 0 ? EXIT_HOLDS : EXIT_NOTHING_RAN;
 }
 
 const command fuzz_command = {

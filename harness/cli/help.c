@@ -11,11 +11,12 @@ static void print_overview(const command *const *commands) {
     for (const driver *const *d = drivers; *d; d++)
         printf("  %-14s %s\n", (*d)->name, (*d)->summary);
     printf("\nExit codes:\n"
-           "  0  at least one problem ran, and the gate holds\n"
-           "  1  a wrong result, a crash, a time-out or an execution error\n"
+           "  0  the problems ran, were right, and where times are compared, not much slower\n"
+           "  1  a wrong result, a crash, a time-out or an error; or a problem was lost\n"
            "  2  bad usage, input or environment, or a report that could not be written\n"
            "  3  nothing ran\n"
-           "  4  the results are right, but slower than the baseline\n");
+           "  4  the results are right, but slower than the base\n"
+           "  5  undecided: nothing was wrong or slower, but too little was shown\n");
 }
 
 static void print_driver(const driver *d) {

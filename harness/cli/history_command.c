@@ -12,9 +12,9 @@ static const field fields[] = {
      G_STRINGIFY(LEAST_STEP_PCT), "the least step that matters, in percent", .most = 10000},
     {"keep-order", &boolean_value, offsetof(history_options, keep_order), "false",
      "take the reports in the order given, and not by their dates"},
-    {"csv", &text_value, offsetof(history_options, files.csv), "",
+    {"csv", &output_value, offsetof(history_options, files.csv), "",
      "write a row for each time here"},
-    {"html", &text_value, offsetof(history_options, files.html), "", "write a page here"},
+    {"html", &output_value, offsetof(history_options, files.html), "", "write a page here"},
     {0}};
 
 static exit_code run(const void *given, char **words, GError **error) {
@@ -27,6 +27,8 @@ static exit_code run(const void *given, char **words, GError **error) {
     g_autoptr(table) t = set ? table_open(&options->files, history_columns, error) : NULL;
     g_autoptr(GString) summary = g_string_new("");
     int timed = t ? write_history(set, options->threshold_pct, t, summary, error) : -1;
+    if (timed == 0)
+        table_spare_earlier(t);
     if (timed < 0 || !table_finish(t, true, error))
         return EXIT_BAD_INPUT;
     fputs(summary->str, table_console(t));
@@ -39,4 +41,5 @@ const command history_command = {"history",
                                  "name the runs at which problems' times stepped",
                                  sizeof(history_options),
                                  (const option_group[]){{fields}, {0}},
+                                 .spares_runs = true,
                                  .run = run};

@@ -1,12 +1,9 @@
 #include "harness/cli/command.h"
+#include "harness/gate/allow.h"
+#include "harness/report/junit.h"
 #include "harness/track/merge.h"
 
-static const field fields[] = {
-    {"csv", &text_value, offsetof(report_options, csv), "",
-     "write the whole report here, and not under reports/"},
-    {"junit", &text_value, offsetof(report_options, junit), "", "write JUnit XML here"},
-    {"html", &text_value, offsetof(report_options, html), "", "write a page here"},
-    {0}};
+static void begin(const void *options) { junit_withdraw(((const report_options *)options)->junit); }
 
 static exit_code run(const void *options, char **words, GError **error) {
     if (*words)
@@ -15,9 +12,11 @@ static exit_code run(const void *options, char **words, GError **error) {
     return EXIT_BAD_INPUT;
 }
 
-const command merge_command = {"merge",
-                               "SHARD.csv... [--csv=FILE]",
-                               "join the reports of a run's shards, and gate on the whole",
-                               sizeof(report_options),
-                               (const option_group[]){{fields}, {0}},
-                               .run = run};
+const command merge_command = {
+    "merge",
+    "SHARD.csv... [--csv=FILE]",
+    "join the reports of a run's shards, and gate on the whole",
+    sizeof(report_options),
+    (const option_group[]){{report_fields}, {allow_fields, offsetof(report_options, allow)}, {0}},
+    .begin = begin,
+    .run = run};

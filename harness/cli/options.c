@@ -1,19 +1,9 @@
 #include "harness/cli/options.h"
 
 #include "harness/base/hash.h"
+#include "harness/cli/rerun.h"
 #include "harness/input/words.h"
-#include "harness/report/stored.h"
 #include "harness/run/estimate.h"
-
-/* Each use of the option adds a line. */
-static bool paths_parse(const field *f, const char *text, void *value, GError **error) {
-    (void)f, (void)error;
-    const char **paths = value;
-    g_autofree char *longer =
-        *text && **paths ? g_strjoin("\n", *paths, text, NULL) : g_strdup(text);
-    *paths = g_intern_string(longer);
-    return true;
-}
 
 static bool shard_parse(const field *f, const char *text, void *value, GError **error) {
     shard *s = value;
@@ -24,7 +14,6 @@ static bool shard_parse(const field *f, const char *text, void *value, GError **
            parse_integer(parts[0], 1, s->count, &s->index, error);
 }
 
-static const value_type paths_value = {"FILE", sizeof(char *), .parse = paths_parse};
 static const value_type shard_value = {"I/N", sizeof(shard), .parse = shard_parse};
 
 const field library_fields[] = {
@@ -43,15 +32,16 @@ const field target_fields[] = {
     {"threads", &text_value, offsetof(target_options, threads), "",
      "thread counts, joined by commas (default: OMP_NUM_THREADS, or all cores)"},
     {"strict", &boolean_value, offsetof(target_options, strict), "false", "excuse no known issue"},
-    {"known-issues", &paths_value, offsetof(target_options, known_issues), "",
+    {"known-issues", &repeatable_value, offsetof(target_options, known_issues), "",
      "a file of your own known issues; may be repeated"},
     {0}};
 
 const field selection_fields[] = {
-    {"match", &text_value, offsetof(selection_options, match), "",
+    {"match", &free_text_value, offsetof(selection_options, match), "",
      "keep the problems whose text, name or id matches this regular expression"},
     {"rerun", &text_value, offsetof(selection_options, rerun), "",
-     "keep the problems that failed in this report; with no others given, take them from it"},
+     "run what failed in this report again, on its library, ISAs and threads unless they are "
+     "given"},
     {"shard", &shard_value, offsetof(selection_options, shard), "1/1",
      "keep part I of N parts of like cost", .most = 1000},
     {0}};
@@ -73,29 +63,13 @@ static bool keep_matches(problem_list *list, const char *pattern, GError **error
     return true;
 }
 
-/* A report may have a row for each ISA, thread count and implementation of one problem. */
-static bool add_failure(void *context, const result *r, GError **error) {
-    problem_list *failures = context;
-    problem p;
-    g_autoptr(GString) text = g_string_new("");
-    if (!status_is_wrong(r->status))
-        return true;
-    if (!problem_parse(&p, r->problem, error) || !problem_validate(&p, error))
-        return false;
-    problem_print(&p, text);
-    return g_hash_table_contains(failures->repeats, text->str) ||
-           list_add(failures, text->str, r->name, isnan(r->calls) ? 0 : r->calls, error);
-}
-
 static bool read_problems(problem_list *list, char **words, const char *rerun, GError **error) {
-    const read_options any_report = {.accept_incomplete = true};
     if (!*rerun)
         return read_words(words, list, error);
     if (!*words)
-        return report_read(rerun, any_report, add_failure, list, error);
+        return read_failures(rerun, list, error);
     g_autoptr(problem_list) failures = list_new();
-    if (!report_read(rerun, any_report, add_failure, failures, error) ||
-        !read_words(words, list, error))
+    if (!read_failures(rerun, failures, error) || !read_words(words, list, error))
         return false;
     g_autofree bool *kept = g_new(bool, list->entries->len + 1);
     for (size_t i = 0; i < list->entries->len; i++)

@@ -7,12 +7,12 @@ typedef struct {
 } conversions;
 
 static const field fields[] = {
-    {"html", &text_value, offsetof(conversions, html), "", "write a page here"},
-    {"github-benchmark", &text_value, offsetof(conversions, json[FOR_GITHUB_BENCHMARK]), "",
+    {"html", &output_value, offsetof(conversions, html), "", "write a page here"},
+    {"github-benchmark", &output_value, offsetof(conversions, json[FOR_GITHUB_BENCHMARK]), "",
      "write a run's times here, for github-action-benchmark's customSmallerIsBetter"},
-    {"bencher", &text_value, offsetof(conversions, json[FOR_BENCHER_V0]), "",
+    {"bencher", &output_value, offsetof(conversions, json[FOR_BENCHER_V0]), "",
      "write a run's times here, in version 0 of the Bencher Metric Format"},
-    {"bencher-v1", &text_value, offsetof(conversions, json[FOR_BENCHER_V1]), "",
+    {"bencher-v1", &output_value, offsetof(conversions, json[FOR_BENCHER_V1]), "",
      "the same in version 1, which new Bencher projects take"},
     {0}};
 

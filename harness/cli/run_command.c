@@ -1,11 +1,16 @@
 #include "harness/base/hash.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
+#include "harness/gate/allow.h"
 #include "harness/measure/machine.h"
 #include "harness/problem/driver.h"
-#include "harness/report/report.h"
+#include "harness/report/junit.h"
 #include "harness/run/batch.h"
+#include "harness/run/environment.h"
 #include "harness/run/estimate.h"
+#include "harness/run/library.h"
+#include "harness/run/repro.h"
+#include "harness/track/baseline.h"
 
 typedef enum { MODE_BOTH, MODE_CHECK, MODE_PERF, MODE_LIST } mode;
 
@@ -13,7 +18,7 @@ typedef struct {
     mode mode;
     int64_t seed, jobs;
     const char *label, *impl, *skip_impl;
-    bool cold, pin, same_bits, no_reference, fail_fast;
+    bool cold, pin, same_bits, no_reference;
     selection_options selection;
     target_options target;
     report_options report;
@@ -36,19 +41,17 @@ static const field fields[] = {
     {"mode", &mode_value, AT(mode), "both",
      "check and then time, do one of those, or list the problems",
      .choices = (const char *const[]){"both", "check", "perf", "list", NULL}},
-    {"csv", &text_value, AT(report.csv), "", "the report (default: a new file under reports/)"},
-    {"junit", &text_value, AT(report.junit), "", "also write JUnit XML"},
-    {"html", &text_value, AT(report.html), "", "also write a page"},
-    {"label", &text_value, AT(label), "", "free text for the report, such as a commit"},
+    {"label", &free_text_value, AT(label), "", "free text for the report, such as a commit"},
     {"seed", &integer_value, AT(seed), G_STRINGIFY(DEFAULT_SEED), "of the data"},
     {"impl", &text_value, AT(impl), "",
      "take the first implementation whose name has one of these words; all takes each in turn"},
-    {"skip-impl", &text_value, AT(skip_impl), "", "pass over those whose names have one of these"},
+    {"skip-impl", &free_text_value, AT(skip_impl), "",
+     "pass over those whose names have one of these"},
     {"no-reference", &boolean_value, AT(no_reference), "false",
      "fail a problem that falls back to a reference implementation"},
     {"same-bits", &boolean_value, AT(same_bits), "false",
      "execute four times, and require identical outputs"},
-    {"fail-fast", &boolean_value, AT(fail_fast), "false", "stop at the first failure"},
+    {"fail-fast", &boolean_value, AT(report.fail_fast), "false", "stop at the first failure"},
     {"jobs", &integer_value, AT(jobs), "0",
      "workers that run at once in --mode=check; 0 suits the cores and the memory", .most = 256},
     {"cold", &boolean_value, AT(cold), "false", "empty the caches before each timed call"},
@@ -111,6 +114,60 @@ static const char *subject_of(const problem_list *list) {
     return list->entries->len ? list_at(list, 0)->driver->name : "run";
 }
 
+/* Those that change what a row means. Files go by their contents, as paths differ among machines.
+ */
+static char *describe_options(const run_options *o, const job *pattern) {
+    GString *out = g_string_new(same_word(o->impl, "all") ? " --impl=all" : "");
+    print_job_options(out, pattern);
+    g_string_append(out, pattern->time && !o->pin ? " --pin=false" : "");
+    g_string_append(out, o->target.strict ? " --strict" : "");
+    if (*o->target.known_issues && !o->target.strict)
+        g_string_append_printf(out, " --known-issues=%s", hash_files(o->target.known_issues).text);
+    if (*o->report.baseline)
+        g_string_append_printf(out, " --baseline=%s", hash_files(o->report.baseline).text);
+    return g_strchug(g_string_free(out, false));
+}
+
+static int key_for(const batch *b) {
+    const target *first = &g_array_index(b->targets, target, 0);
+    int by = b->load.every_implementation ? BY_IMPL : 0;
+    for (const target *t = first; t < first + b->targets->len; t++)
+        by |= (strcmp(t->setup.isa.text, first->setup.isa.text) != 0 ? BY_ISA : 0) |
+              (t->setup.threads != first->setup.threads ? BY_THREADS : 0);
+    return by;
+}
+
+static exit_code run_and_report(const run_options *o, batch *b, GError **error) {
+    const problem_list *list = b->load.problems;
+    bool is_shard = o->selection.shard.count > 1;
+    report_options outputs = o->report;
+    outputs.may_be_empty = is_shard && list->fingerprint != 0;
+    g_autoptr(baseline) base = baseline_load(outputs.baseline, key_for(b), error);
+    report *rep = base ? report_open(&outputs, subject_of(list), error) : NULL;
+    if (!rep)
+        return EXIT_BAD_INPUT;
+    baseline_attach(base, rep);
+    b->sink = baseline_add;
+    b->context = base;
+    b->is_stopped = report_stop_flag(rep);
+    for (guint i = 0; i < b->targets->len; i++)
+        g_array_index(b->targets, target, i).may_use_stdout = !report_uses_stdout(rep);
+    bool complete = batch_run(b, error) && baseline_finish(base, is_shard ? list : NULL, error);
+    exit_code code = report_close(rep, complete, error);
+    if (!*error)
+        output_mark_begun(outputs.csv, false);
+    return code;
+}
+
+static void begin(const void *options) {
+    const run_options *o = options;
+    if (o->mode == MODE_LIST)
+        return;
+    junit_withdraw(o->report.junit);
+    if (o->selection.shard.count > 1)
+        output_mark_begun(o->report.csv, true);
+}
+
 static exit_code run(const void *options, char **words, GError **error) {
     const run_options *o = options;
     g_autoptr(problem_list) list = select_problems(&o->selection, words, error);
@@ -120,32 +177,30 @@ static exit_code run(const void *options, char **words, GError **error) {
     demand most;
     if (!describe_jobs(o, &pattern, error) || !check_demand(list, &most, error))
         return EXIT_BAD_INPUT;
-    g_autoptr(GArray) targets = targets_from(&o->target, error);
+    target_options chosen = o->target;
+    chosen.is_timed = pattern.time;
+    g_autoptr(GArray) targets = targets_from(&chosen, error);
     if (!targets || !later_targets_start(targets, error))
         return EXIT_BAD_INPUT;
+    tell_ignored_variables(&g_array_index(targets, target, 0));
     g_autofree char *set =
         g_strdup_printf("set-%012" G_GINT64_MODIFIER "x",
                         hash_word(hash_word(list->fingerprint, o->mode), pattern.seed) >> 16);
-    batch b = {.problems = list,
-               .targets = targets,
-               .pattern = &pattern,
-               .every_implementation = same_word(o->impl, "all"),
-               .fail_fast = o->fail_fast,
-               .jobs = o->jobs ? (int)o->jobs : most.workers,
-               .label = o->label,
-               .set = set,
-               .shard = (int)o->selection.shard.index,
-               .shards = (int)o->selection.shard.count,
+    g_autofree char *described = describe_options(o, &pattern);
+    batch b = {{list, &pattern, same_word(o->impl, "all"), o->jobs ? (int)o->jobs : most.workers,
+                most.is_cramped},
+               targets,
+               result_new(),
                .copy_gbps = NAN,
-               .cache_bytes = NAN,
-               .sink = report_add};
+               .cache_bytes = NAN};
+    b.common.label = o->label;
+    b.common.set = set;
+    b.common.options = described;
+    b.common.shard = (int)o->selection.shard.index;
+    b.common.shards = (int)o->selection.shard.count;
     if (pattern.time)
         prepare_timing(&b, targets, o->pin, most.bytes);
-    b.context = report_open(&o->report, subject_of(list), error);
-    if (!b.context)
-        return EXIT_BAD_INPUT;
-    bool complete = batch_run(&b, error);
-    return report_close(b.context, complete, error);
+    return run_and_report(o, &b, error);
 }
 
 const command run_command = {
@@ -154,9 +209,12 @@ const command run_command = {
     .summary = "check problems against the reference, time them, and write a report",
     .options_size = sizeof(run_options),
     .groups = (const option_group[]){{fields, 0},
+                                     {report_fields, AT(report)},
+                                     {allow_fields, AT(report.allow)},
                                      {selection_fields, AT(selection)},
                                      {library_fields, AT(target)},
                                      {target_fields, AT(target)},
                                      {0}},
     .takes_problems = true,
+    .begin = begin,
     .run = run};

@@ -3,8 +3,13 @@
 #include "harness/cli/options.h"
 #include "harness/cli/sweep_problems.h"
 #include "harness/cli/sweep_report.h"
+#include "harness/gate/allow.h"
+#include "harness/gate/gate.h"
+#include "harness/report/columns.h"
 #include "harness/report/progress.h"
-#include "harness/run/worker.h"
+#include "harness/report/summary.h"
+#include "harness/run/batch.h"
+#include "harness/run/environment.h"
 #include "harness/sweep/band.h"
 #include "harness/sweep/block.h"
 #include "harness/sweep/codes.h"
@@ -15,7 +20,7 @@ typedef struct {
     sweep_subjects subjects;
     target_options target;
     int64_t stride;
-    const char *from, *to, *csv, *html;
+    const char *from, *to, *csv, *html, *allow;
     char impl[WORD_SIZE];
 } sweep_options;
 
@@ -27,67 +32,79 @@ static const field sweep_fields[] = {
     {"from", &text_value, AT(from), "", "the least input to take"},
     {"to", &text_value, AT(to), "", "the greatest input to take"},
     {"impl", &word_value, AT(impl), "", "take the first implementation with this in its name"},
-    {"csv", &text_value, AT(csv), "", "the table, a row a binade (default: a file under reports/)"},
-    {"html", &text_value, AT(html), "", "a page that plots the error against the input"},
+    {"csv", &output_value, AT(csv), "",
+     "the table, a row a binade (default: a file under reports/)"},
+    {"html", &output_value, AT(html), "", "a page that plots the error against the input"},
     {0}};
 
 typedef struct {
     const sweep_options *options;
     float from, to;
     table *table;
-    int64_t counts[STATUS_COUNT];
+    gate *gate;
+    GStringChunk *strings;
 } sweeper;
 
-/* The type of the inputs, or QB_NO_TYPE with the plan's objection in the result. */
-static qb_type input_type(sweep_result *r) {
+/* What the jobs of one problem add up to. */
+typedef struct {
+    sweep_result found;
+    GString *known, *known_ordinary;
+} totals;
+
+static void skip(sweeper *s, result *row, status why, const char *reason) {
+    row->status = why;
+    row->reason = g_string_chunk_insert_const(s->strings, reason);
+}
+
+/* The type of the inputs, or QB_NO_TYPE with the plan's objection in the row. */
+static qb_type input_type(sweeper *s, result *row) {
     g_autofree problem *p = g_new(problem, 1);
     g_autofree plan *pl = g_new(plan, 1);
-    problem_parse(p, r->problem, NULL);
+    problem_parse(p, row->problem, NULL);
     plan_make(pl, p);
     if (pl->state == PLAN_READY)
         return swept_operand(pl)->tensor.type;
-    r->status = pl->state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID;
-    r->reason = g_strdup(pl->objection.text);
+    skip(s, row, pl->state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID,
+         pl->objection.text);
     return QB_NO_TYPE;
 }
 
-static void take_outcome(sweep_result *r, const outcome *o) {
-    r->impl = o->impl;
-    if (strlen(o->known_hit.text) > strlen(r->known_hit.text))
-        r->known_hit = o->known_hit;
-    r->status = o->status;
+static void take_outcome(sweeper *s, totals *t, const outcome *o) {
+    result *row = &t->found.row;
+    row->impl = g_string_chunk_insert_const(s->strings, o->impl.text);
+    add_words(t->known, o->known_hit.text);
+    add_words(t->known_ordinary, o->known_ordinary.text);
     if (o->status != STATUS_PASS) {
-        r->reason = g_strchomp(g_strdup(o->reason));
-        return;
+        describe_outcome(row, o);
+        *row = result_copy(row, s->strings);
     }
     for (size_t at = 0; at < o->payload_size; at += sizeof(band)) {
         band b;
         memcpy(&b, o->reason + at, sizeof b);
-        bands_add(r->bands, &b);
+        bands_add(t->found.bands, &b);
     }
 }
 
-static bool run_jobs(sweeper *s, worker *w, sweep_result *r, GError **error) {
-    qb_type type = input_type(r);
+static bool run_jobs(sweeper *s, worker *w, totals *t, GError **error) {
+    sweep_result *r = &t->found;
+    qb_type type = input_type(s, &r->row);
     if (type == QB_NO_TYPE)
         return true;
     g_autoptr(GArray) runs = code_runs(type, s->from, s->to, (uint64_t)r->stride);
-    if (runs->len == 0) {
-        r->status = STATUS_INVALID;
-        r->reason = g_strdup("the type has no value between --from and --to");
-    }
+    if (runs->len == 0)
+        skip(s, &r->row, STATUS_INVALID, "the type has no value between --from and --to");
     job j = {JOB_SWEEP, .stride = (uint64_t)r->stride};
     outcome o;
     g_strlcpy(j.impl, s->options->impl, sizeof j.impl);
-    g_strlcpy(j.problem, r->problem, sizeof j.problem);
+    g_strlcpy(j.problem, r->row.problem, sizeof j.problem);
     progress_bar bar = progress_begin(stderr);
     bool ok = true;
-    for (guint i = 0; ok && i < runs->len && r->status == STATUS_PASS; i++) {
+    for (guint i = 0; ok && i < runs->len && r->row.status == STATUS_PASS; i++) {
         j.first = g_array_index(runs, code_run, i).first;
         j.count = g_array_index(runs, code_run, i).count;
         ok = worker_do(w, &j, &o, error);
         if (ok)
-            take_outcome(r, &o);
+            take_outcome(s, t, &o);
         if (bar.is_terminal)
             progress_show(&bar, (int)i + 1, (int)runs->len, bands_gated_total(r->bands).wrong);
     }
@@ -95,23 +112,54 @@ static bool run_jobs(sweeper *s, worker *w, sweep_result *r, GError **error) {
     return ok;
 }
 
-static bool sweep_target(sweeper *s, const target *t, const problem_list *problems,
+/* Gives the problem its status, from its bands, and hands it to the gate. */
+static void conclude(sweeper *s, totals *t, GString *cause) {
+    result *row = &t->found.row;
+    band all = bands_gated_total(t->found.bands);
+    bool is_unjudged = row->status == STATUS_PASS && all.inputs == all.unjudged;
+    bool is_explained = !all.wrong && (row->status == STATUS_PASS || *row->known_issues);
+    row->known_issues = t->known->str;
+    row->known_ordinary = is_explained ? t->known_ordinary->str : "";
+    if (is_unjudged)
+        skip(s, row, STATUS_INVALID, "no input in the range has a promised result");
+    else if ((all.wrong || *row->known_ordinary) && !status_is_wrong(row->status))
+        row->status = STATUS_FAIL;
+    else if (all.excused && row->status == STATUS_PASS)
+        row->status = STATUS_KNOWN;
+    gate_settle(s->gate, NULL, row);
+    comparison c = compare_results(NULL, row);
+    row->effect = gate_add(s->gate, &c, cause);
+    row->cause = cause->str;
+    if (is_unjudged)
+        row->effect = gate_doubt(s->gate, DOUBT_UNJUDGED);
+}
+
+static bool sweep_target(sweeper *s, const target *t, bool is_first, const problem_list *problems,
                          GError **error) {
     g_autoptr(worker) w = worker_start(t, error);
-    bool ok = w != NULL;
-    for (guint i = 0; ok && i < problems->entries->len; i++) {
+    if (!w)
+        return false;
+    FILE *console = table_console(s->table);
+    result common = result_new();
+    describe_target(&common, t, worker_greeting(w));
+    g_autoptr(GString) text = g_string_new("");
+    print_library(text, &common);
+    if (is_first)
+        fprintf(console, "%s\n", text->str);
+    for (guint i = 0; i < problems->entries->len; i++) {
         g_autoptr(GArray) bands = g_array_new(false, false, sizeof(band));
-        sweep_result r = {list_at(problems, i)->text, worker_identity(w), t->setup.threads,
-                          s->options->stride,         STATUS_PASS,        .bands = bands};
-        ok = run_jobs(s, w, &r, error) && sweep_write(s->table, &r, error);
-        if (ok) {
-            s->counts[sweep_status(&r)]++;
-            sweep_print(&r, table_console(s->table));
-            fflush(table_console(s->table));
-        }
-        g_free(r.reason);
+        g_autoptr(GString) known = g_string_new(""), ordinary = g_string_new("");
+        totals sum = {{common, s->options->stride, bands}, known, ordinary};
+        sum.found.row.problem = list_at(problems, i)->text;
+        if (!run_jobs(s, w, &sum, error))
+            return false;
+        conclude(s, &sum, text);
+        if (!sweep_write(s->table, &sum.found, error))
+            return false;
+        sweep_print(&sum.found, console);
+        fflush(console);
     }
-    return ok;
+    return true;
 }
 
 static bool parse_extent(sweeper *s, GError **error) {
@@ -137,13 +185,21 @@ static exit_code run_sweep(const void *options, char **words, GError **error) {
         targets ? table_open(&(table_files){o->csv, o->html, "sweep"}, sweep_columns, error) : NULL;
     if (!t)
         return EXIT_BAD_INPUT;
+    tell_ignored_variables(&g_array_index(targets, target, 0));
+    g_autoptr(gate) g = s.gate = gate_new((gate_options){GATE_OF_A_RUN, o->allow});
+    G_GNUC_UNUSED g_autoptr(GStringChunk) strings = s.strings = g_string_chunk_new(1 << 12);
     s.table = t;
     bool complete = true;
     for (guint i = 0; complete && i < targets->len; i++)
-        complete = sweep_target(&s, &g_array_index(targets, target, i), problems, error);
-    table_finish(t, complete, complete ? error : NULL);
-    table_print_paths(t, table_console(t));
-    return gate(s.counts);
+        complete = sweep_target(&s, &g_array_index(targets, target, i), i == 0, problems, error);
+    g_autoptr(GString) line = g_string_new("");
+    gate_print(g, complete, line);
+    table_verdict(t, gate_code(g), line->str);
+    if (table_finish(t, complete, complete ? error : NULL)) {
+        table_print_paths(t, table_console(t));
+        fprintf(table_console(t), "%s\n", line->str);
+    }
+    return gate_code(g);
 }
 
 const command sweep_command = {
@@ -153,6 +209,7 @@ const command sweep_command = {
     .options_size = sizeof(sweep_options),
     .groups = (const option_group[]){{sweep_subject_fields, AT(subjects)},
                                      {sweep_fields, 0},
+                                     {allow_fields, AT(allow)},
                                      {library_fields, AT(target)},
                                      {target_fields, AT(target)},
                                      {0}},

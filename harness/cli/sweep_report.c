@@ -1,5 +1,6 @@
 #include "harness/cli/sweep_report.h"
 
+#include "harness/check/judge.h"
 #include "harness/sweep/band.h"
 
 #include <inttypes.h>
@@ -10,7 +11,8 @@ const char *const sweep_columns[] = {
     "max_ulp", "max_ulp_input", "max_abs", "max_abs_input",
     "limit_used", "limit_input", "limit_got", "limit_right",
     "wrong", "excused", "unjudged", "least_output", "most_output", "nan_outputs",
-    "reason", "impl", "backend", "library", "isa", "threads", NULL};
+    "reason", "impl", "backend", "library", "isa", "threads",
+    "gate", "library_path", "library_hash", "judged_as", "environment", NULL};
 /* clang-format on */
 
 enum { FIGURE_COLUMNS = 18, WRONG_BANDS_SHOWN = 3 };
@@ -19,15 +21,13 @@ static const band *band_at(const sweep_result *r, guint i) {
     return &g_array_index(r->bands, band, i);
 }
 
-static status band_status(const band *b) {
-    return b->wrong ? STATUS_FAIL : b->excused ? STATUS_KNOWN : STATUS_PASS;
-}
-
-status sweep_status(const sweep_result *r) {
-    band total = bands_gated_total(r->bands);
-    return r->status == STATUS_PASS || (total.wrong && !status_is_wrong(r->status))
-               ? band_status(&total)
-               : r->status;
+/* Known defects fail in the bands of ordinary inputs, if the gate has not excused them. */
+static status band_status(const sweep_result *r, const band *b) {
+    bool is_ordinary = fmin(fabs(b->least_input), fabs(b->most_input)) < EXTREME_MAGNITUDE;
+    bool is_unexcused = *r->row.known_ordinary && r->row.status != STATUS_KNOWN;
+    if (b->wrong || (b->excused && is_ordinary && is_unexcused))
+        return STATUS_FAIL;
+    return b->excused ? STATUS_KNOWN : STATUS_PASS;
 }
 
 static void write_extent(table *t, double least, double most) {
@@ -58,23 +58,31 @@ static void write_figures(table *t, const band *b, int64_t stride) {
 
 /* Without a band, the row says why the sweep stopped. */
 static bool write_row(table *t, const sweep_result *r, const band *b, GError **error) {
-    table_text(t, r->problem);
+    table_text(t, r->row.problem);
     table_text(t, b ? band_kind_names[b->kind] : "");
     if (b) {
-        table_text(t, band_is_gated(b) ? status_names[band_status(b)] : "reported");
+        table_text(t, band_is_gated(b) ? status_names[band_status(r, b)] : "reported");
         write_figures(t, b, r->stride);
-        table_text(t, b->excused ? r->known_hit.text : "");
+        table_text(t, b->excused ? r->row.known_issues : "");
     } else {
-        table_text(t, status_names[r->status]);
+        table_text(t, status_names[r->row.status]);
         for (int i = 0; i < FIGURE_COLUMNS; i++)
             table_number(t, NAN);
-        table_text(t, r->reason);
+        table_text(t, r->row.reason);
     }
-    table_text(t, r->impl.text);
-    table_text(t, r->identity->name.text);
-    table_text(t, r->identity->version.text);
-    table_text(t, r->identity->isa.text);
-    table_number(t, r->threads);
+    table_text(t, r->row.impl);
+    table_text(t, r->row.backend);
+    table_text(t, r->row.library);
+    table_text(t, r->row.isa);
+    table_number(t, r->row.threads);
+    table_text(t,
+               effect_names[!b                                                     ? r->row.effect
+                            : band_is_gated(b) && band_status(r, b) == STATUS_FAIL ? EFFECT_FAILS
+                                                                                   : EFFECT_HOLDS]);
+    table_text(t, r->row.library_path);
+    table_text(t, r->row.library_hash);
+    table_text(t, r->row.judged_as);
+    table_text(t, r->row.environment);
     return table_end_row(t, error);
 }
 
@@ -82,7 +90,7 @@ bool sweep_write(table *t, const sweep_result *r, GError **error) {
     for (guint i = 0; i < r->bands->len; i++)
         if (!write_row(t, r, band_at(r, i), error))
             return false;
-    return r->status == STATUS_PASS || write_row(t, r, NULL, error);
+    return !*r->row.reason || write_row(t, r, NULL, error);
 }
 
 static void print_worst(const char *measure, const worst_case *w, FILE *out) {
@@ -122,11 +130,10 @@ static void print_bands(const sweep_result *r, FILE *out) {
 
 void sweep_print(const sweep_result *r, FILE *out) {
     band total = bands_gated_total(r->bands);
-    fprintf(out, "%s: %s (%s %s, %s%s%s)\n", status_names[sweep_status(r)], r->problem,
-            r->identity->name.text, r->identity->version.text, r->identity->isa.text,
-            *r->impl.text ? ", " : "", r->impl.text);
-    if (r->reason)
-        fprintf(out, "  %s\n", r->reason);
+    fprintf(out, "%s: %s (%s %s, %s%s%s)\n", status_names[r->row.status], r->row.problem,
+            r->row.backend, r->row.library, r->row.isa, *r->row.impl ? ", " : "", r->row.impl);
+    if (*r->row.reason)
+        fprintf(out, "  %s\n", r->row.reason);
     if (r->bands->len == 0)
         return;
     fprintf(out,
@@ -134,7 +141,9 @@ void sweep_print(const sweep_result *r, FILE *out) {
             " excused, %" PRId64 " with no promised result\n",
             total.inputs, r->stride, total.wrong, total.excused, total.unjudged);
     if (total.excused)
-        fprintf(out, "  known issues: %s\n", r->known_hit.text);
+        fprintf(out, "  known issues: %s\n", r->row.known_issues);
+    if (*r->row.known_ordinary && *r->row.cause)
+        fprintf(out, "  %s\n", r->row.cause);
     if (total.absolute.error == 0)
         fputs("  no error at all\n", out);
     print_worst("worst ULP", &total.ulp, out);

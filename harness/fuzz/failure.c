@@ -11,10 +11,10 @@ static void print_family(GString *out, const char *impl, const qb_identity *iden
 
 failure *failure_new(const fleet *f, const trial *t, const outcome *o) {
     failure *fault = g_new(failure, 1);
-    *fault = (failure){*t, o->status, g_strdup(o->reason), o->impl, *fleet_identity(f, t->target)};
+    *fault = (failure){*t, o->status, g_strdup(o->reason), o->impl, *fleet_greeting(f, t->target)};
     fault->trial.text = g_strdup(t->text);
     g_autoptr(GString) manner = g_string_new_len(t->text, (gssize)strcspn(t->text, " ") + 1);
-    print_family(manner, o->impl.text, &fault->identity);
+    print_family(manner, o->impl.text, &fault->hello.identity);
     g_string_append(manner, status_names[o->status]);
     /* Where a stray address lands, and so what is said of a crash, changes with the sizes. */
     for (const char *c = o->reason; *c && *c != '\n' && o->status == STATUS_FAIL; c++)

@@ -8,7 +8,7 @@ typedef struct {
     status status;
     char *reason;
     qb_text impl;
-    qb_identity identity;
+    greeting hello; /* of its worker */
     /* The same for failures that look alike: the driver, the implementation whatever its ISA, and
      * the symptom. */
     qb_text manner;

@@ -6,7 +6,7 @@ enum { MOST_ALIVE = 20, RESTART_EFFORT = 30, TIMEOUT_EFFORT = 400 };
 
 typedef struct {
     worker *worker;
-    qb_identity identity;
+    greeting hello;
     int pending;
     uint64_t last_use;
 } berth;
@@ -20,10 +20,7 @@ struct fleet {
 fleet *fleet_new(GArray *targets) {
     for (guint i = 0; i < targets->len; i++) {
         target *t = &g_array_index(targets, target, i);
-        /* With oneDNN's primitive cache, a problem may get the kernel of an earlier one that
-         * differs only in the strides of its dims of 1, and then fails in a way that nobody can
-         * repeat. */
-        t->is_timed = t->shares_cpus = true;
+        t->shares_cpus = true;
         /* Every other worker soon waits for one that hangs. */
         t->hang_timeout = t->timeout / 10;
         /* Another backend may start threads as it opens. */
@@ -50,9 +47,7 @@ const target *fleet_target(const fleet *f, guint index) {
     return &g_array_index(f->targets, target, index);
 }
 
-const qb_identity *fleet_identity(const fleet *f, guint index) {
-    return &f->berths[index].identity;
-}
+const greeting *fleet_greeting(const fleet *f, guint index) { return &f->berths[index].hello; }
 
 static bool same_isa(const fleet *f, guint a, guint b) {
     return strcmp(fleet_target(f, a)->setup.isa.text, fleet_target(f, b)->setup.isa.text) == 0;
@@ -109,8 +104,8 @@ bool fleet_submit(fleet *f, const trial *t, GError **error) {
     berth *b = &f->berths[t->target];
     if (!b->worker) {
         make_room(f);
-        b->worker = worker_launch(fleet_target(f, t->target), error);
-        if (!b->worker)
+        b->worker = worker_new(fleet_target(f, t->target));
+        if (!worker_launch(b->worker, error))
             return false;
     }
     job j;
@@ -126,7 +121,8 @@ bool fleet_collect(fleet *f, const trial *t, outcome *o, GError **error) {
     b->pending--;
     if (!worker_collect(b->worker, o, error))
         return false;
-    b->identity = *worker_identity(b->worker);
+    if (!*b->hello.files)
+        b->hello = *worker_greeting(b->worker);
     return true;
 }
 

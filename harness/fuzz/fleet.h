@@ -24,7 +24,7 @@ void fleet_free(fleet *f);
 const target *fleet_target(const fleet *f, guint index);
 
 /* Of a target that has run a trial. */
-const qb_identity *fleet_identity(const fleet *f, guint index);
+const greeting *fleet_greeting(const fleet *f, guint index);
 
 /* Mostly one with few threads, as more only wait for a core, and often with the best ISA. */
 guint fleet_any_target(const fleet *f, GRand *random);

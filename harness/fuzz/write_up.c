@@ -5,6 +5,7 @@
 #include "harness/report/output.h"
 #include "harness/run/batch.h"
 #include "harness/run/interrupt.h"
+#include "harness/run/repro.h"
 
 #include <glib/gstdio.h>
 
@@ -19,35 +20,29 @@ static listed_problem entry_of(const finding *found) {
 void describe_finding(description *d, const fleet *f, const finding *found) {
     const failure *fault = found->smallest;
     const target *t = fleet_target(f, fault->trial.target);
-    const qb_identity *identity = &fault->identity;
     listed_problem entry = entry_of(found);
     GString *repro = g_string_new("");
     job j;
     trial_to_job(&fault->trial, &j);
     g_strlcpy(j.impl, fault->trial.passed_over ? "all" : "", sizeof j.impl);
-    print_repro(repro, t, &j);
+    print_repro(repro, t, &j, NULL, NULL);
     *d = (description){
         .id = problem_id(&entry), cpu_name(), date_now(), g_string_free(repro, false)};
-    d->row = (result){d->id.text,
-                      entry.driver->name,
-                      entry.name,
-                      entry.text,
-                      fault->status,
-                      fault->reason,
-                      fault->impl.text,
-                      NO_FIGURES,
-                      NAN,
-                      identity->name.text,
-                      identity->version.text,
-                      identity->isa.text,
-                      t->setup.threads,
-                      d->cpu.text,
-                      d->date.text,
-                      "",
-                      d->repro,
-                      "",
-                      .known_matched = "",
-                      .known_hit = ""};
+    result *r = &d->row;
+    *r = result_new();
+    describe_target(r, t, &fault->hello);
+    r->id = d->id.text;
+    r->driver = entry.driver->name;
+    r->name = entry.name;
+    r->problem = entry.text;
+    r->status = fault->status;
+    r->effect = EFFECT_FAILS;
+    r->cause = found->name;
+    r->reason = fault->reason;
+    r->impl = fault->impl.text;
+    r->cpu = d->cpu.text;
+    r->date = d->date.text;
+    r->repro = d->repro;
 }
 
 static void print_lines(GString *out, const char *prefix, const char *text) {

@@ -1,6 +1,7 @@
 #include "harness/input/lua.h"
 
 #include "harness/input/lua_calls.h"
+#include "harness/input/lua_claims.h"
 #include "harness/problem/driver.h"
 
 #include <math.h>
@@ -44,17 +45,27 @@ static bool add_problem(char *lines, const driver *only, problem_list *list, GEr
     return list_add(list, text->str, entry.name, entry.calls, error);
 }
 
+static int define_functions(lua_State *lua) {
+    define_claims(lua);
+    return define_problem_calls(lua);
+}
+
 bool read_lua(const char *path, const driver *only, problem_list *list, GError **error) {
-    g_autoptr(GString) emitted = sandbox_run(path, define_problem_calls, error);
+    g_autoptr(GString) emitted = sandbox_run(path, define_functions, error);
     if (!emitted)
         return false;
+    g_autoptr(GArray) claims = claims_new();
     const char *where = path;
     for (char *text = emitted->str, *next; text < emitted->str + emitted->len; text = next) {
         next = text + strlen(text) + 1;
+        guint count = list->entries->len;
         if (*text == CALL_MARK)
             where = text + 1;
-        else if (!add_problem(text, only, list, error))
+        else if (!(*text == CLAIM_MARK ? claims_add(claims, where, text, error)
+                                       : add_problem(text, only, list, error)))
             return fail_within(error, "%s: ", where);
+        if (list->entries->len > count)
+            claims_apply(claims, where, list);
     }
     return true;
 }

@@ -20,13 +20,14 @@ typedef struct inclusion {
 token_list *tokens_new(void) {
     token_list *list = g_new(token_list, 1);
     *list = (token_list){g_array_new(false, false, sizeof(token)), g_string_chunk_new(1 << 14),
-                         g_ptr_array_new()};
+                         g_ptr_array_new(), g_ptr_array_new()};
     return list;
 }
 
 void tokens_free(token_list *list) {
     g_array_unref(list->tokens);
     g_string_chunk_free(list->strings);
+    g_ptr_array_unref(list->paths);
     g_ptr_array_unref(list->folders);
     g_free(list);
 }
@@ -133,7 +134,7 @@ static char *load(token_list *list, inclusion *file, GError **error) {
         error_set(error, "%s includes itself", file->path);
     else if (file->depth > DEEPEST)
         error_set(error, "batch files nest deeper than the limit of %d", DEEPEST);
-    else if (++list->files > MOST_FILES || list->bytes > (size_t)MOST_MIB << 20)
+    else if (list->paths->len > MOST_FILES || list->bytes > (size_t)MOST_MIB << 20)
         error_set(error, "past the limit of %d batch files or %d MiB in all", MOST_FILES, MOST_MIB);
     else
         return problems_in_transcript(text);
@@ -144,6 +145,7 @@ static bool read_file(token_list *list, const char *path, const inclusion *outer
                       GError **error) {
     inclusion file = {outer, .path = g_string_chunk_insert_const(list->strings, path),
                       .depth = outer ? outer->depth + 1 : 1};
+    g_ptr_array_add(list->paths, (gpointer)file.path);
     g_autofree char *text = load(list, &file, error);
     if (!text)
         return outer ? fail_within(error, "%s:%d: ", outer->path, outer_line) : false;

@@ -11,8 +11,7 @@ typedef struct {
 typedef struct {
     GArray *tokens;
     GStringChunk *strings;
-    GPtrArray *folders; /* of the files met so far, oldest first */
-    int files;
+    GPtrArray *paths, *folders; /* of the files met so far, oldest first */
     size_t bytes;
 } token_list;
 

@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 enum { WARM_UP_NS = 2000000, BATCH_NS = 400000, BUDGET_NS = 20000000 };
+/* A call this long has warmed all that it will, and needs no second. */
+enum { LONG_CALL_NS = 50000000 };
 enum { FEWEST_BATCHES = 5, MOST_BATCHES = 41, CACHE_LINE = 64 };
 
 /* A kernel that reads its own output drifts toward infinities and denormals, which are slow. */
@@ -57,7 +59,7 @@ bool warm_up(const stopwatch *s, int64_t *calls) {
     int64_t start = now_ns();
     double quickest = INFINITY, ns;
     *calls = 1;
-    for (int round = 0; round < 2 || now_ns() - start < WARM_UP_NS; round++) {
+    for (int round = 0; now_ns() - start < (round < 2 ? LONG_CALL_NS : WARM_UP_NS); round++) {
         if (!time_batch(s, *calls, &ns))
             return false;
         quickest = MIN(quickest, MAX(ns, 1));
@@ -76,7 +78,10 @@ bool time_kernel(const stopwatch *s, figures *measured) {
     while (count < FEWEST_BATCHES || (count < MOST_BATCHES && now_ns() < end))
         if (!time_batch(s, calls, &samples[count++]))
             return false;
-    double median = quantile(samples, count, 0.5);
+    double median = quantile(samples, count, 0.5), total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += samples[i];
+    measured->mean_us = total / (double)count / 1000;
     measured->time_us = median / 1000;
     measured->spread_pct =
         100 * (quantile(samples, count, 0.75) - quantile(samples, count, 0.25)) / median;

@@ -21,5 +21,5 @@ bool time_batch(const stopwatch *s, int64_t calls, double *ns);
 /* Also gives the size of a batch that is long enough for the clock. */
 bool warm_up(const stopwatch *s, int64_t *calls);
 
-/* Sets the time, its spread and the rates. */
+/* Sets the times, their spread and the rates. */
 bool time_kernel(const stopwatch *s, figures *measured);

@@ -1,17 +1,26 @@
 #include "harness/measure/turn.h"
 
+#include "harness/base/clock.h"
 #include "harness/base/quantile.h"
 
 /* The first batch finds the other side's data in the caches, and on a busy machine some others lose
  * their CPU. Both only add time, so the lower quartile stands for the turn. */
-bool time_turn(const stopwatch *s, int64_t calls, int batches, double *ns) {
-    double times[MOST_BATCHES_A_TURN];
+bool time_turn(const stopwatch *s, int batches, int64_t least_ns, int64_t *calls,
+               figures *measured) {
+    double times[MOST_BATCHES_A_TURN], total = 0, ns;
     batches = CLAMP(batches, 1, MOST_BATCHES_A_TURN);
-    for (int i = 0; i < batches; i++)
-        if (!time_batch(s, calls, &times[i]))
+    int64_t done = 0;
+    for (int64_t end = now_ns() + least_ns; done < batches || now_ns() < end; done++) {
+        if (!time_batch(s, *calls, &ns))
             return false;
+        total += ns;
+        if (done < batches)
+            times[done] = ns;
+    }
     /* The batch at or below the quartile, so that a disturbed neighbour has no part in it. */
-    *ns = quantile(times, (size_t)batches,
-                   batches > 1 ? floor((batches - 1) / 4.0) / (batches - 1) : 0);
+    double share = batches > 1 ? floor((batches - 1) / 4.0) / (batches - 1) : 0;
+    measured->time_us = quantile(times, (size_t)batches, share) / 1000;
+    measured->mean_us = total / (double)done / 1000;
+    *calls *= done;
     return true;
 }

@@ -4,5 +4,8 @@
 
 enum { MOST_BATCHES_A_TURN = 32 };
 
-/* The time of a call in one of ab's turns, from several short batches. False if a call failed. */
-bool time_turn(const stopwatch *s, int64_t calls, int batches, double *ns);
+/* One of ab's turns: that many batches, and more until `least_ns` have passed. `*calls` is the size
+ * of a batch, and becomes the number of calls made. It sets `time_us` to a typical call's time, and
+ * `mean_us`. False if a call failed. */
+bool time_turn(const stopwatch *s, int batches, int64_t least_ns, int64_t *calls,
+               figures *measured);

@@ -1,7 +1,7 @@
 // The tables that page.c wrote. The scripts of this folder are joined into one module.
 
 /** @typedef {Record<string, string>} Row */
-/** @typedef {{title: string, columns: string[], rows: Row[], notes: string[], incomplete: boolean}} Table */
+/** @typedef {{title: string, columns: string[], rows: Row[], notes: string[], incomplete: boolean, verdict?: {code: number, verdict: string}}} Table */
 
 /** @param {string} text @returns {Table[]} */
 function readTables(text) {
@@ -20,6 +20,8 @@ function readTables(text) {
             });
         } else if (value.note !== undefined) {
             table.notes.push(value.note);
+        } else if (value.verdict !== undefined) {
+            table.verdict = value;
         } else if (value.incomplete) {
             table.incomplete = true;
         } else if (table.columns.length === 0) {

@@ -1,13 +1,38 @@
 // Puts the page together. Its address may set it up: page.html#filter=relu&only=fail&sort=-time_us
 
 const TYPING_PAUSE_MS = 120;
+const MOST_CAUSES = 20;
 const settings = new URLSearchParams(location.hash.slice(1));
+
+/** The rows do not show all that a gate knew, such as a problem that vanished.
+ * @param {Table} table @param {View} view @returns {[string, string]} */
+function verdictOf(table, view) {
+    if (table.incomplete) return ["bad", "Incomplete: the run was stopped before its end"];
+    const code = table.verdict?.code;
+    if (code === 1 && view.verdict[0] !== "bad") return ["bad", "Failed"];
+    if (code === 5 && view.verdict[0] === "good") return ["open", "Undecided"];
+    return code === 0 && view.verdict[0] !== "good" ? ["good", "OK"] : view.verdict;
+}
+
+/** The failures by their likely cause, with one example each. @param {Row[]} rows */
+function causes(rows) {
+    const failed = withEffect(rows, "fails").filter((row) => row.cause);
+    const groups = [...groupBy(failed, (row) => row.cause)].sort((a, b) => b[1].length - a[1].length);
+    const items = groups.slice(0, MOST_CAUSES).map(([cause, own]) =>
+        element(
+            "details",
+            {},
+            element("summary", {}, element("b", {}, `${counted(own.length, "result")}: `), cause, element("code", {}, labelOf(own[0]))),
+            details(own[0]),
+        ),
+    );
+    const rest = groups.length - items.length;
+    return element("div", { className: "causes" }, ...items, rest ? `and ${counted(rest, "more cause")}` : "");
+}
 
 /** @param {Table} table @param {View} view */
 function header(table, view) {
-    const [tone, words] = table.incomplete
-        ? ["bad", "Incomplete: the run was stopped before its end"]
-        : view.verdict;
+    const [tone, words] = verdictOf(table, view);
     document.title = `qbench · ${words}`;
     const facts = view.facts.map((fact) => {
         const colon = fact.indexOf(": ");
@@ -17,10 +42,12 @@ function header(table, view) {
         "header",
         { className: tone },
         element("h1", {}, words),
+        table.verdict ? element("p", { className: "last-line" }, table.verdict.verdict) : "",
         element("ul", {}, ...facts),
         ...table.notes.map((note) =>
             element("p", { className: note.startsWith("Warning") ? "open" : "" }, note),
         ),
+        causes(view.rows),
     );
 }
 

@@ -43,6 +43,11 @@ void page_row(GString *out, const GPtrArray *cells, const GPtrArray *above) {
 
 void page_note(GString *out, const char *text) { add_member(out, "note", text); }
 
+void page_verdict(GString *out, int code, const char *line) {
+    g_autofree char *valid = g_utf8_make_valid(line, -1);
+    add_line(out, json_pack("{si ss}", "code", code, "verdict", valid));
+}
+
 void page_incomplete(GString *out) { add_line(out, json_pack("{sb}", "incomplete", 1)); }
 
 void page_end(GString *out) { g_string_append(out, page_after_data); }

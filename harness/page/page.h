@@ -14,6 +14,9 @@ void page_row(GString *out, const GPtrArray *cells, const GPtrArray *above);
 /* A remark to show under the verdict. */
 void page_note(GString *out, const char *text);
 
+/* The gate's exit code and last line. */
+void page_verdict(GString *out, int code, const char *line);
+
 /* Says that the rows are only some of those that were wanted. */
 void page_incomplete(GString *out);
 

@@ -38,7 +38,7 @@ function factsOf(rows, keys) {
 /** @param {Row[]} rows @param {string} key @param {(row: Row) => number} weightOf the heaviest first */
 function urgentFirst(rows, key, weightOf = () => 0) {
     return rows
-        .map((row) => ({ row, urgency: urgencyOf(row[key]), weight: weightOf(row) }))
+        .map((row) => ({ row, urgency: row.gate === "fails" ? -1 : urgencyOf(row[key]), weight: weightOf(row) }))
         .sort((a, b) => a.urgency - b.urgency || b.weight - a.weight || 0)
         .map(({ row }) => row);
 }
@@ -46,23 +46,51 @@ function urgentFirst(rows, key, weightOf = () => 0) {
 /** @param {Row[]} rows @param {string} key @param {string[]} words */
 const countOf = (rows, key, words) => rows.filter((row) => words.includes(row[key])).length;
 
+/** What the row does to the gate. A file without that column tells by its other cells.
+ * @param {Row} row */
+function effectOf(row) {
+    if (row.gate) return row.gate;
+    if (TONES.bad.includes(row.verdict ?? row.status)) return "fails";
+    if (row.verdict === "slower") return "slower";
+    return row.verdict === "inconclusive" && !(number(row.ratio_high) <= 1.25) ? "undecided" : "holds";
+}
+
+/** @param {Row[]} rows @param {string} effect */
+const withEffect = (rows, effect) => rows.filter((row) => effectOf(row) === effect);
+
+/** Unless every row holds. @param {Row[]} rows @param {string} noun @returns {[string, string] | undefined} */
+function objection(rows, noun) {
+    for (const [effect, tone, word] of [
+        ["fails", "bad", "Failed"],
+        ["slower", "slow", "Slower"],
+        ["undecided", "open", "Undecided"],
+    ]) {
+        const count = withEffect(rows, effect).length;
+        if (count) return [tone, `${word}: ${count.toLocaleString("en")} of ${counted(rows.length, noun)}`];
+    }
+    const idle = [...groupBy(rows, (row) => row.driver)].filter(
+        ([, own]) =>
+            own.every((row) => ["unsupported", "invalid"].includes(row.status ?? row.new_status)) &&
+            !own[0].allow?.split(",").includes("unsupported"),
+    );
+    if (idle.length > 0 && idle[0][1].length < rows.length)
+        return ["open", `Undecided: no problem ran of ${idle.map(([name]) => name).join(", ")}`];
+}
+
 /** @param {Row[]} rows @param {string} noun @returns {[string, string]} */
 function statusVerdict(rows, noun) {
-    const wrong = countOf(rows, "status", TONES.bad);
-    const checked = countOf(rows, "status", ["pass", "known"]);
+    const checked = countOf(rows, "status", ["pass", "known", ...TONES.bad]);
     const timed = countOf(rows, "status", ["timed"]);
-    if (wrong)
-        return ["bad", `Failed: ${wrong.toLocaleString("en")} of ${counted(rows.length, noun)}`];
-    if (checked) return ["good", `OK: ${counted(checked, noun)} checked`];
+    if (checked) return objection(rows, noun) ?? ["good", `OK: ${counted(checked, noun)} checked`];
     return timed
-        ? ["good", `OK: ${counted(timed, noun)} timed, but not checked`]
-        : ["open", rows.length ? "Nothing ran" : "No rows"];
+        ? (objection(rows, noun) ?? ["good", `OK: ${counted(timed, noun)} timed, but not checked`])
+        : withEffect(rows, "fails").length > 0 ? ["bad", "Failed: nothing ran"] : ["open", rows.length ? "Nothing ran" : "No rows"];
 }
 
 /** @param {Row[]} rows @returns {View} */
 function runView(rows) {
     const figures = [
-        { key: "max_ulp", title: "ULP", format: formatNumber },
+        { key: "bound_used", title: "error ÷ bound", format: formatNumber },
         { key: "time_us", title: "time", format: formatTime },
         { key: "spread_pct", title: "spread %", format: formatNumber },
         { key: "gbps", title: "GB/s", format: formatNumber },
@@ -72,7 +100,7 @@ function runView(rows) {
     ].filter(({ key }) => rows.some((row) => row[key]));
     return {
         verdict: statusVerdict(rows, "result"),
-        facts: factsOf(rows, ["backend", "library", "cpu", "isa", "threads", "date", "label"]),
+        facts: factsOf(rows, ["backend", "library", "library_path", "library_hash", "judged_as", "cpu", "isa", "threads", "date", "label", "allow", "environment"]),
         rows: urgentFirst(rows, "status"),
         key: "status",
         columns: [
@@ -88,15 +116,11 @@ function runView(rows) {
 
 /** @param {Row[]} rows @returns {[string, string]} */
 function comparisonVerdict(rows) {
-    const [failing, slower] = [TONES.bad, TONES.slow].map((words) =>
-        countOf(rows, "verdict", words),
+    const compared = rows.length - countOf(rows, "verdict", ["added", "skipped"]);
+    return (
+        objection(rows, "problem") ??
+        (compared ? ["good", `OK: no regression in ${counted(compared, "problem")}`] : ["open", "Nothing was compared"])
     );
-    const all = counted(rows.length, "problem");
-    if (failing) return ["bad", `Failed: ${failing} of ${all} wrong or lost`];
-    if (slower) return ["slow", `Slower: ${slower} of ${all}`];
-    if (countOf(rows, "verdict", ["added", "skipped"]) === rows.length)
-        return ["open", "Nothing was compared"];
-    return ["good", `OK: no regression found in ${all}`];
 }
 
 /** @param {Row[]} rows @returns {View} */

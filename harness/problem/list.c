@@ -33,7 +33,8 @@ bool list_add(problem_list *list, const char *text, const char *name, double cal
     if (list->entries->len == MOST_PROBLEMS)
         return fail(error, "more than the limit of %d problems", MOST_PROBLEMS);
     g_autofree char *driver_name = g_strndup(text, strcspn(text, " "));
-    listed_problem entry = {.driver = driver_find(driver_name, error), .calls = calls};
+    listed_problem entry = {
+        .driver = driver_find(driver_name, error), .calls = calls, .required_since = ""};
     if (!entry.driver || !check_name(name, error))
         return false;
     gpointer stored = NULL, count = NULL;
@@ -45,6 +46,12 @@ bool list_add(problem_list *list, const char *text, const char *name, double cal
     g_hash_table_insert(list->repeats, stored, GINT_TO_POINTER(entry.repeat + 1));
     g_array_append_val(list->entries, entry);
     return true;
+}
+
+void list_mark_last(problem_list *list, bool provokes, const char *required_since) {
+    listed_problem *last = &g_array_index(list->entries, listed_problem, list->entries->len - 1);
+    last->provokes = provokes;
+    last->required_since = g_string_chunk_insert_const(list->strings, required_since);
 }
 
 void list_keep(problem_list *list, const bool *kept) {

@@ -11,6 +11,10 @@ typedef struct {
     const char *name;
     double calls; /* how often the user's program runs it; 0 if that is not known */
     int repeat;   /* how many earlier entries have the same text */
+    /* What its file says of it: that it provokes known defects on purpose, and the first release of
+     * oneDNN that must not decline it, or "". */
+    bool provokes;
+    const char *required_since;
 } listed_problem;
 
 typedef struct {
@@ -30,6 +34,9 @@ static inline const listed_problem *list_at(const problem_list *list, size_t i) 
 
 /* `text` must be canonical. */
 bool list_add(problem_list *list, const char *text, const char *name, double calls, GError **error);
+
+/* Sets `provokes` and `required_since` of the entry that was added last. */
+void list_mark_last(problem_list *list, bool provokes, const char *required_since);
 
 /* Drops each entry whose place in `kept` is false. */
 void list_keep(problem_list *list, const bool *kept);

@@ -3,9 +3,18 @@
 const char *const status_names[STATUS_COUNT] = {"pass",  "fail",        "crash",   "timeout",
                                                 "known", "unsupported", "invalid", "timed"};
 
-exit_code gate(const int64_t counts[STATUS_COUNT]) {
-    if (counts[STATUS_FAIL] + counts[STATUS_CRASH] + counts[STATUS_TIMEOUT] > 0)
-        return EXIT_WRONG;
-    bool any_ran = counts[STATUS_PASS] + counts[STATUS_KNOWN] + counts[STATUS_TIMED] > 0;
-    return any_ran ? EXIT_HOLDS : EXIT_NOTHING_RAN;
+const char *const effect_names[EFFECT_COUNT] = {"holds", "allowed", "undecided", "slower", "fails"};
+
+int first_line_length(const char *reason) {
+    const char *bar = strstr(reason, " | "), *end = strchrnul(reason, '\n');
+    return (int)((bar && bar < end ? bar : end) - reason);
+}
+
+result result_new(void) {
+    result r = {.figures = NO_FIGURES, .calls = NAN};
+    r.id = r.driver = r.name = r.problem = r.reason = r.impl = r.backend = r.library = r.isa = "";
+    r.cpu = r.date = r.label = r.repro = r.set = r.known_issues = r.known_ordinary = "";
+    r.known_matched = r.required_since = r.library_path = r.library_hash = r.judged_as = "";
+    r.options = r.allow = r.environment = r.cause = "";
+    return r;
 }

@@ -25,10 +25,24 @@ static inline bool status_is_skip(status s) {
     return s == STATUS_UNSUPPORTED || s == STATUS_INVALID;
 }
 
+/* What a row does to the gate, the mildest first. */
+typedef enum {
+    EFFECT_HOLDS,
+    EFFECT_ALLOWED, /* it would not hold, but for --allow or --baseline */
+    EFFECT_UNDECIDED,
+    EFFECT_SLOWER,
+    EFFECT_FAILS,
+    EFFECT_COUNT
+} effect;
+
+extern const char *const effect_names[EFFECT_COUNT];
+
 /* NAN for what was not measured. */
 typedef struct {
     double max_ulp;
+    double bound_used; /* the worst error as a share of its element's bound */
     double time_us;    /* the median of a call */
+    double mean_us;
     double spread_pct; /* the range between its quartiles, as a share of it */
     double create_us;
     double first_call_us;
@@ -37,7 +51,7 @@ typedef struct {
     double copy_pct; /* gbps as a share of a plain copy's, for tensors beyond the cache */
 } figures;
 
-#define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
+#define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
 
 /* It borrows its texts, none of which is NULL. */
 typedef struct {
@@ -54,9 +68,30 @@ typedef struct {
     const char *set;   /* a hash of all the shards' problems, the mode and the seed */
     int shard, shards; /* from 1 */
     int row, rows;     /* from 1 */
-    /* As in an outcome. They are not stored. */
-    const char *known_matched, *known_hit;
+    /* The known issues that explain something of what is wrong. If they explain all, the shipped
+     * ones among them that do so on ordinary data. */
+    const char *known_issues, *known_ordinary;
+    const char *known_matched; /* those that fit the problem; it is not stored */
+    /* What the problem's set says of it: see listed_problem. */
+    int provokes;
+    const char *required_since;
+    const char *library_path, *library_hash;
+    const char *judged_as; /* the release whose known issues stood in for the library's, or "" */
+    /* The options that change what a row means, --allow, and the variables that were honoured. */
+    const char *options, *allow, *environment;
+    /* These two are the gate's. Failures of one cause are shown together. */
+    effect effect;
+    const char *cause;
 } result;
 
-/* The exit code that these rows call for. */
-exit_code gate(const int64_t counts[STATUS_COUNT]);
+/* A report without the column `known_issues` does not say what a known row was wrong on. */
+static inline bool is_wrong_on_ordinary_data(const result *r) {
+    return status_is_wrong(r->status) ||
+           (r->status == STATUS_KNOWN && (*r->known_ordinary || !*r->known_issues));
+}
+
+/* In a stored reason, " | " stands between the lines. */
+int first_line_length(const char *reason);
+
+/* With every text empty, and no figures. */
+result result_new(void);

@@ -32,6 +32,20 @@ const column result_columns[] = {
     {TEXT(repro)},
     {TEXT(set)},
     {"shard", COLUMN_PLACE, offsetof(result, shard), offsetof(result, shards)},
+    {"gate", COLUMN_EFFECT, offsetof(result, effect)},
+    {TEXT(cause)},
+    {FIGURE(bound_used)},
+    {FIGURE(mean_us)},
+    {TEXT(known_issues)},
+    {TEXT(known_ordinary)},
+    {"provokes", COLUMN_INTEGER, offsetof(result, provokes)},
+    {TEXT(required_since)},
+    {TEXT(library_path)},
+    {TEXT(library_hash)},
+    {TEXT(judged_as)},
+    {TEXT(options)},
+    {TEXT(allow)},
+    {TEXT(environment)},
     {"row", COLUMN_PLACE, offsetof(result, row), offsetof(result, rows)},
     {0}};
 
@@ -56,6 +70,9 @@ bool result_table_add(table *t, const result *r, GError **error) {
         case COLUMN_STATUS:
             table_text(t, status_names[r->status]);
             break;
+        case COLUMN_EFFECT:
+            table_text(t, effect_names[r->effect]);
+            break;
         case COLUMN_FIGURE:
             table_number(t, G_STRUCT_MEMBER(double, r, c->offset));
             break;
@@ -68,4 +85,15 @@ bool result_table_add(table *t, const result *r, GError **error) {
             break;
         }
     return table_end_row(t, error);
+}
+
+result result_copy(const result *r, GStringChunk *strings) {
+    result copy = *r;
+    copy.known_matched = "";
+    for (const column *c = result_columns; c->name; c++)
+        if (c->kind == COLUMN_TEXT) {
+            const char **text = G_STRUCT_MEMBER_P(&copy, c->offset);
+            *text = g_string_chunk_insert_const(strings, *text);
+        }
+    return copy;
 }

@@ -7,6 +7,7 @@
 typedef enum {
     COLUMN_TEXT,    /* const char * */
     COLUMN_STATUS,  /* status */
+    COLUMN_EFFECT,  /* effect */
     COLUMN_FIGURE,  /* double */
     COLUMN_INTEGER, /* int */
     COLUMN_PLACE    /* two ints */
@@ -26,3 +27,6 @@ const char **result_column_names(void);
 
 table *result_table_open(const table_files *files, GError **error);
 bool result_table_add(table *t, const result *r, GError **error);
+
+/* With its texts in `strings`. */
+result result_copy(const result *r, GStringChunk *strings);

@@ -1,25 +1,29 @@
+#include "harness/report/comparison_report.h"
+
 #include "harness/report/digest.h"
 #include "harness/report/table.h"
 
 const field comparison_fields[] = {
-    {"csv", &text_value, offsetof(comparison_options, csv), "",
+    {"csv", &output_value, offsetof(comparison_options, csv), "",
      "write a row for each problem here"},
-    {"markdown", &text_value, offsetof(comparison_options, markdown), "",
+    {"markdown", &output_value, offsetof(comparison_options, markdown), "",
      "write the summary here, for a pull request"},
-    {"html", &text_value, offsetof(comparison_options, html), "", "write a page here"},
+    {"html", &output_value, offsetof(comparison_options, html), "", "write a page here"},
     {0}};
 
-static const char *const columns[] = {"id",          "driver",       "name",
-                                      "problem",     "verdict",      "ratio",
-                                      "ratio_low",   "ratio_high",   "changes",
-                                      "calls",       "isa",          "threads",
-                                      "base_status", "base_us",      "base_max_ulp",
-                                      "base_impl",   "base_library", "new_status",
-                                      "new_us",      "new_max_ulp",  "new_impl",
-                                      "new_library", "cpu",          "date",
-                                      "repro",       "row",          NULL};
+/* clang-format off */
+static const char *const columns[] = {
+    "id", "driver", "name", "problem", "verdict", "ratio", "ratio_low", "ratio_high", "changes",
+    "calls", "isa", "threads",
+    "base_status", "base_us", "base_max_ulp", "base_impl", "base_library",
+    "new_status", "new_us", "new_max_ulp", "new_impl", "new_library",
+    "cpu", "date", "repro", "gate", "cause", "mean_ratio", "mean_ratio_high",
+    "base_bound_used", "base_library_path", "base_library_hash",
+    "new_bound_used", "new_library_path", "new_library_hash", "environment", "row", NULL};
+/* clang-format on */
 
 struct comparison_report {
+    gate *gate;
     table *table;
     output *markdown;
     digest digest;
@@ -33,16 +37,21 @@ static void comparison_free(comparison_report *rep) {
     g_free(rep);
 }
 
-comparison_report *comparison_open(const comparison_options *options, const char *subject, int rows,
-                                   GError **error) {
+comparison_report *comparison_open(const comparison_options *options, gate *g, const char *subject,
+                                   int rows, GError **error) {
     comparison_report *rep = g_new(comparison_report, 1);
-    *rep = (comparison_report){.digest = digest_new(), .rows = rows};
+    *rep = (comparison_report){g, .digest = digest_new(), .rows = rows};
     table_files files = {options->csv, options->html, subject};
     if (output_open_optional(&rep->markdown, options->markdown, error) &&
         (rep->table = table_open(&files, columns, error)))
         return rep;
     comparison_free(rep);
     return NULL;
+}
+
+void comparison_withdraw(const comparison_options *options) {
+    output_withdraw(options->markdown, "## qbench OK",
+                    "## qbench INCOMPLETE\n\nThe run has not finished.\n");
 }
 
 void comparison_note(comparison_report *rep, const char *format, ...) {
@@ -63,10 +72,17 @@ static void write_side(table *t, const result *r) {
     table_text(t, g_strstrip(library));
 }
 
+static void write_more_of_side(table *t, const result *r) {
+    table_number(t, r ? r->figures.bound_used : NAN);
+    table_text(t, r ? r->library_path : "");
+    table_text(t, r ? r->library_hash : "");
+}
+
 bool comparison_add(comparison_report *rep, const comparison *c, GError **error) {
-    g_autoptr(GString) changes = g_string_new("");
+    g_autoptr(GString) changes = g_string_new(""), cause = g_string_new("");
     print_changes(changes, c);
-    digest_add(&rep->digest, c, changes->str);
+    effect found = gate_add(rep->gate, c, cause);
+    digest_add(&rep->digest, c, found, cause->str, changes->str);
     const result *r = c->new ? c->new : c->base;
     table *t = rep->table;
     table_text(t, r->id);
@@ -86,6 +102,13 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
     table_text(t, r->cpu);
     table_text(t, r->date);
     table_text(t, r->repro);
+    table_text(t, effect_names[found]);
+    table_text(t, cause->str);
+    table_number(t, c->mean_ratio);
+    table_number(t, c->mean_ratio_high);
+    write_more_of_side(t, c->base);
+    write_more_of_side(t, c->new);
+    table_text(t, r->environment);
     table_place(t, ++rep->row, rep->rows);
     return table_end_row(t, error);
 }
@@ -93,15 +116,21 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
 exit_code comparison_close(comparison_report *rep, bool complete, GError **error) {
     /* After an error, the caller has the cause already. */
     GError **first_error = error && !*error ? error : NULL;
-    g_autoptr(GString) text = g_string_new("");
-    digest_print(&rep->digest, complete, true, text);
+    exit_code code = gate_code(rep->gate);
+    g_autoptr(GString) line = g_string_new(""), text = g_string_new("");
+    gate_print(rep->gate, complete, line);
+    table_verdict(rep->table, code, line->str);
+    if (rep->row == 0)
+        table_spare_earlier(rep->table);
+    digest_print_markdown(&rep->digest, line->str, text);
     bool is_written = table_finish(rep->table, complete, first_error) &&
                       (!complete || output_put(rep->markdown, text, first_error));
     FILE *out = output_is_stdout(rep->markdown) ? stderr : table_console(rep->table);
-    digest_print(&rep->digest, complete && is_written, false, g_string_truncate(text, 0));
+    digest_print(&rep->digest, g_string_truncate(text, 0));
     fputs(text->str, out);
     table_print_paths(rep->table, out);
-    exit_code code = is_written ? digest_gate(&rep->digest) : EXIT_BAD_INPUT;
+    gate_print(rep->gate, complete && is_written, g_string_truncate(line, 0));
+    fprintf(out, "%s\n", line->str);
     comparison_free(rep);
-    return code;
+    return is_written ? code : EXIT_BAD_INPUT;
 }

@@ -4,19 +4,24 @@
 
 #include <string.h>
 
-enum { FAILING, SLOWER, OPEN, FASTER, CHANGED, SAME };
+enum { FAILING, SLOWER, UNDECIDED, OPEN, FASTER, CHANGED, SAME };
 
 static const struct {
     const char *heading;
     guint most;
-} sections[DIGEST_SECTIONS] = {
-    [FAILING] = {"Failing", 20}, [SLOWER] = {"Slower", 20},         [OPEN] = {"Inconclusive", 5},
-    [FASTER] = {"Faster", 10},   [CHANGED] = {"Other changes", 10}, [SAME] = {"Same", 3}};
+} sections[DIGEST_SECTIONS] = {[FAILING] = {"Failing, one of each cause", 20},
+                               [SLOWER] = {"Slower", 20},
+                               [UNDECIDED] = {"Undecided", 10},
+                               [OPEN] = {"Inconclusive", 5},
+                               [FASTER] = {"Faster", 10},
+                               [CHANGED] = {"Other changes", 10},
+                               [SAME] = {"Same", 3}};
 
 typedef struct {
     double rank; /* the highest are shown */
     verdict verdict;
     char *problem, *times, *changes;
+    const char *cause; /* of a failure, which stands for all of that cause; else NULL */
 } entry;
 
 static void entry_free(gpointer data) {
@@ -28,19 +33,22 @@ static void entry_free(gpointer data) {
 }
 
 digest digest_new(void) {
-    digest d = {.notes = g_ptr_array_new_with_free_func(g_free)};
+    digest d = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                .notes = g_ptr_array_new_with_free_func(g_free)};
     for (int i = 0; i < DIGEST_SECTIONS; i++)
         d.sections[i].first = g_ptr_array_new_with_free_func(entry_free);
     return d;
 }
 
 void digest_clear(digest *d) {
+    g_hash_table_unref(d->causes);
     g_ptr_array_unref(d->notes);
     for (int i = 0; i < DIGEST_SECTIONS; i++)
         g_ptr_array_unref(d->sections[i].first);
 }
 
-static void list_in(digest *d, int section, double rank, const comparison *c, const char *changes) {
+static void list_in(digest *d, int section, double rank, const comparison *c, const char *changes,
+                    const char *cause) {
     GPtrArray *first = d->sections[section].first;
     d->sections[section].count++;
     guint at = first->len;
@@ -49,7 +57,7 @@ static void list_in(digest *d, int section, double rank, const comparison *c, co
     if (at == sections[section].most)
         return;
     const result *r = c->new ? c->new : c->base;
-    entry e = {rank, c->verdict, .changes = g_strdup(changes)};
+    entry e = {rank, c->verdict, .changes = g_strdup(changes), cause};
     e.problem = g_strdup_printf("%s%s%s (%s, %d thread%s)", r->name, *r->name ? ": " : "",
                                 r->problem, r->isa, r->threads, r->threads == 1 ? "" : "s");
     g_autofree char *range = isnan(c->ratio_low)
@@ -64,9 +72,18 @@ static void list_in(digest *d, int section, double rank, const comparison *c, co
     g_ptr_array_set_size(first, (gint)MIN(first->len, sections[section].most));
 }
 
-void digest_add(digest *d, const comparison *c, const char *changes) {
+static void add_failure(digest *d, const comparison *c, const char *cause, const char *changes) {
+    g_autofree char *key = g_strdup_printf("%s: %s", verdict_names[c->verdict], cause);
+    gpointer count = g_hash_table_lookup(d->causes, key);
+    if (!count)
+        list_in(d, FAILING, c->verdict != VERDICT_STILL_WRONG, c, changes, g_intern_string(key));
+    g_hash_table_insert(d->causes, g_steal_pointer(&key),
+                        GSIZE_TO_POINTER(GPOINTER_TO_SIZE(count) + 1));
+}
+
+void digest_add(digest *d, const comparison *c, effect on_gate, const char *cause,
+                const char *changes) {
     verdict v = c->verdict;
-    d->counts[v]++;
     if (!isnan(c->ratio)) {
         d->timed++;
         d->log_ratios += log(c->ratio);
@@ -74,27 +91,19 @@ void digest_add(digest *d, const comparison *c, const char *changes) {
         d->base_load += load > 0 ? load : 0;
         d->new_load += load > 0 ? load * c->ratio : 0;
     }
-    if (verdict_fails(v))
-        list_in(d, FAILING, v != VERDICT_STILL_WRONG, c, changes);
+    if (on_gate == EFFECT_FAILS)
+        add_failure(d, c, cause, changes);
+    else if (on_gate == EFFECT_UNDECIDED)
+        list_in(d, UNDECIDED, c->ratio, c, changes, NULL);
     else if (v == VERDICT_SLOWER)
-        list_in(d, SLOWER, c->ratio, c, changes);
+        list_in(d, SLOWER, fmax(c->ratio, c->mean_ratio), c, changes, NULL);
     else if (v == VERDICT_FASTER)
-        list_in(d, FASTER, -c->ratio, c, changes);
-    else if (*changes || (v >= VERDICT_FIXED && v != VERDICT_SKIPPED))
-        list_in(d, CHANGED, c->base && c->base->status != c->new->status, c, changes);
-    if (v == VERDICT_INCONCLUSIVE || (v == VERDICT_SAME && !*changes))
-        list_in(d, v == VERDICT_SAME ? SAME : OPEN, c->ratio, c, "");
-}
-
-exit_code digest_gate(const digest *d) {
-    if (d->sections[FAILING].count > 0)
-        return EXIT_WRONG;
-    if (d->counts[VERDICT_SLOWER] > 0)
-        return EXIT_SLOWER;
-    for (int v = 0; v < VERDICT_ADDED; v++)
-        if (d->counts[v] > 0)
-            return EXIT_HOLDS;
-    return EXIT_NOTHING_RAN;
+        list_in(d, FASTER, -c->ratio, c, changes, NULL);
+    else if (*changes || (v > VERDICT_UNTIMED && v != VERDICT_SKIPPED))
+        list_in(d, CHANGED, c->base && c->base->status != c->new->status, c, changes, NULL);
+    if (on_gate <= EFFECT_ALLOWED &&
+        (v == VERDICT_INCONCLUSIVE || (v == VERDICT_SAME && !*changes)))
+        list_in(d, v == VERDICT_SAME ? SAME : OPEN, c->ratio, c, "", NULL);
 }
 
 /* As text that Markdown leaves alone: no markup, no link, and no mention of a user. */
@@ -112,16 +121,24 @@ static void print_escaped(GString *out, const char *before, const char *text) {
     }
 }
 
-static void print_entry(const entry *e, bool as_markdown, GString *out) {
+static void print_entry(const digest *d, const entry *e, bool as_markdown, GString *out) {
+    size_t alike = e->cause ? GPOINTER_TO_SIZE(g_hash_table_lookup(d->causes, e->cause)) : 0;
+    g_autofree char *cause = e->cause
+                                 ? g_strdup_printf("%s (%zu result%s)", strchr(e->cause, ' ') + 1,
+                                                   alike, alike == 1 ? "" : "s")
+                                 : g_strdup("");
     if (as_markdown) {
         print_escaped(out, "| ", verdict_names[e->verdict]);
         print_escaped(out, " | ", e->problem);
         g_string_append_printf(out, " | %s", e->times);
-        print_escaped(out, " | ", e->changes);
+        print_escaped(out, " | ", cause);
+        print_escaped(out, *cause && *e->changes ? "; " : "", e->changes);
         g_string_append(out, " |\n");
         return;
     }
     g_string_append_printf(out, "  %s: %s\n", verdict_names[e->verdict], e->problem);
+    if (*cause)
+        g_string_append_printf(out, "      %s\n", cause);
     if (*e->times || *e->changes)
         g_string_append_printf(out, "      %s%s%s\n", e->times,
                                *e->times && *e->changes ? "; " : "", e->changes);
@@ -139,7 +156,7 @@ static void print_sections(const digest *d, bool as_markdown, GString *out) {
                                            "|---|---|---|---|\n"
                                          : ":\n");
         for (guint j = 0; j < first->len; j++)
-            print_entry(first->pdata[j], as_markdown, out);
+            print_entry(d, first->pdata[j], as_markdown, out);
     }
 }
 
@@ -155,35 +172,24 @@ static void print_totals(const digest *d, const char *bullet, GString *out) {
                                format_time(d->new_load).text);
 }
 
-static void print_verdict(const digest *d, bool complete, GString *out) {
-    static const char *const words[] = {[EXIT_HOLDS] = "OK",
-                                        [EXIT_WRONG] = "FAILED",
-                                        [EXIT_NOTHING_RAN] = "NOTHING COMPARED",
-                                        [EXIT_SLOWER] = "SLOWER"};
-    g_string_append(out, complete ? words[digest_gate(d)] : "INCOMPLETE");
-    for (int v = 0, shown = 0; v < VERDICT_COUNT; v++)
-        if (d->counts[v])
-            g_string_append_printf(out, "%s %ld %s", shown++ ? "," : ":", (long)d->counts[v],
-                                   verdict_names[v]);
-    g_string_append_c(out, '\n');
+/* A pull request is read from the top. */
+void digest_print_markdown(const digest *d, const char *last_line, GString *out) {
+    size_t word = strcspn(last_line, ":");
+    g_string_append_printf(out, "## qbench %.*s\n", (int)word, last_line);
+    print_escaped(out, "\n", last_line + word + strlen(": "));
+    print_totals(d, "- ", g_string_append(out, "\n\n"));
+    for (guint i = 0; i < d->notes->len; i++) {
+        print_escaped(out, "- ", d->notes->pdata[i]);
+        g_string_append_c(out, '\n');
+    }
+    print_sections(d, true, out);
 }
 
-/* A pull request is read from the top, and a console from the bottom. */
-void digest_print(const digest *d, bool complete, bool as_markdown, GString *out) {
-    if (as_markdown) {
-        print_verdict(d, complete, g_string_append(out, "## qbench "));
-        print_totals(d, "- ", g_string_append_c(out, '\n'));
-        for (guint i = 0; i < d->notes->len; i++) {
-            print_escaped(out, "- ", d->notes->pdata[i]);
-            g_string_append_c(out, '\n');
-        }
-        print_sections(d, true, out);
-        return;
-    }
+/* A console is read from the bottom. */
+void digest_print(const digest *d, GString *out) {
     print_sections(d, false, out);
     g_string_append_c(out, '\n');
     for (guint i = 0; i < d->notes->len; i++)
         g_string_append_printf(out, "%s\n", (const char *)d->notes->pdata[i]);
     print_totals(d, "", out);
-    print_verdict(d, complete, out);
 }

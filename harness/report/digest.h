@@ -1,12 +1,12 @@
 /* The summary of many comparisons, for the console and for a pull request. */
 #pragma once
 
-#include "harness/report/comparison.h"
+#include "harness/gate/comparison.h"
 
-enum { DIGEST_SECTIONS = 6 };
+enum { DIGEST_SECTIONS = 7 };
 
 typedef struct {
-    int64_t counts[VERDICT_COUNT];
+    GHashTable *causes; /* how many failures each has */
     int64_t timed;
     double log_ratios;          /* their sum */
     double base_load, new_load; /* times by calls, where the calls are known */
@@ -18,7 +18,8 @@ typedef struct {
 } digest;
 
 digest digest_new(void);
-void digest_add(digest *d, const comparison *c, const char *changes);
-exit_code digest_gate(const digest *d);
-void digest_print(const digest *d, bool complete, bool as_markdown, GString *out);
+void digest_add(digest *d, const comparison *c, effect on_gate, const char *cause,
+                const char *changes);
+void digest_print(const digest *d, GString *out);
+void digest_print_markdown(const digest *d, const char *last_line, GString *out);
 void digest_clear(digest *d);

@@ -4,11 +4,16 @@
 #include "harness/problem/result.h"
 #include "harness/report/output.h"
 
-/* The counts come first in the file, so the cases wait in a temporary one until the end. */
-FILE *junit_begin(GError **error);
+typedef struct {
+    FILE *cases; /* The counts come first in the file, so the cases wait in a temporary one. */
+    long tests, failures, errors, skipped;
+} junit;
 
-bool junit_add(FILE *cases, const result *r, GError **error);
+bool junit_begin(junit *j, GError **error);
+bool junit_add(junit *j, const result *r, GError **error);
 
-/* A run that is not complete gets a case in error, so that no viewer shows it as a pass. */
-bool junit_write(FILE *cases, const int64_t counts[STATUS_COUNT], bool complete, output *to,
-                 GError **error);
+/* `verdict` is NULL if the gate holds. Else some case fails, so that no viewer shows a pass. */
+bool junit_write(junit *j, const char *verdict, output *to, GError **error);
+
+/* See output_withdraw(). */
+void junit_withdraw(const char *path);

@@ -1,5 +1,7 @@
 #include "harness/report/output.h"
 
+#include "harness/base/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,6 +9,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define PARTIAL ".partial-"
 
 struct output {
     int fd;
@@ -41,7 +45,7 @@ static bool open_beside(output *o, mode_t mode) {
     o->replaces = realpath(o->name, NULL);
     if (!o->replaces)
         return false;
-    o->beside = g_strconcat(o->replaces, ".partial-XXXXXX", NULL);
+    o->beside = g_strconcat(o->replaces, PARTIAL "XXXXXX", NULL);
     o->fd = g_mkstemp_full(o->beside, O_WRONLY | O_CLOEXEC, (int)(mode & ACCESSPERMS));
     return o->fd >= 0;
 }
@@ -147,4 +151,53 @@ void output_free(output *o) {
     g_free(o->beside);
     free(o->replaces);
     g_free(o);
+}
+
+void output_withdraw(const char *path, const char *holds, const char *text) {
+    char head[256] = "";
+    FILE *earlier = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    if (!earlier)
+        return;
+    head[fread(head, 1, sizeof head - 1, earlier)] = '\0';
+    fclose(earlier);
+    g_autoptr(output) o = g_regex_match_simple(holds, head, G_REGEX_RAW, G_REGEX_MATCH_ANCHORED)
+                              ? output_open(path, NULL)
+                              : NULL;
+    if (o && o->beside && output_write(o, text, strlen(text), NULL))
+        output_finish(o, true, NULL);
+}
+
+void output_mark_begun(const char *path, bool is_begun) {
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? realpath(path, NULL) : NULL;
+    g_autofree char *mark = real ? g_strconcat(real, PARTIAL "begun", NULL) : NULL;
+    if (mark && is_begun)
+        g_file_set_contents(mark, "", 0, NULL);
+    else if (mark)
+        unlink(mark);
+}
+
+static int64_t modified_ns(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 ? found.st_mtim.tv_sec * NS_PER_SECOND + found.st_mtim.tv_nsec
+                                   : -1;
+}
+
+bool output_is_current(const char *path, GError **error) {
+    g_autofree char *real = realpath(path, NULL);
+    if (!real)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(real), *name = g_path_get_basename(real);
+    g_autofree char *start = g_strconcat(name, PARTIAL, NULL);
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *other; files && (other = g_dir_read_name(files));) {
+        g_autofree char *beside =
+            g_str_has_prefix(other, start) ? g_build_filename(folder, other, NULL) : NULL;
+        if (beside && modified_ns(beside) >= modified_ns(real))
+            return fail(
+                error,
+                "%s is left over from an earlier run: a later one did not finish, or ran "
+                "nothing, and left %s. Run it again, or delete that file to use the old report",
+                path, other);
+    }
+    return true;
 }

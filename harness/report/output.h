@@ -31,3 +31,14 @@ bool output_put(output *o, const GString *text, GError **error);
 
 /* For an option: leaves NULL in `o` if the path is NULL or "". */
 bool output_open_optional(output **o, const char *path, GError **error);
+
+/* If the file begins with what the regular expression `holds` matches, an earlier run's gate held.
+ * It is then replaced by `text`, so that it cannot be taken for the verdict of this run. */
+void output_withdraw(const char *path, const char *holds, const char *text);
+
+/* A run that is to replace `path` leaves a mark beside it until it has, like the file that grows
+ * there. So its reader can tell even if the run fails before its first row. */
+void output_mark_begun(const char *path, bool is_begun);
+
+/* An error if such a file is newer than `path`, which is then left over from an earlier run. */
+bool output_is_current(const char *path, GError **error);

@@ -10,52 +10,89 @@
 /* A run of up to this many shows each result in place of its progress. */
 enum { FEW_ROWS = 24 };
 
+#define AT(member) offsetof(report_options, member)
+
+const field report_fields[] = {
+    {"csv", &output_value, AT(csv), "", "the report (default: a new file under reports/)"},
+    {"junit", &output_value, AT(junit), "", "also write JUnit XML"},
+    {"html", &output_value, AT(html), "", "also write a page"},
+    {"baseline", &text_value, AT(baseline), "",
+     "a report: accept what was wrong there in the same way, and fail what is worse or gone"},
+    {0}};
+
 struct report {
+    report_options options;
+    gate *gate;
+    GString *cause;
     table *table;
-    output *junit;
-    FILE *cases;
+    output *junit_file;
+    junit junit;
     summary summary;
     progress_bar bar;
-    bool has_rows;
+    bool has_rows, is_stopped;
 };
 
 static void report_free(report *rep) {
+    gate_free(rep->gate);
+    g_string_free(rep->cause, true);
     table_free(rep->table);
-    output_free(rep->junit);
-    if (rep->cases)
-        fclose(rep->cases);
+    output_free(rep->junit_file);
+    if (rep->junit.cases)
+        fclose(rep->junit.cases);
     summary_clear(&rep->summary);
     g_free(rep);
 }
 
 report *report_open(const report_options *options, const char *subject, GError **error) {
     table_files files = {options->csv, options->html, subject};
-    report *rep = g_new0(report, 1);
-    rep->summary = summary_new();
-    if (!output_open_optional(&rep->junit, options->junit, error) ||
-        (rep->junit && !(rep->cases = junit_begin(error))) ||
+    gate_options rule = {*options->baseline ? GATE_ON_A_BASELINE : GATE_OF_A_RUN, options->allow};
+    report *rep = g_new(report, 1);
+    *rep = (report){*options, gate_new(rule), g_string_new(""), .summary = summary_new()};
+    if (!output_open_optional(&rep->junit_file, options->junit, error) ||
+        (rep->junit_file && !junit_begin(&rep->junit, error)) ||
         !(rep->table = result_table_open(&files, error))) {
         report_free(rep);
         return NULL;
     }
-    rep->bar = progress_begin(output_is_stdout(rep->junit) ? stderr : table_console(rep->table));
+    rep->bar =
+        progress_begin(output_is_stdout(rep->junit_file) ? stderr : table_console(rep->table));
     return rep;
 }
 
-bool report_add(void *context, const result *r, GError **error) {
-    report *rep = context;
-    if (!result_table_add(rep->table, r, error) || (rep->cases && !junit_add(rep->cases, r, error)))
-        return false;
-    summary_add(&rep->summary, r);
-    if (!rep->has_rows)
-        fprintf(rep->bar.out, "%s %s on %s\n", r->backend, r->library, r->cpu);
+bool report_uses_stdout(const report *rep) { return rep->bar.out != stdout; }
+
+const bool *report_stop_flag(const report *rep) { return &rep->is_stopped; }
+
+static void show(report *rep, const result *r) {
+    if (!rep->has_rows) {
+        g_autoptr(GString) library = g_string_new("");
+        print_library(library, r);
+        fprintf(rep->bar.out, "%s, on %s\n", library->str, r->cpu);
+    }
     rep->has_rows = true;
     if (r->rows > FEW_ROWS) {
-        progress_show(&rep->bar, r->row, r->rows, rep->summary.wrong);
+        progress_show(&rep->bar, r->row, r->rows, rep->summary.failures);
     } else {
         print_result(r, rep->bar.out);
         fflush(rep->bar.out);
     }
+}
+
+bool report_add(report *rep, const result *base, const result *r, GError **error) {
+    result before = base ? *base : result_new(), row = r ? *r : before;
+    gate_settle(rep->gate, NULL, &before);
+    gate_settle(rep->gate, base ? &before : NULL, &row);
+    comparison c = compare_results(base ? &before : NULL, r ? &row : NULL);
+    row.effect = gate_add(rep->gate, &c, rep->cause);
+    row.cause = rep->cause->str;
+    row.allow = rep->options.allow;
+    rep->is_stopped |= rep->options.fail_fast && row.effect == EFFECT_FAILS;
+    if ((r && !result_table_add(rep->table, &row, error)) ||
+        (rep->junit_file && !junit_add(&rep->junit, &row, error)))
+        return false;
+    summary_add(&rep->summary, &row);
+    if (r)
+        show(rep, &row);
     return true;
 }
 
@@ -67,19 +104,28 @@ exit_code report_close(report *rep, bool complete, GError **error) {
     }
     /* After an error, the caller has the cause already. */
     GError **first_error = error && !*error ? error : NULL;
-    const int64_t *counts = rep->summary.counts;
+    exit_code code = gate_code(rep->gate);
+    g_autoptr(GString) line = g_string_new("");
+    gate_print(rep->gate, complete, line);
+    table_verdict(rep->table, code, line->str);
+    if (!rep->has_rows && !rep->options.may_be_empty)
+        table_spare_earlier(rep->table);
     bool has_table = table_finish(rep->table, complete, first_error);
-    bool has_junit = rep->junit && junit_write(rep->cases, counts, complete && has_table,
-                                               rep->junit, has_table ? first_error : NULL);
-    bool is_written = has_table && (has_junit || !rep->junit);
+    gate_print(rep->gate, complete && has_table, g_string_truncate(line, 0));
+    bool holds = code == EXIT_HOLDS && complete && has_table;
+    bool has_junit =
+        rep->junit_file && junit_write(&rep->junit, holds ? NULL : line->str, rep->junit_file,
+                                       has_table ? first_error : NULL);
+    bool is_written = has_table && (has_junit || !rep->junit_file);
     FILE *out = rep->bar.out;
     progress_clear(&rep->bar);
-    summary_print(&rep->summary, complete && is_written, out);
+    summary_print(&rep->summary, out);
     if (has_junit)
-        fprintf(out, "junit: %s\n", output_path(rep->junit));
+        fprintf(out, "junit: %s\n", output_path(rep->junit_file));
     table_print_paths(rep->table, out);
+    gate_print(rep->gate, complete && is_written, g_string_truncate(line, 0));
+    fprintf(out, "%s\n", line->str);
     fflush(out);
-    exit_code code = is_written ? gate(counts) : EXIT_BAD_INPUT;
     report_free(rep);
-    return code;
+    return is_written ? code : EXIT_BAD_INPUT;
 }

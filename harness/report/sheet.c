@@ -22,6 +22,8 @@ struct sheet {
 
 static bool read_header(sheet *s, GError **error) {
     const records *r = &s->records;
+    if (!r->is_ended)
+        return fail(error, "%s:%d: the file is cut off in its header", r->path, r->line);
     for (guint i = 0; i < r->cells->len; i++) {
         char *name = g_strdelimit(g_strstrip(g_ascii_strdown(r->cells->pdata[i], -1)), " -", '_');
         g_ptr_array_add(s->names, name);
@@ -29,7 +31,7 @@ static bool read_header(sheet *s, GError **error) {
             return fail(error, "%s:%d: two columns are named '%.80s'", r->path, r->line, name);
     }
     g_ptr_array_add(s->names, NULL);
-    return r->is_ended || fail(error, "%s:%d: the file is cut off in its header", r->path, r->line);
+    return true;
 }
 
 sheet *sheet_open(const char *path, bool accept_cut, GError **error) {

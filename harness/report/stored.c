@@ -22,6 +22,12 @@ static bool read_cell(sheet *s, const column *c, result *r, GError **error) {
         index = FIND_ROW(status_names, sheet_text(s, c->name), "value", error);
         r->status = (status)MAX(index, 0);
         return index >= 0 || sheet_blame(s, c->name, error);
+    case COLUMN_EFFECT:
+        index = FIND_ROW(effect_names, sheet_text(s, c->name), "", NULL);
+        r->effect = index >= 0                   ? (effect)index
+                    : status_is_wrong(r->status) ? EFFECT_FAILS
+                                                 : EFFECT_HOLDS;
+        return true;
     case COLUMN_FIGURE:
         return sheet_number(s, c->name, member, error);
     case COLUMN_INTEGER:
@@ -36,7 +42,7 @@ static bool read_cell(sheet *s, const column *c, result *r, GError **error) {
 }
 
 bool read_result(sheet *s, result *r, GError **error) {
-    *r = (result){.known_matched = "", .known_hit = ""};
+    *r = result_new();
     if (!*sheet_text(s, "id"))
         return fail(error, "is empty") || sheet_blame(s, "id", error);
     for (const column *c = result_columns; c->name; c++)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FAILURES_SHOWN = 20, GROUPS_SHOWN = 15, GROUPS_KEPT = 10000 };
+enum { CAUSES_SHOWN = 20, GROUPS_SHOWN = 15, GROUPS_KEPT = 10000 };
 
 static GHashTable *tally_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -52,19 +52,22 @@ static void print_tally(const char *heading, GHashTable *tally, GHashTable *exce
 }
 
 summary summary_new(void) {
-    return (summary){.failures = g_string_new(""), tally_new(), tally_new(), tally_new()};
+    return (summary){
+        0,           tally_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        tally_new(), tally_new(), tally_new()};
 }
 
 void summary_clear(summary *s) {
-    g_string_free(s->failures, true);
+    g_hash_table_unref(s->causes);
+    g_hash_table_unref(s->examples);
     g_hash_table_unref(s->skips);
     g_hash_table_unref(s->hit);
-    g_hash_table_unref(s->matched);
+    g_hash_table_unref(s->regressions_passed);
 }
 
-static void describe_failure(GString *out, const result *r) {
-    g_autofree char *word = g_ascii_strup(status_names[r->status], -1);
-    g_string_append_printf(out, "\n%s %s%s%s\n", word, r->name, *r->name ? ": " : "", r->problem);
+static char *describe_failure(const result *r) {
+    GString *out = g_string_new("");
+    g_string_append_printf(out, "    %s%s%s\n", r->name, *r->name ? ": " : "", r->problem);
     g_auto(GStrv) lines = g_strsplit(r->reason, "\n", -1);
     for (char **line = lines; *line; line++)
         if (**line)
@@ -72,44 +75,59 @@ static void describe_failure(GString *out, const result *r) {
     if (*r->impl)
         g_string_append_printf(out, "    impl: %s\n", r->impl);
     g_string_append_printf(out, "    repro: %s\n", r->repro);
+    return g_string_free(out, false);
 }
 
 void summary_add(summary *s, const result *r) {
-    s->counts[r->status]++;
-    if (status_is_wrong(r->status) && s->wrong++ < FAILURES_SHOWN)
-        describe_failure(s->failures, r);
-    if (status_is_skip(r->status)) {
+    if (r->effect == EFFECT_FAILS) {
+        s->failures++;
+        tally_add(s->causes, r->cause);
+        if (tally_of(s->causes, r->cause) == 1)
+            g_hash_table_insert(s->examples, g_strdup(r->cause), describe_failure(r));
+    } else if (status_is_skip(r->status)) {
         char group[200];
         snprintf(group, sizeof group, "%s: %.*s", status_names[r->status],
-                 (int)strcspn(r->reason, "\n"), r->reason);
+                 first_line_length(r->reason), r->reason);
         tally_add(s->skips, group);
     }
-    tally_each(s->hit, r->known_hit);
-    /* Only a problem that was checked and found right speaks for a fix. */
-    if (r->status == STATUS_PASS)
-        tally_each(s->matched, r->known_matched);
+    tally_each(s->hit, r->known_issues);
+    /* An entry also fits sound problems. Only its own, named by its id, speaks for a fix. */
+    if (r->status == STATUS_PASS && has_word(r->known_matched, r->name))
+        tally_add(s->regressions_passed, r->name);
 }
 
-void summary_print(const summary *s, bool complete, FILE *out) {
-    fputs(s->failures->str, out);
-    if (s->wrong > FAILURES_SHOWN)
-        fprintf(out, "\n%ld more failures are in the report.\n", (long)s->wrong - FAILURES_SHOWN);
+static void print_failures(const summary *s, FILE *out) {
+    g_autoptr(GList) causes =
+        g_list_sort_with_data(g_hash_table_get_keys(s->examples), by_count, s->causes);
+    int64_t rest = s->failures, shown = 0;
+    for (const GList *cause = causes; cause && shown++ < CAUSES_SHOWN; cause = cause->next) {
+        int count = tally_of(s->causes, cause->data);
+        rest -= count;
+        fprintf(out, "\nFAIL %s\n  %d result%s:\n%s", (const char *)cause->data, count,
+                count == 1 ? "" : "s, such as",
+                (const char *)g_hash_table_lookup(s->examples, cause->data));
+    }
+    if (rest > 0)
+        fprintf(out, "\n%ld failures of other causes are in the report.\n", (long)rest);
+}
+
+void summary_print(const summary *s, FILE *out) {
+    print_failures(s, out);
     print_tally("Skipped:", s->skips, NULL, GROUPS_SHOWN, out);
     print_tally("Known issues hit:", s->hit, NULL, GROUPS_KEPT, out);
-    print_tally("Known issues that matched problems but excused nothing (possibly fixed):",
-                s->matched, s->hit, GROUPS_KEPT, out);
-
-    long total = 0;
-    for (int i = 0; i < STATUS_COUNT; i++)
-        total += s->counts[i];
-    static const char *const verdicts[] = {
-        [EXIT_HOLDS] = "OK", [EXIT_WRONG] = "FAILED", [EXIT_NOTHING_RAN] = "NOTHING RAN"};
-    fprintf(out, "\n%s: %ld result%s", complete ? verdicts[gate(s->counts)] : "INCOMPLETE", total,
-            total == 1 ? "" : "s");
-    for (int i = 0; i < STATUS_COUNT; i++)
-        if (s->counts[i])
-            fprintf(out, ", %ld %s", (long)s->counts[i], status_names[i]);
+    print_tally("Known issues whose own regression problems pass (possibly fixed):",
+                s->regressions_passed, s->hit, GROUPS_KEPT, out);
     fputc('\n', out);
+}
+
+void print_library(GString *out, const result *r) {
+    g_string_append_printf(out, "%s %s", r->backend, r->library);
+    if (*r->library_path)
+        g_string_append_printf(out, " from %s (hash %s)", r->library_path, r->library_hash);
+    if (*r->judged_as)
+        g_string_append_printf(out, ", judged by the known issues of %s", r->judged_as);
+    if (*r->environment)
+        g_string_append_printf(out, ", with %s", r->environment);
 }
 
 qb_text format_time(double us) {
@@ -138,8 +156,8 @@ void print_result(const result *r, FILE *out) {
         fprintf(out, "%.4g GB/s, ", f->gbps);
     if (!isnan(f->copy_pct))
         fprintf(out, "%.0f%% of a copy, ", f->copy_pct);
-    if (!isnan(f->max_ulp))
-        fprintf(out, "%.3g ulp, ", f->max_ulp);
+    if (r->status == STATUS_PASS && !isnan(f->bound_used))
+        fprintf(out, "worst error %.0f%% of its bound, ", 100 * f->bound_used);
     fprintf(out, "%s%s%s, %d thread%s\n", r->impl, *r->impl ? ", " : "", r->isa, r->threads,
             r->threads == 1 ? "" : "s");
 }

@@ -11,6 +11,7 @@ struct table {
     GString *line;            /* of the CSV */
     GString *markup;          /* of the page, not yet written */
     GPtrArray *cells, *above; /* of the page */
+    bool spares_earlier;
 };
 
 /* Apostrophes are passed over, so that a reader can always take exactly one away. */
@@ -114,8 +115,14 @@ table *table_open(const table_files *files, const char *const *columns, GError *
 
 void table_note(table *t, const char *text) { page_note(t->markup, text); }
 
+void table_verdict(table *t, exit_code code, const char *line) {
+    page_verdict(t->markup, (int)code, line);
+}
+
+void table_spare_earlier(table *t) { t->spares_earlier = true; }
+
 bool table_finish(table *t, bool complete, GError **error) {
-    if (t->csv && !output_finish(t->csv, complete, error))
+    if (t->csv && !output_finish(t->csv, complete && !t->spares_earlier, error))
         return false;
     if (!t->html)
         return true;

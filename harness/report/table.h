@@ -46,6 +46,12 @@ bool table_begin(table *t, const char *title, const char *const *columns, GError
 /* A remark for the page. */
 void table_note(table *t, const char *text);
 
+/* The gate's, for the page. */
+void table_verdict(table *t, exit_code code, const char *line);
+
+/* For a table without rows: an earlier CSV file stays, as if this one were not complete. */
+void table_spare_earlier(table *t);
+
 /* See output_finish(). */
 bool table_finish(table *t, bool complete, GError **error);
 

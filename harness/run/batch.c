@@ -1,34 +1,18 @@
 #include "harness/run/batch.h"
 
 #include "harness/problem/driver.h"
-
-/* Neighbours in a list mostly share their tensors, so a worker takes them in stripes. */
-enum { STRIPE = 32 };
+#include "harness/run/library.h"
+#include "harness/run/repro.h"
 
 typedef struct {
     const batch *batch;
     const target *target;
-    GPtrArray *workers;
     job job;
     outcome outcome;
-    result result; /* what all rows of the target share, and the row's number */
+    GPtrArray *earlier; /* the problems that the outcome needs before it */
+    result result;      /* what all rows of the target share, and the row's number */
     GString *repro;
-    bool stopped;
 } runner;
-
-void print_repro(GString *out, const target *t, const job *j) {
-    g_string_append_printf(out, "qbench --mode=%s%s", j->check ? "check" : "perf", t->flags);
-    if (j->seed != DEFAULT_SEED)
-        g_string_append_printf(out, " --seed=%" G_GUINT64_FORMAT, j->seed);
-    if (*j->impl)
-        print_shell_word(g_string_append(out, " --impl="), j->impl);
-    if (*j->skip_impl)
-        print_shell_word(g_string_append(out, " --skip-impl="), j->skip_impl);
-    g_string_append(out, j->same_bits ? " --same-bits" : "");
-    g_string_append(out, j->no_reference ? " --no-reference" : "");
-    g_string_append(out, j->cold && !j->check ? " --cold" : "");
-    g_string_append(g_string_append(out, " --driver="), j->problem);
-}
 
 qb_text cpu_name(void) {
     qb_text name = {""};
@@ -47,125 +31,96 @@ qb_text date_now(void) {
     return date;
 }
 
-static const job *job_for(runner *r, size_t i) {
-    const char *text = list_at(r->batch->problems, i)->text;
-    *(char *)mempcpy(r->job.problem, text, strnlen(text, sizeof r->job.problem - 1)) = '\0';
-    return &r->job;
+void describe_target(result *r, const target *t, const greeting *hello) {
+    g_autofree char *path = g_strndup(hello->files, strcspn(hello->files, "\n"));
+    r->backend = hello->identity.name.text;
+    r->library = hello->identity.version.text;
+    r->isa = hello->identity.isa.text;
+    r->judged_as = hello->judged_as.text;
+    r->library_path = g_intern_string(path);
+    r->library_hash = g_intern_string(hash_files(hello->files).text);
+    r->threads = t->setup.threads;
+    r->environment = t->variables;
+}
+
+void describe_outcome(result *r, const outcome *o) {
+    bool is_ordinary = o->status == STATUS_KNOWN && *o->known_ordinary.text;
+    r->status = is_ordinary ? o->unexcused : o->status;
+    r->reason = o->reason;
+    r->known_matched = o->known_matched.text;
+    r->known_issues = o->known_hit.text;
+    r->known_ordinary = is_ordinary ? o->known_ordinary.text : "";
+}
+
+static const char *repro_of(runner *r, const listed_problem *entry) {
+    const outcome *o = &r->outcome;
+    g_strlcpy(r->job.problem, entry->text, sizeof r->job.problem);
+    if (r->batch->load.every_implementation)
+        snprintf(r->job.impl, sizeof r->job.impl, "%s%s", o->impl.text, *o->impl.text ? "." : "");
+    g_ptr_array_add(r->earlier, NULL);
+    bool went_wrong = status_is_wrong(o->status) || (o->status == STATUS_KNOWN && o->retires);
+    print_repro(g_string_truncate(r->repro, 0), r->target, &r->job, went_wrong ? o : NULL,
+                r->earlier->len > 1 ? (const char *const *)r->earlier->pdata : NULL);
+    return r->repro->str;
 }
 
 static bool emit(runner *r, size_t i, GError **error) {
     const batch *b = r->batch;
-    const listed_problem *entry = list_at(b->problems, i);
+    const listed_problem *entry = list_at(b->load.problems, i);
     const outcome *o = &r->outcome;
     qb_text id = problem_id(entry);
-    job_for(r, i);
-    if (b->every_implementation)
-        snprintf(r->job.impl, sizeof r->job.impl, "%s%s", o->impl.text, *o->impl.text ? "." : "");
-    print_repro(g_string_truncate(r->repro, 0), r->target, &r->job);
-    memcpy(r->job.impl, b->pattern->impl, sizeof r->job.impl);
-
     result row = r->result;
+    describe_outcome(&row, o);
     row.id = id.text;
     row.driver = entry->driver->name;
     row.name = entry->name;
     row.problem = entry->text;
     row.calls = entry->calls > 0 ? entry->calls : NAN;
-    row.status = o->status;
-    row.reason = o->reason;
+    row.provokes = entry->provokes;
+    row.required_since = o->is_filtered ? "" : entry->required_since;
     row.impl = o->impl.text;
     row.figures = o->figures;
     if (o->figures.bytes > b->cache_bytes)
         row.figures.copy_pct = 100 * o->figures.gbps / b->copy_gbps;
-    row.known_matched = o->known_matched.text;
-    row.known_hit = o->known_hit.text;
-    row.repro = r->repro->str;
+    row.repro = repro_of(r, entry);
     row.row += (int)i + 1;
-    r->stopped = b->fail_fast && status_is_wrong(o->status);
     return b->sink(b->context, &row, error);
 }
 
-static bool run_every_implementation(runner *r, size_t i, GError **error) {
-    for (int next = 0; !r->stopped; next = r->outcome.implementation + 1) {
-        r->job.implementation = next;
-        if (!worker_do(r->workers->pdata[0], job_for(r, i), &r->outcome, error))
+static bool is_stopped(const batch *b) { return b->is_stopped && *b->is_stopped; }
+
+static bool run_problem(runner *r, worker_pool *pool, size_t i, GError **error) {
+    for (int next = 0; !is_stopped(r->batch); next = r->outcome.implementation + 1) {
+        if (!pool_run(pool, i, next, &r->outcome, r->earlier, error))
             return false;
         bool is_news = next == 0 || !r->outcome.exhausted || !status_is_skip(r->outcome.status);
         if (is_news && !emit(r, i, error))
             return false;
-        if (r->outcome.exhausted)
+        if (r->outcome.exhausted || !r->batch->load.every_implementation)
             break;
     }
     return true;
 }
 
-static worker *worker_for(const runner *r, size_t i) {
-    return r->workers->pdata[i / STRIPE % r->workers->len];
-}
-
-static bool run_problems(runner *r, GError **error) {
-    size_t count = r->batch->problems->entries->len, submitted = 0;
-    /* While one problem is timed, this process should have nothing to do. */
-    size_t ahead = r->job.time ? 1 : (size_t)r->workers->len * MOST_PENDING;
-    for (size_t i = 0; i < count && !r->stopped; i++) {
-        if (r->batch->every_implementation) {
-            if (!run_every_implementation(r, i, error))
-                return false;
-            continue;
-        }
-        for (; submitted < MIN(count, i + ahead); submitted++)
-            worker_submit(worker_for(r, submitted), job_for(r, submitted));
-        if (!worker_collect(worker_for(r, i), &r->outcome, error) || !emit(r, i, error))
-            return false;
-    }
-    return true;
-}
-
-static bool run_target(runner *r, target t, GError **error) {
-    const batch *b = r->batch;
-    size_t stripes = (b->problems->entries->len + STRIPE - 1) / STRIPE;
-    size_t count =
-        r->job.time || b->every_implementation ? 1 : MAX(MIN((size_t)b->jobs, stripes), 1);
-    t.shares_cpus |= count > 1;
-    t.is_timed |= r->job.time || b->every_implementation;
-    g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_stop);
-    while (workers->len < count) {
-        worker *w = worker_launch(&t, error);
-        if (!w)
-            return false;
-        g_ptr_array_add(workers, w);
-    }
-    for (size_t i = 0; i < count; i++)
-        if (!worker_await(workers->pdata[i], error))
-            return false;
-    const qb_identity *identity = worker_identity(workers->pdata[0]);
-    r->workers = workers;
-    r->result.backend = identity->name.text;
-    r->result.library = identity->version.text;
-    r->result.isa = identity->isa.text;
-    r->result.threads = t.setup.threads;
-    bool ok = run_problems(r, error);
-    for (size_t i = 0; i < count; i++)
-        worker_dismiss(workers->pdata[i]);
-    return ok;
-}
-
 bool batch_run(const batch *b, GError **error) {
-    int count = (int)b->problems->entries->len;
+    size_t count = b->load.problems->entries->len;
     qb_text cpu = cpu_name(), date = date_now();
     g_autoptr(GString) repro = g_string_new("");
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
     g_autofree runner *r = g_new(runner, 1);
-    *r = (runner){.batch = b, .job = *b->pattern, .repro = repro};
-    r->result = (result){.cpu = cpu.text,
-                         .date = date.text,
-                         .label = b->label,
-                         .set = b->set ? b->set : "",
-                         .shard = b->shard,
-                         .shards = b->shards,
-                         .rows = count * (int)b->targets->len};
-    for (guint i = 0; i < b->targets->len && !r->stopped; i++, r->result.row += count) {
-        r->target = &g_array_index(b->targets, target, i);
-        if (!run_target(r, *r->target, error))
+    *r = (runner){b, .job = *b->load.pattern, .earlier = earlier, b->common, repro};
+    r->result.cpu = cpu.text;
+    r->result.date = date.text;
+    r->result.rows = (int)(count * b->targets->len);
+    for (guint t = 0; t < b->targets->len && !is_stopped(b); t++, r->result.row += (int)count) {
+        r->target = &g_array_index(b->targets, target, t);
+        g_autoptr(worker_pool) pool = pool_start(&b->load, r->target, error);
+        if (!pool)
             return false;
+        describe_target(&r->result, r->target, pool_greeting(pool));
+        for (size_t i = 0; i < count; i++)
+            if (!run_problem(r, pool, i, error))
+                return false;
     }
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include <glob.h>
 #include <stdlib.h>
+#include <xxhash.h>
 
 /* Adds the real path of each file that `pattern` matches under `folder`, once. */
 static void add_matches(GPtrArray *paths, const char *folder, const char *pattern) {
@@ -43,16 +44,44 @@ char *library_version(const char *path, GError **error) {
     return w ? g_strdup(worker_identity(w)->version.text) : NULL;
 }
 
-static char *library_in(const char *prefix) {
+qb_text hash_files(const char *paths) {
+    XXH64_hash_t hash = 0;
+    g_auto(GStrv) each = g_strsplit(paths, "\n", -1);
+    for (char **path = each; *path; path++) {
+        g_autoptr(GMappedFile) file = **path ? g_mapped_file_new(*path, false, NULL) : NULL;
+        if (file)
+            hash = XXH3_64bits_withSeed(g_mapped_file_get_contents(file),
+                                        g_mapped_file_get_length(file), hash);
+    }
+    qb_text text;
+    snprintf(text.text, sizeof text.text, "%016" G_GINT64_MODIFIER "x", (guint64)hash);
+    return text;
+}
+
+/* Some packages have copies where others have links, and those are one library. */
+static char *library_in(const char *prefix, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     add_matches(paths, prefix, IN_A_PREFIX);
-    return paths->len ? g_strdup(paths->pdata[0]) : NULL;
+    if (paths->len == 0) {
+        error_set(
+            error,
+            "%s has no lib/libdnnl.so; give an install prefix of oneDNN, or the library's file",
+            prefix);
+        return NULL;
+    }
+    for (guint i = 1; i < paths->len; i++)
+        if (strcmp(hash_files(paths->pdata[0]).text, hash_files(paths->pdata[i]).text) != 0) {
+            error_set(error, "%s has more than one library; give the file: %s or %s", prefix,
+                      (const char *)paths->pdata[0], (const char *)paths->pdata[i]);
+            return NULL;
+        }
+    return g_strdup(paths->pdata[0]);
 }
 
 static char *library_of_version(const char *wanted) {
     g_autofree char *folder = installed_path("onednn");
     g_autofree char *prefix = g_build_filename(folder, wanted, NULL);
-    char *found = library_in(prefix);
+    char *found = library_in(prefix, NULL);
     g_auto(GStrv) known = known_libraries();
     for (char **path = known; *path && !found; path++) {
         /* The file's name holds the major and minor version, which spares loading the others. */
@@ -76,11 +105,7 @@ char *find_library(const char *choice, GError **error) {
     } else if (g_file_test(choice, G_FILE_TEST_IS_REGULAR)) {
         found = g_canonicalize_filename(choice, NULL);
     } else if (g_file_test(choice, G_FILE_TEST_IS_DIR)) {
-        if (!(found = library_in(choice)))
-            error_set(error,
-                      "%s has no lib/libdnnl.so; give an install prefix of oneDNN, or the "
-                      "library's file",
-                      choice);
+        found = library_in(choice, error);
     } else if (choice[strspn(choice, G_CSET_DIGITS ".")]) {
         error_set(error,
                   "%s: no such file or folder; give an install prefix of oneDNN, a library "

@@ -2,6 +2,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/paths.h"
+#include "harness/run/environment.h"
 #include "harness/run/interrupt.h"
 
 #include <errno.h>
@@ -16,26 +17,6 @@
 
 enum { START_SECONDS = 60, FAREWELL_MS = 3000, NAP_US = 3000 };
 
-static GStrv environment_for(const target *t) {
-    g_autofree char *threads = g_strdup_printf("%d", t->setup.threads);
-    const char *const settings[][2] = {
-        {"OMP_NUM_THREADS", threads},
-        {"OMP_DYNAMIC", "false"},
-        {"OMP_PLACES", *t->places ? t->places : NULL},
-        {"OMP_PROC_BIND", *t->places       ? "true"
-                          : t->shares_cpus ? "false"
-                                           : NULL},
-        {"OMP_WAIT_POLICY", t->shares_cpus ? "passive" : NULL},
-        /* At its usual 1024 entries, the cache holds hundreds of megabytes of generated code. */
-        {"DNNL_PRIMITIVE_CACHE_CAPACITY", t->is_timed ? "0" : "64"},
-        {"DNNL_VERBOSE", t->verbose_log ? "2" : NULL}};
-    GStrv environment = g_get_environ();
-    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-        if (settings[i][1])
-            environment = g_environ_setenv(environment, settings[i][0], settings[i][1], true);
-    return environment;
-}
-
 /* In a process group of its own, so that Ctrl-C reaches the supervisor alone. Returns an errno. */
 static int spawn(pid_t *pid, char *program, const target *t, int socket, int page) {
     /* The page moves first to where neither of the two dup2 calls can land on it. */
@@ -49,6 +30,8 @@ static int spawn(pid_t *pid, char *program, const target *t, int socket, int pag
     if (t->verbose_log)
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, t->verbose_log,
                                          O_WRONLY | O_CREAT | O_APPEND, 0666);
+    else if (!t->may_use_stdout)
+        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     sigset_t blocked;
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGTTOU);
@@ -56,7 +39,7 @@ static int spawn(pid_t *pid, char *program, const target *t, int socket, int pag
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &blocked);
-    g_auto(GStrv) environment = environment_for(t);
+    g_auto(GStrv) environment = worker_environment(t);
     int cause =
         posix_spawn(pid, program, &actions, &attributes, (char *[]){program, NULL}, environment);
     posix_spawnattr_destroy(&attributes);
@@ -87,16 +70,13 @@ bool process_start(process *p, const target *t, GError **error) {
     return !cause || fail(error, "cannot start %s: %s", program, g_strerror(cause));
 }
 
-bool process_greet(process *p, const target *t, qb_identity *identity, GError **error) {
-    greeting hello;
-    wait_result got = process_receive(p, &hello, sizeof hello, START_SECONDS, START_SECONDS);
-    if (got == PACKET_ARRIVED && !*hello.error) {
-        *identity = hello.identity;
+bool process_greet(process *p, const target *t, greeting *hello, GError **error) {
+    wait_result got = process_receive(p, hello, sizeof *hello, START_SECONDS, START_SECONDS);
+    if (got == PACKET_ARRIVED && !*hello->error)
         return p->has_greeted = true;
-    }
     int ending = process_end(p, got == PACKET_ARRIVED, NULL);
     if (got == PACKET_ARRIVED || got == WAIT_INTERRUPTED)
-        return fail(error, "%s", got == PACKET_ARRIVED ? hello.error : "interrupted");
+        return fail(error, "%s", got == PACKET_ARRIVED ? hello->error : "interrupted");
     return fail(error, "the worker %s while opening %s",
                 got == PROCESS_STUCK  ? "hung"
                 : WIFSIGNALED(ending) ? "crashed"

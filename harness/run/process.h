@@ -15,7 +15,7 @@ typedef struct {
 bool process_start(process *p, const target *t, GError **error);
 
 /* Waits for the answer to its setup. If that is an error, the process is ended. */
-bool process_greet(process *p, const target *t, qb_identity *identity, GError **error);
+bool process_greet(process *p, const target *t, greeting *hello, GError **error);
 
 typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } wait_result;
 

@@ -1,6 +1,7 @@
 #include "harness/run/target.h"
 
 #include "harness/base/paths.h"
+#include "harness/run/environment.h"
 #include "harness/run/library.h"
 #include "harness/run/worker.h"
 
@@ -66,17 +67,41 @@ static bool choose_known_issues(const target_options *options, setup *s, GString
            fail(error, "known-issues: the paths are too long");
 }
 
+/* A backend lists the levels that the CPU has. The library may not take them all as a cap: 2.3
+ * cannot tell that it runs at avx2_vnni. */
+static GStrv all_isas(target t, GError **error) {
+    g_autoptr(worker) uncapped = worker_start(&t, error);
+    if (!uncapped)
+        return NULL;
+    g_auto(GStrv) levels = split(worker_identity(uncapped)->all_isas.text, ",");
+    g_autoptr(GString) taken = g_string_new("");
+    for (char **level = levels; *level; level++) {
+        g_strlcpy(t.setup.isa.text, *level, sizeof t.setup.isa.text);
+        g_autoptr(worker) capped = worker_new(&t);
+        g_autoptr(GError) cause = NULL;
+        if (worker_await(capped, &cause)) {
+            add_word(taken, *level);
+        } else if (*worker_greeting(capped)->error) {
+            fprintf(stderr, "qbench: --isa=all leaves out %s: %s\n", *level, cause->message);
+        } else {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+    }
+    return split(taken->len ? taken->str : " ", ",");
+}
+
 /* In lower case. The one name of a list with no cap is "". */
 static GStrv isas_of(const char *list, const target *t, GError **error) {
+    if (same_word(list, "all"))
+        return all_isas(*t, error);
     g_autofree char *lower = g_ascii_strdown(list, -1);
-    if (same_word(list, "all")) {
-        g_autoptr(worker) w = worker_start(t, error);
-        if (!w)
-            return NULL;
-        g_free(lower);
-        lower = g_strdup(worker_identity(w)->all_isas.text);
+    g_auto(GStrv) isas = split(*lower ? lower : " ", ",");
+    if (*list && g_strv_contains((const char *const *)isas, "")) {
+        error_set(error, "isa: an entry is empty");
+        return NULL;
     }
-    return split(*lower ? lower : " ", ",");
+    return g_steal_pointer(&isas);
 }
 
 static bool add_target(GArray *targets, target t, const char *flags, const char *isa,
@@ -97,8 +122,13 @@ static bool add_target(GArray *targets, target t, const char *flags, const char 
 }
 
 GArray *targets_from(const target_options *options, GError **error) {
-    target common = {
-        .setup.threads = 1, .timeout = options->timeout, .hang_timeout = options->timeout};
+    target common = {.setup.threads = 1,
+                     .timeout = options->timeout,
+                     .hang_timeout = options->timeout,
+                     .is_timed = options->is_timed,
+                     .chooses_isa = *options->isa};
+    g_autofree char *variables = honoured_variables(&common);
+    common.variables = g_intern_string(variables);
     g_autoptr(GString) flags = g_string_new("");
     if (!choose_backend(options, &common.setup, flags, error) ||
         !choose_known_issues(options, &common.setup, flags, error))
@@ -120,15 +150,8 @@ target_options target_side(const target_options *options, const char *side) {
     target_options chosen = *options;
     g_autofree char *name = g_path_get_basename(side);
     bool is_module = g_file_test(side, G_FILE_TEST_IS_REGULAR) && !strstr(name, "dnnl");
-    if (is_module || same_word(side, "native") || same_word(side, "onednn"))
-        chosen.backend = side;
-    else
-        chosen = (target_options){side,
-                                  "onednn",
-                                  options->isa,
-                                  options->threads,
-                                  options->known_issues,
-                                  options->strict,
-                                  options->timeout};
+    bool is_backend = is_module || same_word(side, "native") || same_word(side, "onednn");
+    chosen.backend = is_backend ? side : "onednn";
+    chosen.onednn = is_backend ? options->onednn : side;
     return chosen;
 }

@@ -8,16 +8,20 @@ typedef struct {
     const char *onednn, *backend, *isa, *threads, *known_issues;
     bool strict;
     float timeout;
+    bool is_timed; /* no option of its own: the command will take times */
 } target_options;
 
 typedef struct {
     setup setup;
-    double timeout;        /* seconds a job */
-    double hang_timeout;   /* the same, if a known issue expects the job to hang */
-    bool is_timed;         /* turns oneDNN's primitive cache off, which would hide creation time */
-    bool shares_cpus;      /* with other workers, so idle threads sleep instead of spinning */
-    char places[PATH_MAX]; /* OMP_PLACES to pin its threads to, or "" */
+    double timeout;             /* seconds a job */
+    double hang_timeout;        /* the same, if a known issue expects the job to hang */
+    bool is_timed, chooses_isa; /* so no variable may slow it down, or cap the ISA */
+    bool has_cache;           /* oneDNN's primitive cache, which lets one problem affect the next */
+    bool may_use_stdout;      /* else what the library prints goes to standard error */
+    bool shares_cpus;         /* with other workers, so idle threads sleep instead of spinning */
+    char places[PATH_MAX];    /* OMP_PLACES to pin its threads to, or "" */
     const char *verbose_log;  /* a file that takes its ONEDNN_VERBOSE lines, or NULL */
+    const char *variables;    /* see honoured_variables() */
     char flags[2 * PATH_MAX]; /* that choose it again, each after a space */
 } target;
 

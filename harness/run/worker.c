@@ -8,25 +8,33 @@
 
 struct worker {
     target target;
-    qb_identity identity;
+    greeting hello;
     process process;
     GQueue pending; /* of GBytes, the oldest first */
     GList *unsent;  /* the first of those that this process has not been given */
 };
 
-worker *worker_launch(const target *t, GError **error) {
-    g_autofree worker *w = g_new0(worker, 1);
+worker *worker_new(const target *t) {
+    worker *w = g_new0(worker, 1);
     w->target = *t;
-    return process_start(&w->process, t, error) ? g_steal_pointer(&w) : NULL;
+    return w;
+}
+
+bool worker_launch(worker *w, GError **error) {
+    if (w->process.pid)
+        return true;
+    w->unsent = w->pending.head;
+    return process_start(&w->process, &w->target, error);
 }
 
 bool worker_await(worker *w, GError **error) {
-    return w->process.has_greeted || process_greet(&w->process, &w->target, &w->identity, error);
+    return worker_launch(w, error) &&
+           (w->process.has_greeted || process_greet(&w->process, &w->target, &w->hello, error));
 }
 
 worker *worker_start(const target *t, GError **error) {
-    g_autoptr(worker) w = worker_launch(t, error);
-    return w && worker_await(w, error) ? g_steal_pointer(&w) : NULL;
+    g_autoptr(worker) w = worker_new(t);
+    return worker_await(w, error) ? g_steal_pointer(&w) : NULL;
 }
 
 void worker_dismiss(worker *w) {
@@ -42,7 +50,9 @@ void worker_stop(worker *w) {
     g_free(w);
 }
 
-const qb_identity *worker_identity(const worker *w) { return &w->identity; }
+const qb_identity *worker_identity(const worker *w) { return &w->hello.identity; }
+
+const greeting *worker_greeting(const worker *w) { return &w->hello; }
 
 /* It never blocks, since the worker may itself be blocked on sending outcomes. */
 static void send_what_fits(worker *w) {
@@ -62,11 +72,6 @@ void worker_submit(worker *w, const job *j) {
 }
 
 bool worker_collect(worker *w, outcome *o, GError **error) {
-    if (!w->process.pid) {
-        if (!process_start(&w->process, &w->target, error))
-            return false;
-        w->unsent = w->pending.head;
-    }
     if (!worker_await(w, error))
         return false;
     send_what_fits(w);

@@ -14,12 +14,15 @@ worker *worker_start(const target *t, GError **error);
 void worker_stop(worker *w);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker, worker_stop)
 
-/* The same in steps, so that several workers can start, or end, at once. */
-worker *worker_launch(const target *t, GError **error);
+/* The same in steps, so that several workers can start, or end, at once. Each step takes those
+ * before it if they are still to do, and so does worker_collect(). */
+worker *worker_new(const target *t);
+bool worker_launch(worker *w, GError **error);
 bool worker_await(worker *w, GError **error);
 void worker_dismiss(worker *w);
 
 const qb_identity *worker_identity(const worker *w);
+const greeting *worker_greeting(const worker *w);
 
 void worker_submit(worker *w, const job *j);
 

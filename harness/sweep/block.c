@@ -8,6 +8,7 @@ typedef struct {
     const sweep_kernel *k;
     operand *input, *output;
     GArray *bands;
+    void *first_output; /* what the first of two executions left */
 } sweep;
 
 const operand *swept_operand(const plan *pl) {
@@ -62,11 +63,50 @@ static void judge_chunk(const sweep *s, chunk part) {
     }
 }
 
-/* One execution, of which the first `count` elements are new. */
+/* The pass decides the poison that the output starts as. */
+static bool execute_on_poison(const sweep *s, int pass, qb_text *reason) {
+    const qb_tensor *t = &s->output->tensor;
+    const qb_backend *backend = s->k->backend;
+    s->k->plan->pass = pass;
+    memset(t->data, poison_byte(s->k->plan, s->output), t->size);
+    return (!backend->bind || backend->bind(s->k->kernel, reason) == QB_OK) &&
+           backend->execute(s->k->kernel, reason) == QB_OK;
+}
+
+static void judge_output(const sweep *s, int64_t count) {
+#pragma omp parallel for schedule(dynamic, 4)
+    for (int64_t n = 0; n < chunk_count(count); n++)
+        judge_chunk(s, nth_chunk(count, n));
+}
+
+static bool has_faults(const sweep *s, int64_t count) {
+    g_autoptr(GArray) bands = g_array_new(false, false, sizeof(band));
+    judge_output(&(sweep){s->k, s->input, s->output, bands}, count);
+    band total = bands_gated_total(bands);
+    return total.wrong + total.excused > 0;
+}
+
+/* An element that is never written keeps its poison, and that may be the right value. So there are
+ * two executions, on different poisons. If they differ, the one with faults counts. */
+static bool execute_and_judge(const sweep *s, int64_t count, qb_text *reason) {
+    const qb_tensor *t = &s->output->tensor;
+    if (!execute_on_poison(s, 0, reason))
+        return false;
+    memcpy(s->first_output, t->data, t->size);
+    if (!execute_on_poison(s, 1, reason))
+        return false;
+    if (memcmp(s->first_output, t->data, t->size) != 0 && !has_faults(s, count)) {
+        s->k->plan->pass = 0;
+        memcpy(t->data, s->first_output, t->size);
+    }
+    judge_output(s, count);
+    return true;
+}
+
+/* One tensor of inputs, of which the first `count` elements are new. */
 static bool run_once(const sweep *s, uint64_t first, int64_t count, uint64_t stride,
                      qb_text *reason) {
     const qb_tensor *t = &s->input->tensor;
-    const qb_backend *backend = s->k->backend;
 #pragma omp parallel for
     for (int64_t n = 0; n < chunk_count(count); n++) {
         uint32_t codes[CHUNK];
@@ -74,13 +114,7 @@ static bool run_once(const sweep *s, uint64_t first, int64_t count, uint64_t str
             codes[i] = (uint32_t)(first + (uint64_t)(n * CHUNK + i) * stride);
         write_codes(t, t->data, nth_chunk(count, n), codes);
     }
-    if ((backend->bind && backend->bind(s->k->kernel, reason) != QB_OK) ||
-        backend->execute(s->k->kernel, reason) != QB_OK)
-        return false;
-#pragma omp parallel for schedule(dynamic, 4)
-    for (int64_t n = 0; n < chunk_count(count); n++)
-        judge_chunk(s, nth_chunk(count, n));
-    return true;
+    return execute_and_judge(s, count, reason);
 }
 
 /* The buffers that the tensors were filled in are read-only. */
@@ -96,6 +130,7 @@ bool sweep_block(const sweep_kernel *k, uint64_t first, uint64_t count, uint64_t
     sweep s = {k, (operand *)swept_operand(pl), pl->operands, bands};
     while (!s.output->tensor.is_output)
         s.output++;
+    G_GNUC_UNUSED g_autofree void *first_output = s.first_output = g_malloc(s.output->tensor.size);
     G_GNUC_UNUSED g_autofree void *inputs = give_own_buffer(s.input);
     operand *diff_dst = (operand *)plan_find(pl, QB_DIFF_DST, 0);
     g_autofree void *ones = diff_dst ? give_own_buffer(diff_dst) : NULL;

@@ -17,14 +17,13 @@ VECTORIZED static int64_t measure(const interval *expected, const double *got, i
     int64_t doubtful = 0;
     for (int i = 0; i < count; i++) {
         interval x = {expected[i].value, expected[i].low, expected[i].high};
-        double error = fabs(got[i] - x.value), above = x.high - x.value, below = x.value - x.low;
+        double error = fabs(got[i] - x.value);
         double ulp = smaller(larger(binade(x.value) * precision, least), most);
         /* A result that may be flushed to zero has no meaningful error in ULPs. */
         bool flushed = (got[i] == 0) & (error > 0) & (error < 2 * FLT_MIN);
         absolute[i] = error;
         ulps[i] = flushed ? -1 : error / ulp;
-        /* Rounding the interval's end into the type may add half an ULP to the limit. */
-        share[i] = error / (larger(got[i] > x.value ? above : below, 0) + ulp / 2);
+        share[i] = share_of_bound(x, got[i], ulp);
         doubtful += !plainly_inside(x, got[i]);
     }
     return doubtful;
@@ -42,7 +41,7 @@ static void set_errors(results *r, int i, double error) {
 static bool is_excused(advocate defence, const mismatch *m) {
     bool excused;
 #pragma omp critical
-    excused = defence.excuses(defence.context, SYMPTOM_VALUE, m);
+    excused = defence.excuses(defence.context, SYMPTOM_VALUE, m) != EXPLAINED_NOT;
     return excused;
 }
 

@@ -1,6 +1,8 @@
 #include "harness/track/compare.h"
 
 #include "harness/base/quantile.h"
+#include "harness/report/output.h"
+#include "harness/report/summary.h"
 #include "harness/track/noise.h"
 #include "harness/track/runs.h"
 
@@ -11,12 +13,15 @@
 static const result *baseline_of(const result *const *series, int baselines, result *base,
                                  double *deviation) {
     g_autofree double *logs = g_new(double, (size_t)baselines);
-    size_t n = 0;
+    g_autofree double *means = g_new(double, (size_t)baselines);
+    size_t n = 0, with_mean = 0;
     const result *found = NULL;
     for (int k = 0; k < baselines; k++) {
         found = series[k] ? series[k] : found;
         if (!isnan(time_of(series[k])))
             logs[n++] = log(time_of(series[k]));
+        if (!isnan(time_of(series[k])) && series[k]->figures.mean_us > 0)
+            means[with_mean++] = series[k]->figures.mean_us;
     }
     double median = quantile(logs, n, 0.5), squares = 0;
     for (size_t i = 0; i < n; i++)
@@ -26,15 +31,34 @@ static const result *baseline_of(const result *const *series, int baselines, res
         return NULL;
     *base = *found;
     base->figures.time_us = exp(median);
+    base->figures.mean_us = quantile(means, with_mean, 0.5);
     return base;
 }
 
-static comparison compare_series(const run_set *set, guint i, result *base, time_change *change) {
-    const result **series = set->series->pdata[i], *new = series[set->count - 1];
+static bool were_timed_alike(const result *a, const result *b) {
+    return g_ascii_strcasecmp(a->cpu, b->cpu) == 0 && g_ascii_strcasecmp(a->isa, b->isa) == 0 &&
+           a->threads == b->threads &&
+           !strstr(a->options, "--cold") == !strstr(b->options, "--cold");
+}
+
+/* The comparison borrows `sides`. */
+static comparison compare_series(const run_set *set, const gate *g, guint i, result sides[2],
+                                 time_change *change) {
+    const result **series = set->series->pdata[i];
     double deviation;
-    comparison c = compare_results(baseline_of(series, set->count - 1, base, &deviation), new);
+    result *base = baseline_of(series, set->count - 1, &sides[0], &deviation) ? &sides[0] : NULL;
+    result *new = series[set->count - 1] ? &sides[1] : NULL;
+    if (base)
+        gate_settle(g, NULL, base);
+    if (new) {
+        *new = *series[set->count - 1];
+        gate_settle(g, base, new);
+    }
+    comparison c = compare_results(base, new);
+    for (int k = 0; new &&k < set->count - 1; k++)
+        c.is_unlike |= !isnan(time_of(series[k])) && !were_timed_alike(series[k], new);
     *change = (time_change){NAN, 0};
-    if (c.verdict == VERDICT_UNTIMED) {
+    if (base && new &&c.verdict == VERDICT_UNTIMED) {
         double spread = hypot(base->figures.spread_pct, new->figures.spread_pct) / 100;
         *change = (time_change){log(time_of(new) / time_of(base)),
                                 fmax(deviation, log1p(spread) / QUARTILE_RANGE / 2),
@@ -43,43 +67,76 @@ static comparison compare_series(const run_set *set, guint i, result *base, time
     return c;
 }
 
+/* A single run cannot tell a library that stalls from a machine that did. So a mean that has grown
+ * makes no problem `slower`, but it leaves the question open. */
+static void judge_mean(comparison *c, double limit) {
+    c->mean_ratio = c->new->figures.mean_us / c->base->figures.mean_us;
+    c->mean_ratio_high = c->mean_ratio * c->ratio_high / c->ratio;
+    if (c->is_unlike || (c->verdict != VERDICT_SLOWER && c->mean_ratio_high > limit))
+        c->verdict = VERDICT_INCONCLUSIVE;
+}
+
+/* A shell puts run-10.csv before run-9.csv. The names count where the dates do not tell. */
+static bool is_newest_last(const run_set *set) {
+    const stored_run *last = &set->runs[set->count - 1];
+    g_autofree char *last_key = g_utf8_collate_key_for_filename(last->path, -1);
+    for (const stored_run *run = set->runs; run < last; run++) {
+        g_autofree char *key = g_utf8_collate_key_for_filename(run->path, -1);
+        bool is_misnamed = strcmp(run->path, last->path) < 0 && strcmp(key, last_key) > 0;
+        if (run_is_older(last, run) || (is_misnamed && !run_is_older(run, last)))
+            return false;
+    }
+    return true;
+}
+
 static void add_notes(comparison_report *rep, const run_set *set, const run_noise *noise) {
     for (int k = 0; k < set->count; k++) {
         const result *r = first_row(&set->runs[k]);
-        comparison_note(rep, "%s: %s (%s %s, %s%s%s)", k < set->count - 1 ? "Base" : "New",
-                        set->runs[k].path, r->backend, r->library, r->date, *r->label ? ", " : "",
-                        r->label);
+        g_autoptr(GString) library = g_string_new("");
+        print_library(library, r);
+        comparison_note(rep, "%s: %s (%s%s%s), %s", k < set->count - 1 ? "Base" : "New",
+                        set->runs[k].path, r->date, *r->label ? ", " : "", r->label, library->str);
     }
     g_auto(GStrv) warnings = runs_warnings(set);
     for (char **warning = warnings; *warning; warning++)
         comparison_note(rep, "%s", *warning);
     if (noise->least > 0)
         comparison_note(rep,
-                        "Between these runs, a slowdown of under %.0f%% cannot be told from noise. "
+                        "Between these runs, it takes a slowdown of %.0f%% to be called slower. "
                         "'qbench ab' tells smaller ones.",
                         100 * expm1(noise->least + MAX(noise->drift, 0)));
 }
 
 exit_code compare_reports(char **paths, const compare_options *options, GError **error) {
     g_autoptr(run_set) set = runs_load(paths, false, error);
-    if (!set)
+    if (!set || !output_is_current(paths[set->count - 1], error))
         return EXIT_BAD_INPUT;
+    double limit = slowdown_limit(options->threshold_pct);
+    g_autoptr(gate) g =
+        gate_new((gate_options){GATE_OF_TWO_SIDES, options->files.allow, limit,
+                                "use qbench ab, or lower --noise on a quiet machine"});
+    if (!options->keep_order && !is_newest_last(set))
+        gate_doubt(g, DOUBT_UNORDERED);
+    if (set->runs[set->count - 1].missing_rows > 0)
+        gate_doubt(g, DOUBT_ROWS_DELETED);
     guint count = set->series->len;
     g_autofree time_change *changes = g_new(time_change, count);
-    result base;
+    result sides[2];
     for (guint i = 0; i < count; i++)
-        compare_series(set, i, &base, &changes[i]);
+        compare_series(set, g, i, sides, &changes[i]);
     run_noise noise = estimate_noise(changes, count, log1p(options->noise_pct / 100.0));
 
-    comparison_report *rep = comparison_open(&options->files, NULL, (int)count, error);
+    comparison_report *rep = comparison_open(&options->files, g, NULL, (int)count, error);
     if (!rep)
         return EXIT_BAD_INPUT;
     add_notes(rep, set, &noise);
     bool ok = true;
     for (guint i = 0; ok && i < count; i++) {
-        comparison c = compare_series(set, i, &base, &changes[i]);
-        if (!isnan(changes[i].change))
+        comparison c = compare_series(set, g, i, sides, &changes[i]);
+        if (!isnan(changes[i].change)) {
             judge_change(changes[i], &noise, log1p(options->threshold_pct / 100.0), &c);
+            judge_mean(&c, limit);
+        }
         ok = comparison_add(rep, &c, error);
     }
     exit_code code = comparison_close(rep, ok, error);

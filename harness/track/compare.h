@@ -1,10 +1,11 @@
 #pragma once
 
-#include "harness/report/comparison.h"
+#include "harness/report/comparison_report.h"
 
 typedef struct {
     comparison_options files;
     float threshold_pct, noise_pct;
+    bool keep_order;
 } compare_options;
 
 /* Gates the last report on the others, which are runs of the baseline. */

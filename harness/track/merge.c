@@ -1,12 +1,16 @@
 #include "harness/track/merge.h"
 
+#include "harness/report/output.h"
 #include "harness/report/stored.h"
+#include "harness/run/library.h"
+#include "harness/track/baseline.h"
 
 typedef struct {
-    const char *path;    /* of the file in hand */
-    int shard;           /* of that file, or 0 before its first row */
-    char *run;           /* what all shards of one run share */
-    const char *example; /* the file that said so first */
+    const char *path;      /* of the file in hand */
+    int shard;             /* of that file, or 0 before its first row */
+    char *run;             /* what all shards of one run share */
+    const char *example;   /* the file that said so first */
+    char *options, *allow; /* of all of them */
     int shards, rows;
     GHashTable *paths;  /* by shard */
     GHashTable *owners; /* the path of each id */
@@ -17,10 +21,14 @@ static bool survey_row(void *context, const result *r, GError **error) {
     if (r->shards == 0)
         return fail(error, "%s: its 'shard' column is missing or empty", s->path);
     g_autofree char *run =
-        g_strdup_printf("%d shard%s of %s on %s %s, label '%s'", r->shards,
-                        r->shards == 1 ? "" : "s", r->set, r->backend, r->library, r->label);
+        g_strdup_printf("%d shard%s of %s on %s %s (hash %s), label '%s', options '%s', --allow "
+                        "'%s', variables '%s'",
+                        r->shards, r->shards == 1 ? "" : "s", r->set, r->backend, r->library,
+                        r->library_hash, r->label, r->options, r->allow, r->environment);
     if (!s->run) {
         s->run = g_strdup(run);
+        s->options = g_strdup(r->options);
+        s->allow = g_strdup(r->allow);
         s->example = s->path;
         s->shards = r->shards;
     }
@@ -49,7 +57,8 @@ static bool survey_files(survey *s, char **paths, GError **error) {
         s->path = *paths;
         s->shard = 0;
         read_options options = {.accept_empty = true, .missing_rows = &deleted};
-        if (!report_read(*paths, options, survey_row, s, error))
+        if (!output_is_current(*paths, error) ||
+            !report_read(*paths, options, survey_row, s, error))
             return false;
         if (deleted)
             return fail(error, "%s lacks %d of the rows that its run wrote", *paths, deleted);
@@ -68,7 +77,7 @@ static bool survey_files(survey *s, char **paths, GError **error) {
 }
 
 typedef struct {
-    report *report;
+    baseline *baseline;
     int row, rows;
 } joiner;
 
@@ -78,28 +87,57 @@ static bool join_row(void *context, const result *r, GError **error) {
     joined.shard = joined.shards = 1;
     joined.row = ++j->row;
     joined.rows = j->rows;
-    return report_add(j->report, &joined, error);
+    return baseline_add(j->baseline, &joined, error);
 }
 
-static exit_code join(const survey *s, const report_options *options, GError **error) {
-    joiner j = {report_open(options, "merged", error), .rows = s->rows};
-    if (!j.report)
+/* Only the whole run can tell what has vanished since its baseline. */
+static bool has_their_baseline(const survey *s, const char *path, GError **error) {
+    const char *theirs = s->options ? strstr(s->options, "--baseline=") : NULL;
+    return !theirs ||
+           (*path && g_str_has_prefix(theirs + strlen("--baseline="), hash_files(path).text)) ||
+           fail(error, "the shards were run with a --baseline; give merge the same file");
+}
+
+static baseline *baseline_for(const survey *s, const char *path, GError **error) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GList) with_rows = *path ? g_hash_table_get_values(s->paths) : NULL;
+    for (const GList *file = with_rows; file; file = file->next)
+        g_ptr_array_add(files, file->data);
+    g_ptr_array_add(files, NULL);
+    g_autoptr(run_set) shards = runs_load((char **)files->pdata, false, error);
+    return shards && has_their_baseline(s, path, error)
+               ? baseline_load(path, runs_needed_key(shards), error)
+               : NULL;
+}
+
+static exit_code join(const survey *s, report_options options, GError **error) {
+    g_autoptr(GString) allow = g_string_new(s->allow);
+    add_words(allow, options.allow);
+    options.allow = allow->str;
+    g_autoptr(baseline) base = baseline_for(s, options.baseline, error);
+    report *rep = base ? report_open(&options, "merged", error) : NULL;
+    if (!rep)
         return EXIT_BAD_INPUT;
+    baseline_attach(base, rep);
+    joiner j = {base, .rows = s->rows};
     bool ok = true;
     for (int shard = 1; ok && shard <= s->shards; shard++) {
         const char *path = g_hash_table_lookup(s->paths, GINT_TO_POINTER(shard));
         ok = !path || report_read(path, (read_options){0}, join_row, &j, error);
     }
-    exit_code code = report_close(j.report, ok, error);
+    ok = ok && baseline_finish(base, NULL, error);
+    exit_code code = report_close(rep, ok, error);
     return ok ? code : EXIT_BAD_INPUT;
 }
 
 exit_code merge_shards(char **paths, const report_options *options, GError **error) {
     survey s = {.paths = g_hash_table_new(NULL, NULL),
                 .owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    exit_code code = survey_files(&s, paths, error) ? join(&s, options, error) : EXIT_BAD_INPUT;
+    exit_code code = survey_files(&s, paths, error) ? join(&s, *options, error) : EXIT_BAD_INPUT;
     g_hash_table_unref(s.paths);
     g_hash_table_unref(s.owners);
     g_free(s.run);
+    g_free(s.options);
+    g_free(s.allow);
     return code;
 }

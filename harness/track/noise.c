@@ -37,6 +37,9 @@ run_noise estimate_noise(const time_change *changes, size_t count, double stated
         squares += pow(CLAMP(centre - sorted[i], 0, stated), 2);
     double feared = sqrt((squares + STATED_WEIGHT * stated * stated) / (faster + STATED_WEIGHT));
     double seen = n >= ENOUGH_PROBLEMS ? sqrt(squares / faster) : feared;
+    /* Times that are equal throughout are those of one run, which cannot differ from itself. */
+    if (n > 0 && n == timed && MAX(-sorted[0], sorted[n - 1]) < 1e-9)
+        seen = 0;
     double tail = n > 1 ? TAIL_FACTOR * (centre - sorted[1]) : 0;
     g_free(sorted);
     if (timed == 0)

@@ -2,7 +2,7 @@
  * All sizes here are natural logarithms of ratios. See docs/tracking.md for the method. */
 #pragma once
 
-#include "harness/report/comparison.h"
+#include "harness/gate/comparison.h"
 
 typedef struct {
     double change;    /* of the new time from the baseline's; NAN if either is missing */

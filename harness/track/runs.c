@@ -6,22 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BY_ISA = 1, BY_THREADS = 2, BY_IMPL = 4, BY_ALL = 7 };
-
 static bool keep_row(void *context, const result *r, GError **error) {
     (void)error;
     run_set *set = context;
-    result kept = *r;
-    for (const column *c = result_columns; c->name; c++)
-        if (c->kind == COLUMN_TEXT) {
-            const char **text = G_STRUCT_MEMBER_P(&kept, c->offset);
-            *text = g_string_chunk_insert_const(set->strings, *text);
-        }
+    result kept = result_copy(r, set->strings);
     g_array_append_val(set->runs[set->count - 1].rows, kept);
     return true;
 }
 
-static char *key_of(const result *r, int by) {
+char *key_of(const result *r, int by) {
     GString *key = g_string_new(r->id);
     if (by & BY_ISA)
         g_string_append_printf(key, " %s", r->isa);
@@ -39,7 +32,6 @@ static guint distinct_keys(const stored_run *run, int by) {
     return g_hash_table_size(keys);
 }
 
-/* The least that tells a run's rows apart. What is left out may then differ between runs. */
 static int needed_key(const stored_run *run) {
     if (distinct_keys(run, 0) == run->rows->len)
         return 0;
@@ -50,10 +42,15 @@ static int needed_key(const stored_run *run) {
     return by;
 }
 
-static void line_up(run_set *set) {
+int runs_needed_key(const run_set *set) {
     int by = 0;
     for (int k = 0; k < set->count; k++)
         by |= needed_key(&set->runs[k]);
+    return by;
+}
+
+static void line_up(run_set *set) {
+    int by = runs_needed_key(set);
     g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     /* The last run sets the order. */
     for (int k = set->count - 1; k >= 0; k--)
@@ -79,6 +76,11 @@ static void line_up(run_set *set) {
 static GDateTime *date_of(const stored_run *run) {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     return g_date_time_new_from_iso8601(first_row(run)->date, utc);
+}
+
+bool run_is_older(const stored_run *a, const stored_run *b) {
+    g_autoptr(GDateTime) date_a = date_of(a), date_b = date_of(b);
+    return date_a && date_b && g_date_time_compare(date_a, date_b) < 0;
 }
 
 static int earlier_first(gconstpointer a, gconstpointer b, gpointer unused) {

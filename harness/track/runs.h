@@ -19,6 +19,16 @@ typedef struct {
     GStringChunk *strings;
 } run_set;
 
+/* What besides the id may tell a report's rows apart. */
+enum { BY_ISA = 1, BY_THREADS = 2, BY_IMPL = 4, BY_ALL = 7 };
+
+/* The least of those that does so in each of the runs. What is left out may differ between them. */
+int runs_needed_key(const run_set *set);
+char *key_of(const result *r, int by);
+
+/* Whether `a` is dated before `b`. False if a date cannot be read. */
+bool run_is_older(const stored_run *a, const stored_run *b);
+
 /* In the order given, or the oldest first. */
 run_set *runs_load(char **paths, bool by_date, GError **error);
 void runs_free(run_set *set);

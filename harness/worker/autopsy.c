@@ -30,10 +30,10 @@ static void locate_fault(const progress *last, GString *out) {
             address < last->buffers[nearest].data ? "before the start" : "past the end", name);
 }
 
-static void conclude(const progress *last, status s, const char *excuse, GString *cause,
+static void conclude(const progress *last, status s, const excuse *known, GString *cause,
                      outcome *o) {
     memset(o, 0, offsetof(outcome, reason));
-    o->status = s;
+    o->status = o->unexcused = s;
     o->retires = true;
     o->figures = NO_FIGURES;
     /* Between jobs the page still tells of the last one. */
@@ -41,11 +41,14 @@ static void conclude(const progress *last, status s, const char *excuse, GString
         o->impl = last->impl;
         o->implementation = last->implementation;
         o->known_matched = last->known_matched;
+        o->was_timing = last->is_timing;
     }
-    if (last->started_ns && *excuse) {
+    if (last->started_ns && known && *known->text.text) {
         o->status = STATUS_KNOWN;
-        memcpy(o->known_hit.text, excuse, strcspn(excuse, ":"));
-        g_string_prepend(g_string_prepend_c(cause, '\n'), excuse);
+        memcpy(o->known_hit.text, known->text.text, strcspn(known->text.text, ":"));
+        if (!known->is_own)
+            o->known_ordinary = o->known_hit;
+        g_string_prepend(g_string_prepend_c(cause, '\n'), known->text.text);
     }
     g_strlcpy(o->reason, cause->str, sizeof o->reason);
     o->exhausted = !*o->impl.text;
@@ -67,12 +70,13 @@ void explain_crash(const progress *last, int wait_status, outcome *o) {
     /* No library defect explains a worker that was killed from outside. */
     bool own_fault = !signal || signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
                      signal == SIGILL || signal == SIGTRAP || signal == SIGSYS || signal == SIGABRT;
-    conclude(last, STATUS_CRASH, own_fault ? last->crash_excuse.text : "", cause, o);
+    conclude(last, STATUS_CRASH, own_fault ? &last->crash_excuse : NULL, cause, o);
+    o->was_killed = !own_fault;
 }
 
 void explain_timeout(const progress *last, double seconds, outcome *o) {
     g_autoptr(GString) cause = g_string_new("");
     g_string_printf(cause, "still %.48s after %g s; --timeout sets the limit", stage_of(last),
                     seconds);
-    conclude(last, STATUS_TIMEOUT, last->hang_excuse.text, cause, o);
+    conclude(last, STATUS_TIMEOUT, &last->hang_excuse, cause, o);
 }

@@ -1,6 +1,7 @@
 #include "harness/worker/bench.h"
 
 #include "harness/base/clock.h"
+#include "harness/worker/layout_history.h"
 
 void bench_stage(bench *b, const char *stage) {
     strncpy(b->progress->stage, stage, sizeof b->progress->stage - 1);
@@ -26,6 +27,8 @@ bool bench_backend_failed(bench *b, qb_status answer, const qb_text *reason) {
     advocate defence = known_advocate(b->known);
     if (b->reason->len == 0 && defence.excuses(defence.context, SYMPTOM_ERROR, NULL)) {
         b->outcome->status = STATUS_KNOWN;
+        g_string_append_printf(b->known_details, "an error while %s: %s\n", b->progress->stage,
+                               reason->text);
         return false;
     }
     g_string_append_printf(b->reason, "an error while %s: ", b->progress->stage);
@@ -58,8 +61,9 @@ static void name_implementation(bench *b, const char *name) {
     known_begin(b->known, &b->plan, name);
     b->progress->impl = b->outcome->impl;
     b->progress->known_matched = known_matched(b->known);
-    b->progress->crash_excuse = known_excuse(b->known, SYMPTOM_CRASH);
-    b->progress->hang_excuse = known_excuse(b->known, SYMPTOM_HANG);
+    excuse *crash = &b->progress->crash_excuse, *hang = &b->progress->hang_excuse;
+    crash->text = known_excuse(b->known, SYMPTOM_CRASH, &crash->is_own);
+    hang->text = known_excuse(b->known, SYMPTOM_HANG, &hang->is_own);
     b->progress->may_hang = known_expects(b->known, SYMPTOM_HANG);
     /* A known crash or hang that does not come may still damage the heap. */
     b->may_be_damaged |= b->progress->may_hang || known_expects(b->known, SYMPTOM_CRASH);
@@ -72,6 +76,7 @@ static bool create(bench *b, const job *j, int implementation) {
     plan_make(&b->plan, &b->problem);
     b->plan.op.implementation = b->outcome->implementation = b->progress->implementation =
         implementation;
+    b->outcome->is_filtered = implementation > 0;
     name_implementation(b, "");
     if (b->plan.state != PLAN_READY)
         return bench_end(b, b->plan.state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID,
@@ -83,6 +88,7 @@ static bool create(bench *b, const job *j, int implementation) {
     int64_t start = now_ns();
     qb_status created = b->backend->create(b->opened, &b->plan.op, &b->kernel, &answer);
     int64_t elapsed = now_ns() - start;
+    b->outcome->may_be_cached |= layouts_have_twins(b->layouts, &b->plan);
     if (created == QB_EXHAUSTED)
         return bench_end(b, STATUS_UNSUPPORTED, "no implementation passes --impl and --skip-impl");
     if (created != QB_OK)

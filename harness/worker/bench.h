@@ -14,12 +14,13 @@ typedef struct {
     problem problem, defaults;
     plan plan;
     workspace tensors;
+    GHashTable *layouts; /* see layout_history.h */
     bool has_kernel;
     void *kernel;
     const buffer *eviction;
 
     outcome *outcome; /* of the job in hand */
-    GString *reason;
+    GString *reason, *known_details;
     bool may_be_damaged; /* by a known issue, in any implementation that the job has met */
 } bench;
 

@@ -27,7 +27,7 @@ static bool repeats_its_bits(bench *b) {
 
 static bool check(bench *b, const job *j) {
     const driver *d = b->plan.checker;
-    findings found = {.report = b->reason};
+    findings found = {.report = b->reason, .known_report = b->known_details};
     for (int pass = 0; pass < b->plan.passes && !found.faults && !found.memory_damaged; pass++) {
         if (!bench_fill(b, pass, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT) || !bench_execute(b) ||
             (j->same_bits && !repeats_its_bits(b)))
@@ -37,7 +37,8 @@ static bool check(bench *b, const job *j) {
             return bench_out_of_memory(b);
         judge(&b->tensors, known_advocate(b->known), &found);
     }
-    b->outcome->figures.max_ulp = found.max_ulp;
+    b->outcome->figures.max_ulp = found.worst.ulps;
+    b->outcome->figures.bound_used = found.worst.share;
     b->outcome->retires = found.memory_damaged;
     b->outcome->status = found.faults ? STATUS_FAIL : found.excused ? STATUS_KNOWN : STATUS_PASS;
     if (b->outcome->status == STATUS_PASS && found.elements > 0 && found.unjudged == found.elements)
@@ -46,6 +47,7 @@ static bool check(bench *b, const job *j) {
 }
 
 static bool get_ready_to_time(bench *b, const job *j) {
+    b->outcome->was_timing = b->progress->is_timing = true;
     if (!bench_fill(b, 0, DATA_ORDINARY) || !bench_execute(b))
         return false;
     bench_stage(b, "timing");
@@ -55,7 +57,6 @@ static bool get_ready_to_time(bench *b, const job *j) {
 static void measure(bench *b, const job *j) {
     qb_text reason = {""};
     stopwatch s = {b->backend, b->kernel, &b->tensors, b->eviction, &reason};
-    double ns = NAN;
     bool ok;
     if (j->kind == JOB_RUN) {
         ok = time_kernel(&s, &b->outcome->figures);
@@ -63,8 +64,8 @@ static void measure(bench *b, const job *j) {
         int64_t calls;
         ok = warm_up(&s, &calls);
     } else {
-        ok = time_turn(&s, j->calls, (int)j->count, &ns);
-        b->outcome->figures.time_us = ns / 1000;
+        b->outcome->calls = j->calls;
+        ok = time_turn(&s, (int)j->count, j->least_ns, &b->outcome->calls, &b->outcome->figures);
     }
     if (!ok)
         bench_backend_failed(b, QB_ERROR, &reason);
@@ -96,10 +97,13 @@ static void sweep(bench *b, const job *j) {
 size_t do_job(bench *b, const job *j, outcome *o) {
     memset(o, 0, offsetof(outcome, reason));
     o->status = STATUS_TIMED;
+    o->unexcused = STATUS_FAIL;
+    b->progress->is_timing = false;
     o->figures = NO_FIGURES;
     b->outcome = o;
     b->may_be_damaged = false;
     g_string_truncate(b->reason, 0);
+    g_string_truncate(b->known_details, 0);
     if (j->kind == JOB_RUN)
         run(b, j);
     else if (j->kind == JOB_SWEEP)
@@ -110,6 +114,8 @@ size_t do_job(bench *b, const job *j, outcome *o) {
         measure(b, j);
     o->known_matched = known_matched(b->known);
     o->known_hit = known_hit(b->known);
+    if (!status_is_wrong(o->status))
+        o->known_ordinary = known_hit_ordinary(b->known);
     o->retires |= j->kind == JOB_RUN && b->may_be_damaged;
     /* Destroyed now, so that a crash in it is laid to this problem. */
     if ((j->kind == JOB_RUN || j->kind == JOB_SWEEP) && !o->retires)
@@ -117,6 +123,8 @@ size_t do_job(bench *b, const job *j, outcome *o) {
     if (o->payload_size > 0)
         return offsetof(outcome, reason) + o->payload_size;
     known_explain(b->known, b->reason);
+    if (o->status == STATUS_KNOWN)
+        g_string_append(b->reason, b->known_details->str);
     g_strlcpy(o->reason, g_strchomp(b->reason->str), sizeof o->reason);
     return offsetof(outcome, reason) + strlen(o->reason) + 1;
 }

@@ -3,6 +3,8 @@
 #include "harness/base/paths.h"
 
 #include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
 
 /* The start of dnnl_version_t, which every version shares. */
 typedef struct {
@@ -14,9 +16,7 @@ typedef struct {
 enum { SEQUENTIAL_RUNTIME = 1, OPENMP_RUNTIME = 2 };
 
 /* Returns the path of the module that was built for it. */
-static char *load_library(const setup *s, GError **error) {
-    /* Its symbols are global, since the modules are not linked against any one library. */
-    void *library = dlopen(s->library, RTLD_LAZY | RTLD_GLOBAL);
+static char *module_for(const setup *s, void *library, GError **error) {
     const library_version *(*query)(void) = NULL;
     if (library)
         *(void **)&query = dlsym(library, "dnnl_version");
@@ -50,12 +50,67 @@ static char *load_library(const setup *s, GError **error) {
     return NULL;
 }
 
-const qb_backend *load_backend(const setup *s, GError **error) {
+static void add_file(GString *files, const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *line = g_strconcat(real ? real : path, "\n", NULL);
+    if (!strstr(files->str, line))
+        g_string_append(files, line);
+}
+
+static const char *file_of(const void *symbol) {
+    Dl_info info;
+    return dladdr(symbol, &info) ? info.dli_fname : "another file";
+}
+
+/* A library that was loaded earlier, as by LD_PRELOAD, takes precedence over the chosen one. And
+ * the chosen one may pass calls on to a library that it depends on. */
+static bool trace_symbol(const setup *s, void *library, const char *name, GString *files,
+                         GError **error) {
+    const void *used = dlsym(RTLD_DEFAULT, name);
+    if (used != dlsym(library, name))
+        return fail(error, "%s would come from %s, and not from %s; is LD_PRELOAD set?", name,
+                    file_of(used), s->library);
+    if (used && !strstr(files->str, file_of(used)))
+        add_file(files, file_of(used));
+    return true;
+}
+
+/* The names of all that a module imports are in its table of strings. */
+static bool trace_imports(const setup *s, void *library, void *module, GString *files,
+                          GError **error) {
+    struct link_map *map = NULL;
+    const char *names = NULL;
+    size_t size = 0;
+    dlinfo(module, RTLD_DI_LINKMAP, &map);
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            names = (const char *)entry->d_un.d_ptr;
+        else if (entry->d_tag == DT_STRSZ)
+            size = entry->d_un.d_val;
+    for (size_t at = 0; names && at < size; at += strlen(names + at) + 1)
+        if (g_str_has_prefix(names + at, "dnnl_") &&
+            !trace_symbol(s, library, names + at, files, error))
+            return false;
+    return true;
+}
+
+const qb_backend *load_backend(const setup *s, GString *files, GError **error) {
     g_autofree char *own_module = NULL;
-    if (*s->library && !(own_module = load_library(s, error)))
-        return NULL;
+    void *library = NULL;
+    if (*s->module)
+        add_file(files, s->module);
+    if (*s->library) {
+        /* Its symbols are global, since the modules are not linked against any one library. */
+        add_file(files, s->library);
+        library = dlopen(s->library, RTLD_LAZY | RTLD_GLOBAL);
+        if (!(own_module = module_for(s, library, error)) ||
+            !trace_symbol(s, library, "dnnl_version", files, error))
+            return NULL;
+    }
     const char *path = *s->module ? s->module : own_module;
     void *module = dlopen(path, RTLD_NOW);
+    if (module && library && !trace_imports(s, library, module, files, error))
+        return NULL;
     const qb_backend *backend = module ? dlsym(module, "qbench_backend") : NULL;
     if (!backend)
         error_set(error, "not a backend: %s", dlerror());

@@ -31,8 +31,10 @@ static void prepare_to_die(void) {
     sigaction(SIGBUS, &action, NULL);
 }
 
-static bool open_backend(bench *b, const setup *s, GError **error) {
-    b->backend = load_backend(s, error);
+static bool open_backend(bench *b, const setup *s, greeting *hello, GError **error) {
+    g_autoptr(GString) loaded = g_string_new("");
+    b->backend = load_backend(s, loaded, error);
+    g_strlcpy(hello->files, loaded->str, sizeof hello->files);
     if (!b->backend)
         return false;
     qb_text reason = {""};
@@ -42,6 +44,8 @@ static bool open_backend(bench *b, const setup *s, GError **error) {
     b->known = known_load(files, &b->identity, s->threads, error);
     if (b->known && s->strict)
         known_excuse_nothing(b->known);
+    else if (b->known)
+        hello->judged_as = known_stand_in(b->known);
     if (!b->known && b->backend->close)
         b->backend->close(b->opened);
     return b->known;
@@ -76,7 +80,7 @@ int main(void) {
     g_autoptr(GError) error = NULL;
     greeting hello = {0};
     b->progress = page;
-    if (!open_backend(b, &s, &error))
+    if (!open_backend(b, &s, &hello, &error))
         g_strlcpy(hello.error, error->message, sizeof hello.error);
     hello.identity = b->identity;
     send(SOCKET_FD, &hello, sizeof hello, MSG_NOSIGNAL);
@@ -94,10 +98,14 @@ int main(void) {
     prepare_to_die();
     b->tensors = (workspace){.plan = &b->plan, .store = store_new()};
     b->reason = g_string_new("");
+    b->known_details = g_string_new("");
+    b->layouts = g_hash_table_new(NULL, NULL);
     if (!serve(b))
         _exit(EXIT_WRONG);
     bench_clear(b);
     g_string_free(b->reason, true);
+    g_string_free(b->known_details, true);
+    g_hash_table_unref(b->layouts);
     store_free(b->tensors.store);
     known_free(b->known);
     if (b->backend->close)

@@ -25,13 +25,17 @@ typedef struct {
 /* The answer to it. */
 typedef struct {
     qb_identity identity;
-    char error[1024]; /* "" if the worker is ready */
+    char files[2 *
+               PATH_MAX]; /* that the code under test came from, one a line, the chosen one first */
+    qb_text judged_as;    /* see known_stand_in() */
+    char error[1024];     /* "" if the worker is ready */
 } greeting;
 
 typedef enum {
     JOB_RUN,  /* check a problem, time it, or both */
     JOB_HOLD, /* get a problem ready and warm, and keep it for turns */
-    JOB_TURN, /* time `count` batches of `calls` of the problem that is held */
+    JOB_TURN, /* time the problem that is held: `count` batches of `calls`, and more for `least_ns`
+               */
     JOB_SWEEP /* run a problem's function over a range of inputs; the outcome has a `payload` */
 } job_kind;
 
@@ -46,24 +50,35 @@ typedef struct {
     char impl[WORD_SIZE], skip_impl[WORD_SIZE];
     int implementation; /* how many of the backend's choices to pass over */
     uint64_t seed;
-    int64_t calls;
+    int64_t calls, least_ns;
     uint64_t first, count, stride; /* of a sweep: the input codes */
     char problem[LONGEST_PROBLEM]; /* canonical text; sent up to its end */
 } job;
 
 typedef struct {
     status status;
+    status unexcused;   /* what a STATUS_KNOWN would be without its known issues */
+    bool is_filtered;   /* unsupported only since --impl, --skip-impl or the job passed it over */
+    bool was_timing;    /* it went wrong after its check */
+    bool was_killed;    /* from outside */
+    bool may_be_cached; /* an earlier problem's kernel may have stood in for its own */
     bool exhausted;     /* there is no implementation at or after the job's */
     int implementation; /* the place of the one that ran among the backend's choices */
     bool retires;       /* the worker's memory is suspect, and it has ended or revived */
     figures figures;
+    int64_t calls; /* of a turn */
     qb_text impl;
-    /* Ids of known issues, joined by commas: those that the problem fits, and those of them that
-     * excused something. */
-    qb_text known_matched, known_hit;
+    /* Ids of known issues, joined by commas: those that the problem fits, those of them that
+     * explained something, and the shipped ones that did so on ordinary data. */
+    qb_text known_matched, known_hit, known_ordinary;
     size_t payload_size;
     char reason[LONGEST_REASON]; /* lines of text, or else a payload; sent up to its end */
 } outcome;
+
+typedef struct {
+    qb_text text; /* "ID: REASON" of a known issue that expects the event, or "" */
+    bool is_own;
+} excuse;
 
 /* A page that both map, so the supervisor knows what a dead or stuck worker was doing. */
 typedef struct {
@@ -73,7 +88,8 @@ typedef struct {
     char stage[48];
     int implementation;
     qb_text impl, known_matched;
-    qb_text crash_excuse, hang_excuse; /* "ID: REASON" of a known issue that expects one, or "" */
+    excuse crash_excuse, hang_excuse;
+    bool is_timing;
     int buffer_count;
     struct {
         char name[24];

@@ -71,7 +71,7 @@ end
 -- Whether the library may see no scale and no sum. 2.x gets a quotient of scales, and drops a 1.
 function common.is_unscaled(p)
     return not common.adds_old_dst(p) and (not (p.src_scales or p.dst_scales)
-        or p.version == common.v2 and common.has_one_scale(p))
+        or p.release == common.v2 and common.has_one_scale(p))
 end
 
 -- The general sum adds up in f32, laid out as dst is, and then reorders that. An eltwise that

@@ -66,7 +66,7 @@ entry {
         if p.impl:find("^brgemm_bwd_d:") then
             return p.diff_src.offset > 0 and p.threads > 1 and p.diff_dst.dims[2] > 128
         end
-        local is_3 = p.version ~= common.v2
+        local is_3 = p.release ~= common.v2
         local is_amx = is_3 and has(p.impl, "amx")
         if not (p.impl:find("^brgemm:") and p.dst.offset > 0) then return false end
         if p.wei.type ~= "f32" and not is_amx then return false end
@@ -207,7 +207,7 @@ entry {
     problem = function(p)
         local bias = p.diff_bia
         return bias and has(p.impl, "brg") and bias.type ~= "f32" and bias.type ~= "bf16"
-            and (bias.type ~= "f16" or p.version:find("^2"))
+            and (bias.type ~= "f16" or p.release:find("^2"))
     end,
     element = function(e) return e.tensor == "diff_bia" end,
 }

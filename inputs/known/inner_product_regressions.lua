@@ -1,3 +1,5 @@
+provokes_known_issues()
+
 inner_product {
     name = "ip-weights-spatial-order",
     dims = "mb1ic2iw2oc2", dir = "FWD_I", dt = "u8:s8:s32",
@@ -26,6 +28,10 @@ inner_product {
 inner_product {
     name = "ip-view-overruns-accumulator", -- AVX-512
     dims = "mb1ic128oc4096", dir = "BWD_D", views = "400000x128@390000x0", impl = "brgemm_bwd_d",
+}
+inner_product {
+    name = "ip-view-overruns-accumulator", -- so narrow that even two threads share the reduction
+    dims = "mb1ic16oc4096", dir = "BWD_D", views = "400000x16@390000x0", impl = "brgemm_bwd_d",
 }
 inner_product {
     name = "ip-gemm-takes-unlike-layouts",

@@ -17,10 +17,12 @@ SLOW_PERCENT=100000 exits 0 qbench ab --new=native --base="$build/tests/slow.so"
 same "$(column verdict ab.csv)" faster
 
 # With no time, a verdict stays open.
-exits 0 qbench ab --base=native --new=native --budget=0.000001 "${relu[@]}" 256
+exits 5 qbench ab --base=native --new=native --budget=0.000001 "${relu[@]}" 256
 same "$(column verdict ab.csv)" inconclusive
 has out 'Raise --budget'
-exits 0 qbench ab --base=native --new=native --budget=0.05 --cold "${relu[@]}" 256
+has out '^UNDECIDED: 1 problem may be slower by 25% or more; raise --budget'
+exits 0 qbench ab --base=native --new=native --budget=0.05 --cold --allow=inconclusive "${relu[@]}" 256
+has out 'Allowed: inconclusive'
 has out 'cold caches|Raise --budget'
 
 exits 1 qbench ab --base=native --new="$example" --mode=check "${relu[@]}" 256 8x8

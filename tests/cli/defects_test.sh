@@ -43,24 +43,27 @@ confirm() {
     done <failing
 }
 
-# Sound problems beside a defect. An entry that fitted one would hide a new defect there.
+# Sound problems beside a defect. An entry that fitted one would hide a new defect there. Each runs
+# under every entry's id, so that an entry that fits is listed as possibly fixed.
 cat >beside.lua <<'LUA'
-quantize { dims = 3, ddt = "u4" }
-quantize { dims = "5x1x3", ddt = "s8", oflag = "zp_comp:3" }
-eltwise { dims = "2x2", attr_post_ops = "sum:0" }
-inner_product { dims = "mb2ic2oc2", attr_post_ops = "abs:1+abs:2+relu:0:1+relu:0:2" }
-inner_product { dims = "mb9ic4oc32", views = "11x4@2x0", impl = "brgemm:" }
-inner_product {
-    dims = "mb2ic2iw3oc2", dt = "s8", stag = "acb", ranges = "src:0:2+wei:0:2+dst:0:2",
-    dir = "FWD_I", impl = "x64:gemm",
-}
+for _, name in ipairs(ids) do
+    quantize { name = name, dims = 3, ddt = "u4" }
+    quantize { name = name, dims = "5x1x3", ddt = "s8", oflag = "zp_comp:3" }
+    eltwise { name = name, dims = "2x2", attr_post_ops = "sum:0" }
+    inner_product { name = name, dims = "mb2ic2oc2", attr_post_ops = "abs:1+abs:2+relu:0:1+relu:0:2" }
+    inner_product { name = name, dims = "mb9ic4oc32", views = "11x4@2x0", impl = "brgemm:" }
+    inner_product {
+        name = name, dims = "mb2ic2iw3oc2", dt = "s8", stag = "acb", dir = "FWD_I",
+        ranges = "src:0:2+wei:0:2+dst:0:2", impl = "x64:gemm",
+    }
+end
 LUA
 
 libraries=0
 for library in /usr "$root"/.onednn/*; do
     qbench known --onednn="$library" >listed 2>err || continue
     sed -n 's/^\([^ ]*\) (.*/\1/p' listed >ids
-    [[ -s ids ]] || continue
+    if [[ ! -s ids ]] || grep -q 'which is judged as' listed; then continue; fi
     : >shown
     left=.
     for isa in "${isas[@]}"; do
@@ -68,7 +71,8 @@ for library in /usr "$root"/.onednn/*; do
         left=$(grep -Fvxf shown ids | grep -Evx "$cannot_show" | paste -sd '|' || true)
     done
     [[ -z $left ]] || die "on $library, no problem shows $left"
-    exits 0 qbench --onednn="$library" --isa=avx2 --mode=check --batch=beside.lua
+    { echo "local ids = { $(sed 's/.*/"&",/' ids) }" && cat beside.lua; } >named.lua
+    exits 0 qbench --onednn="$library" --isa=avx2 --mode=check --allow=unsupported --batch=named.lua
     lacks out 'possibly fixed|invalid'
     libraries=$((libraries + 1))
 done

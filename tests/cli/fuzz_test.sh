@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-fuzz() { qbench fuzz --backend="$build/tests/faulty.so" --threads=1 "$@"; }
+fuzz() { qbench fuzz --backend="$build/tests/faulty.so" --threads="${threads:-1}" "$@"; }
 
 # A correct backend raises no alarm, and leaves no folder.
 exits 0 fuzz --problems=400 --csv=clean.csv
@@ -41,7 +41,7 @@ exits 1 fuzz --driver=quantize --problems=150 --csv=found.csv
 same "$(column problem found.csv)" "$(column problem first.csv)"
 
 # Failures alike make one finding, shrunk in threads too.
-QBENCH_FAULT=crash exits 1 fuzz --driver=sum --problems=20 --threads=1,3 --csv=found.csv
+QBENCH_FAULT=crash threads=1,3 exits 1 fuzz --driver=sum --problems=20 --csv=found.csv
 same "$(column problem found.csv) $(column status found.csv) $(column threads found.csv)" "sum 1 crash 1"
 has out '^ +[12][0-9]  sum-1$'
 

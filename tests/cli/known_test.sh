@@ -39,12 +39,14 @@ lacks out 'possibly fixed'
 gives fail "$tail_fault" --strict --driver=sum 4x5
 gives fail "$tail_fault" --driver=quantize 4x5
 gives pass none
+lacks out 'possibly fixed'
+gives pass none --driver=sum --name=mine 4x5
 has out 'possibly fixed'
 
 # Only the problems and the elements that it names.
 entry 'problem = function(p) return p.dims[2] == 6 end'
 gives fail "$tail_fault"
-gives pass none
+gives pass none --driver=sum --name=mine 4x5
 lacks out 'possibly fixed'
 entry 'element = function(e) return e.index >= 16 and e.unwritten end'
 gives known "$tail_fault"
@@ -91,10 +93,10 @@ gives crash crash
 # process, which prints the library's banner again.
 processes() {
     DNNL_VERBOSE=1 qbench --strict --mode=check --jobs=1 --threads=1 --csv=run.csv --driver=sum \
-        --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 1x1 1x2 >out || true
+        --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 2x2 2x3 >out || true
     grep -c 'info,oneDNN v' out
 }
-same "$(processes --views=::2x2@0x0) $(processes --views=::2x2@1x0)" "1 2"
+same "$(processes --views=::4x4@0x0) $(processes --views=::4x4@1x0)" "1 2"
 lacks run.csv sum-view-overruns-scratchpad
 
 # Only its versions and its backend.

@@ -10,7 +10,7 @@ run=(qbench --backend="$build/tests/faulty.so" --threads=1 --mode=check --batch=
 xpath() { xmllint --xpath "$1" j.xml; }
 
 exits 0 "${run[@]}" --csv=whole.csv --junit=j.xml
-has out '^OK: 40 results, 40 pass$'
+has out '^OK: 40 results checked on faulty 1.0.0 \(scalar; 1 thread\): 40 pass.$'
 has out '^report: whole.csv$'
 lacks out $'\e'
 has whole.csv ",\"'=1\+1 <script>"
@@ -19,8 +19,8 @@ same "$(xpath 'concat(//testsuite/@tests, " ", count(//testcase), " ", count(//f
 same "$(xpath 'substring(//testcase/@name, 1, 15)')" '=1+1 <script>&"'
 
 QBENCH_FAULT="ulps 1000" exits 1 "${run[@]}" --csv=wrong.csv --junit=j.xml
-same "$(grep -c '^FAIL .*sum' out) $(grep -c '^    repro: ' out)" "20 20"
-has out '^20 more failures'
+same "$(grep -c '^FAIL .*sum' out) $(grep -c '^    repro: ' out)" "1 1"
+has out '^  40 results, such as:'
 same "$(wc -l <wrong.csv)" 41
 same "$(xpath 'concat(//testsuite/@failures, " ", count(//failure))')" "40 40"
 
@@ -102,4 +102,4 @@ exits 1 qbench merge s?.csv --csv=all.csv
 # More shards than problems.
 for i in 1 2 3; do "${run[@]}" --match=' [12]x19' --shard=$i/3 --csv=s$i.csv >out || [[ $? == 3 ]]; done
 exits 0 qbench merge s?.csv --csv=all.csv
-has out '^OK: 2 results'
+has out '^OK: 2 results '

@@ -23,8 +23,8 @@ same "$(joined status)" "pass crash pass crash fail crash unsupported timeout pa
 has r.csv 'exited with code 0 while executing'
 has r.csv 'past the end of src'
 has r.csv 'dst\[22\]: got -1, right'
-exits 1 "${moody[@]}" --mode=check --fail-fast --csv=early.csv 1 23 2
-same "$(joined status early.csv)" "pass fail"
+exits 1 "${moody[@]}" --mode=check --fail-fast 1 23 2
+same "$(joined status)" "pass fail"
 
 # So does an error that lasts, even from a declined problem if a known issue warns of it.
 exits 1 "${moody[@]}" --mode=check --jobs=1 26 1 27 2 3
@@ -64,7 +64,8 @@ same "$(joined status)" "pass fail fail"
 has r.csv 'fell back to a reference' && has r.csv 'other bits'
 
 # Only what failed runs again, from the report alone or from the set.
-exits 1 "${moody[@]}" --mode=check --isa=all --csv=old.csv 1 23 2 13
+exits 1 "${moody[@]}" --mode=check --isa=all 1 23 2 13
+mv r.csv old.csv
 exits 0 qbench --rerun=old.csv --mode=list
 same "$(paste -sd ' ' out)" "eltwise --alg=square 23 eltwise --alg=square 13"
 exits 0 "${moody[@]}" --rerun=old.csv --mode=list 2 13 5
@@ -88,7 +89,8 @@ done
 
 # Bad usage is refused before anything runs.
 refused() {
-    exits 2 "${moody[@]}" --csv=none.csv 64 "$1"
+    exits 2 qbench --backend="${backend:-$build/tests/moody.so}" --driver=eltwise \
+        --csv=none.csv 64 "$1"
     has err "$2"
     [[ ! -e none.csv ]] || die "$1 left a report"
 }
@@ -100,8 +102,8 @@ refused --threads=0 'threads: 0 is too small'
 refused --timeout=0 'timeout: 0 is out of range'
 refused --isa=low,nosuch 'no such ISA'
 refused '--match=(' 'match: '
-refused --backend=nosuch "'nosuch' is not onednn, native"
-refused --backend=set.lua 'not a backend'
+backend=nosuch refused --mode=check "'nosuch' is not onednn, native"
+backend=set.lua refused --mode=check 'not a backend'
 refused --seed 'seed needs a value'
 exits 2 qbench comapre a.csv b.csv
 has err "did you mean 'compare'"

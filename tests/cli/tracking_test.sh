@@ -8,20 +8,20 @@ cell() { column "$1" "$3" | sed -n "$2p"; }
 
 stored 30 >base.csv
 exits 0 qbench compare base.csv base.csv
-has out '^OK: 30 same$'
+has out '^OK: 30 problems checked and timed, .*: 30 same.$'
 [[ ! -e reports ]] || die "compare wrote a file unasked"
 
 # A whole run that is 20% slower may be the machine's doing; twice as slow is not.
 stored 30 '$time_us *= 1.2' >new.csv
-exits 0 qbench compare base.csv new.csv
-has out '^OK: 30 inconclusive$'
+exits 5 qbench compare base.csv new.csv
+has out '^UNDECIDED: 30 problems may be slower by 25% or more'
 exits 4 qbench compare base.csv new.csv --noise=3
 stored 30 '$time_us *= 2' >new.csv
 exits 4 qbench compare base.csv new.csv
-has out '^SLOWER: 30 slower$'
+has out '^SLOWER: .*: 30 slower.$'
 has out 'Geometric mean.*: 2.000$'
 exits 0 qbench compare new.csv base.csv
-has out '^OK: 30 faster$'
+has out '^OK: .*: 30 faster.$'
 
 stored 30 '$calls = i == 3 ? 1000 : ""; if (i == 3) {$time_us *= 3; $impl = "ref"; $max_ulp = 9}' >new.csv
 exits 4 qbench compare base.csv new.csv --csv=c.csv
@@ -29,11 +29,11 @@ has out 'Weighted by call counts: 3.000'
 same "$(cell verdict 3 c.csv) $(cell ratio 3 c.csv)" "slower 3"
 same "$(cell changes 3 c.csv)" "max_ulp 1 -> 9; impl jit -> ref"
 # Several baselines show that this problem's time is not to be trusted.
-exits 0 qbench compare base.csv new.csv base.csv new.csv
+exits 5 qbench compare base.csv new.csv base.csv new.csv
 # A gain on one problem does not hide a loss on another.
 stored 30 '$time_us *= {"1": 2, "2": 0.3}[i] ?? 1' >new.csv
 exits 4 qbench compare base.csv new.csv
-has out '^SLOWER: 1 slower, 1 faster'
+has out '^SLOWER: .*: 1 slower, 1 faster'
 
 stored 6 '$status = ["pass", "pass", "fail", "fail", "unsupported", "invalid"][i]' >old.csv
 stored 6 '$status = ["crash", "unsupported", "fail", "pass", "pass", "invalid"][i]' >new.csv
@@ -43,7 +43,7 @@ stored 29 '$time_us *= 3' >fewer.csv
 exits 1 qbench compare base.csv fewer.csv
 has out 'vanished: sum 30x8'
 exits 0 qbench compare fewer.csv base.csv
-has out '1 added'
+has out 'Left out: 1 that the base lacks'
 sed 5d base.csv >edited.csv
 exits 1 qbench compare base.csv edited.csv
 has out 'edited.csv lacks 1 of the rows'
@@ -51,7 +51,7 @@ stored 3 '$status = "unsupported"; $time_us = ""' >none.csv
 exits 3 qbench compare none.csv none.csv
 
 stored 30 '$cpu = "Xeon"; $isa = "avx512_core"; $threads = 4' >new.csv
-exits 0 qbench compare base.csv new.csv
+exits 5 qbench compare base.csv new.csv
 has out 'CPU differs: Zen in base.csv, and Xeon in new.csv'
 has out 'ISA differs'
 has out 'threads differs'

@@ -23,14 +23,29 @@ typedef struct {
     int pairs;    /* that there is time for */
 } scenario;
 
+enum { MOST_PAIRS = 64 };
+
+static evidence evidence_of(const sequential_test *test, const double *typical, const double *mean,
+                            int pairs) {
+    double base[MOST_PAIRS], new[MOST_PAIRS];
+    for (int i = 0; i < pairs; i++) {
+        base[i] = exp(-mean[i] / 2);
+        new[i] = exp(mean[i] / 2);
+    }
+    return (evidence){estimate_centre(typical, pairs, test->risk),
+                      estimate_centre(mean, pairs, test->risk),
+                      estimate_mean_ratio(base, new, pairs)};
+}
+
 static verdict simulate(const scenario *s, GRand *random) {
     sequential_test test = plan_test(s->problems, 5);
-    double values[64];
+    double values[MOST_PAIRS], mean_values[MOST_PAIRS];
     verdict found = VERDICT_INCONCLUSIVE;
     for (int pairs = 1; pairs <= s->pairs && found == VERDICT_INCONCLUSIVE; pairs++) {
         values[pairs - 1] = log1p(s->slowdown / 100) + s->scale / 100 * s->noise(random);
+        mean_values[pairs - 1] = values[pairs - 1] + s->scale / 200 * s->noise(random);
         if (is_look(&test, pairs) || pairs == s->pairs)
-            found = verdict_of(&test, estimate_centre(values, pairs, test.risk));
+            found = verdict_of(&test, evidence_of(&test, values, mean_values, pairs));
     }
     return found;
 }
@@ -88,6 +103,27 @@ static void what_is_open_is_never_the_same(void **state) {
     assert_int_equal(percent_with(VERDICT_INCONCLUSIVE, (scenario){40, 0, normal, 0.1, 14}), 100);
 }
 
+/* The typical call is unchanged, and in every `period`th pair the mean is `factor` times as long.
+ */
+static verdict with_stalls(int period, double factor) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    sequential_test test = plan_test(1, 5);
+    double typical[MOST_PAIRS], mean[MOST_PAIRS];
+    for (int i = 0; i < test.least_pairs; i++) {
+        typical[i] = normal(random) / 100;
+        mean[i] = typical[i] + (i % period ? 0 : log(factor));
+    }
+    return verdict_of(&test, evidence_of(&test, typical, mean, test.least_pairs));
+}
+
+static void stalls_count_though_the_typical_call_is_the_same(void **state) {
+    (void)state;
+    assert_int_equal(with_stalls(1, 1), VERDICT_SAME);
+    assert_int_equal(with_stalls(1, 11), VERDICT_SLOWER);
+    assert_int_equal(with_stalls(1, 1.1), VERDICT_SLOWER);
+    assert_int_equal(with_stalls(8, 5), VERDICT_INCONCLUSIVE);
+}
+
 /* Of the 1024 subsets of the ranks 1 to 10, 25 sum to 8 or less, and 33 to 9 or less. */
 static void the_interval_is_wilcoxons(void **state) {
     (void)state;
@@ -110,11 +146,13 @@ static void disturbed_turns_do_not_move_a_pair(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(false_alarms_are_rare),
-                                       cmocka_unit_test(ten_percent_is_found),
-                                       cmocka_unit_test(a_small_change_is_the_same),
-                                       cmocka_unit_test(what_is_open_is_never_the_same),
-                                       cmocka_unit_test(the_interval_is_wilcoxons),
-                                       cmocka_unit_test(disturbed_turns_do_not_move_a_pair)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(false_alarms_are_rare),
+        cmocka_unit_test(ten_percent_is_found),
+        cmocka_unit_test(a_small_change_is_the_same),
+        cmocka_unit_test(what_is_open_is_never_the_same),
+        cmocka_unit_test(stalls_count_though_the_typical_call_is_the_same),
+        cmocka_unit_test(the_interval_is_wilcoxons),
+        cmocka_unit_test(disturbed_turns_do_not_move_a_pair)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* One problem on two sides, as `ab` and `compare` report it. See docs/tracking.md. */
+/* One problem on two sides, as `ab`, `compare` and --baseline see it. See docs/tracking.md. */
 #pragma once
 
 #include "harness/problem/result.h"
@@ -33,7 +33,9 @@ typedef struct {
     /* Borrowed; one may be NULL. Their texts, times and `calls` go into the row. */
     const result *base, *new;
     verdict verdict;
-    double ratio, ratio_low, ratio_high; /* of the times, new over base; or NAN */
+    double ratio, ratio_low, ratio_high; /* of the typical times, new over base; or NAN */
+    double mean_ratio, mean_ratio_high;  /* likewise of the mean times */
+    bool is_unlike; /* the times were taken under other conditions, so their ratio shows nothing */
 } comparison;
 
 /* What the statuses alone say. For VERDICT_UNTIMED, the caller goes on to judge the times. */
@@ -41,25 +43,3 @@ comparison compare_results(const result *base, const result *new);
 
 /* Changes of status, accuracy and implementation, and why the new side fails or skips. */
 void print_changes(GString *out, const comparison *c);
-
-typedef struct {
-    const char *csv, *markdown, *html;
-} comparison_options;
-
-extern const field comparison_fields[];
-
-typedef struct comparison_report comparison_report;
-
-/* Fails at once if a file cannot be written. With a `subject`, the CSV goes under reports/ unless
- * the options name it. `rows` is how many comparisons will be added. */
-comparison_report *comparison_open(const comparison_options *options, const char *subject, int rows,
-                                   GError **error);
-
-/* A line for the summary in each of its forms: a warning, or how the times were taken. */
-void comparison_note(comparison_report *rep, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-bool comparison_add(comparison_report *rep, const comparison *c, GError **error);
-
-/* Finishes the files, prints the summary and frees the report. `complete` is false after an
- * interrupt or an error. Returns the gate's code, or EXIT_BAD_INPUT with an error. */
-exit_code comparison_close(comparison_report *rep, bool complete, GError **error);

@@ -1,4 +1,4 @@
-#include "harness/report/comparison.h"
+#include "harness/gate/comparison.h"
 
 #include <string.h>
 
@@ -10,8 +10,9 @@ static verdict verdict_by_status(const result *base, const result *new) {
     if (!new)
         return VERDICT_VANISHED;
     bool was_wrong = base && status_is_wrong(base->status);
+    bool has_same_defect = base && *new->known_ordinary &&is_wrong_on_ordinary_data(base);
     if (status_is_wrong(new->status))
-        return was_wrong ? VERDICT_STILL_WRONG : VERDICT_BROKEN;
+        return was_wrong || has_same_defect ? VERDICT_STILL_WRONG : VERDICT_BROKEN;
     if (!base)
         return VERDICT_ADDED;
     if (status_is_skip(new->status))
@@ -23,7 +24,7 @@ static verdict verdict_by_status(const result *base, const result *new) {
 }
 
 comparison compare_results(const result *base, const result *new) {
-    return (comparison){base, new, verdict_by_status(base, new), NAN, NAN, NAN};
+    return (comparison){base, new, verdict_by_status(base, new), NAN, NAN, NAN, NAN, NAN};
 }
 
 static GString *next_note(GString *out, size_t start) {
@@ -41,9 +42,12 @@ void print_changes(GString *out, const comparison *c) {
         double before = base->figures.max_ulp, after = new->figures.max_ulp;
         if (before > 2 * after + 1 || after > 2 * before + 1)
             g_string_append_printf(next_note(out, start), "max_ulp %.3g -> %.3g", before, after);
+        if (c->mean_ratio > 1.15 * c->ratio && c->mean_ratio > 1.05)
+            g_string_append_printf(next_note(out, start), "the mean call takes %.3g times as long",
+                                   c->mean_ratio);
         if (*base->impl && *new->impl && strcmp(base->impl, new->impl) != 0)
             g_string_append_printf(next_note(out, start), "impl %s -> %s", base->impl, new->impl);
     }
     if (new &&*new->reason && (verdict_fails(c->verdict) || (base && base->status != new->status)))
-        g_string_append_len(next_note(out, start), new->reason, (gssize)strcspn(new->reason, "\n"));
+        g_string_append_len(next_note(out, start), new->reason, first_line_length(new->reason));
 }

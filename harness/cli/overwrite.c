@@ -1,0 +1,93 @@
+#include "harness/cli/overwrite.h"
+
+#include "harness/input/tokens.h"
+#include "harness/input/words.h"
+#include "harness/report/stored.h"
+
+#include <sys/stat.h>
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Neither need exist yet. */
+static bool is_same_output(const char *a, const char *b) {
+    a = strcmp(a, "-") == 0 ? "/dev/stdout" : a;
+    b = strcmp(b, "-") == 0 ? "/dev/stdout" : b;
+    g_autofree char *folder_a = g_path_get_dirname(a), *folder_b = g_path_get_dirname(b);
+    g_autofree char *name_a = g_path_get_basename(a), *name_b = g_path_get_basename(b);
+    return !is_same_file(a, "/dev/null") &&
+           (is_same_file(a, b) ||
+            (strcmp(name_a, name_b) == 0 && is_same_file(folder_a, folder_b)));
+}
+
+static bool is_among(const char *path, char **paths) {
+    while (*paths && !is_same_file(path, *paths))
+        paths++;
+    return *paths;
+}
+
+/* A batch file may include others. A pipe could not be read again, and so is left alone. */
+static bool is_in_a_batch(const char *path, char **words) {
+    g_auto(GStrv) joined = join_option_values(words);
+    g_autoptr(token_list) files = tokens_new();
+    for (char **word = joined; *word; word++) {
+        const char *name = option_value(*word, "batch");
+        g_autofree char *file = name ? find_batch_file(files, name, NULL) : NULL;
+        if (file && is_same_file(path, file))
+            return true;
+        if (file && !is_lua_file(file) && g_file_test(file, G_FILE_TEST_IS_REGULAR))
+            tokens_read(files, file, NULL);
+    }
+    for (guint i = 0; i < files->paths->len; i++)
+        if (is_same_file(path, files->paths->pdata[i]))
+            return true;
+    return false;
+}
+
+static bool is_input(const char *path, const arguments *a) {
+    for (guint i = 0; i < a->given->len; i++) {
+        given_option o = g_array_index(a->given, given_option, i);
+        if ((o.field->type == &text_value || o.field->type == &repeatable_value) &&
+            is_same_file(path, o.value))
+            return true;
+    }
+    return is_among(path, (char **)a->words->pdata) ||
+           is_in_a_batch(path, (char **)a->words->pdata);
+}
+
+/* What the file is, if replacing it cannot be what was meant. Without its name, an option before a
+ * list of reports takes the first of them. */
+static const char *objection_to(const command *c, const arguments *a, given_option output) {
+    if (!g_file_test(output.value, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    if (is_input(output.value, a))
+        return "an input of this command";
+    if (is_lua_file(output.value))
+        return "a Lua file";
+    g_autoptr(sheet) stored = sheet_open(output.value, true, NULL);
+    if (stored && strcmp(output.field->name, "csv") != 0)
+        return "a CSV report";
+    return stored && c->spares_runs && !missing_result_column(stored) ? "the report of a run"
+                                                                      : NULL;
+}
+
+bool outputs_destroy_nothing(const command *c, const arguments *a, GError **error) {
+    const given_option *all = (const void *)a->given->data, *end = all + a->given->len;
+    for (const given_option *o = all; o < end; o++) {
+        if (o->field->type != &output_value)
+            continue;
+        const char *objection = objection_to(c, a, *o);
+        if (objection)
+            return fail(error, "--%s would replace %s, which is %s; name another file",
+                        o->field->name, o->value, objection);
+        for (const given_option *other = all; other < o; other++)
+            if (other->field != o->field && other->field->type == &output_value &&
+                is_same_output(o->value, other->value))
+                return fail(error, "--%s and --%s both name %s; give each a file of its own",
+                            other->field->name, o->field->name, o->value);
+    }
+    return true;
+}

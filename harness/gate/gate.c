@@ -1,0 +1,202 @@
+#include "harness/base/release.h"
+#include "harness/gate/symptoms.h"
+#include "harness/gate/tally.h"
+
+const doubt_text doubt_texts[DOUBT_COUNT] = {
+    [DOUBT_UNORDERED] = {"", "the last report is not the newest",
+                         "name the new run last, or give --keep-order"},
+    [DOUBT_ROWS_DELETED] = {"inconclusive", "rows of the new report were deleted",
+                            "give the whole report"},
+    [DOUBT_UNCHECKED] = {"inconclusive", " that the baseline checked went unchecked",
+                         "run without --mode=perf"},
+    [DOUBT_UNTIMED] = {"inconclusive", " had a time on one side only",
+                       "make both runs in one --mode"},
+    [DOUBT_UNLIKE] = {"inconclusive",
+                      " had their times taken with another CPU, ISA, thread count or --cold",
+                      "make both runs alike"},
+    [DOUBT_SLOWDOWN] = {"inconclusive", " may be slower by"},
+    [DOUBT_UNJUDGED] = {"inconclusive", " had no input with a promised result",
+                        "widen --from and --to"},
+    [DOUBT_LOGGED_CALL] = {"unsupported", " of the logged program did not run"},
+    [DOUBT_IDLE_DRIVER] = {"unsupported", "no problem ran of"}};
+
+gate *gate_new(gate_options options) {
+    gate *g = g_new0(gate, 1);
+    g->options = options;
+    for (GString ***list = (GString * *[]){&g->base, &g->new, &g->isas, &g->threads, &g->drivers,
+                                           &g->drivers_that_ran, &g->defects, NULL};
+         *list; list++)
+        **list = g_string_new("");
+    return g;
+}
+
+void gate_free(gate *g) {
+    for (GString **list = (GString *[]){g->base, g->new, g->isas, g->threads, g->drivers,
+                                        g->drivers_that_ran, g->defects, NULL};
+         *list; list++)
+        g_string_free(*list, true);
+    g_free(g);
+}
+
+static bool allows(const gate *g, const char *word) { return has_word(g->options.allow, word); }
+
+static bool allows_each(const gate *g, const char *ids) {
+    g_auto(GStrv) each = split(ids, ",");
+    for (char **id = each; *id; id++)
+        if (!allows(g, *id))
+            return false;
+    return *each;
+}
+
+static bool was_checked(const result *r) {
+    return !status_is_skip(r->status) && r->status != STATUS_TIMED;
+}
+
+void gate_settle(const gate *g, const result *base, result *r) {
+    if (!is_wrong_on_ordinary_data(r) || (status_is_wrong(r->status) && !*r->known_ordinary))
+        return;
+    /* A defect that is new to this problem is accepted only by its name. */
+    bool is_new = base && was_checked(base) && !is_wrong_on_ordinary_data(base);
+    if (allows_each(g, r->known_ordinary) || (!is_new && (r->provokes || allows(g, "known"))))
+        r->status = STATUS_KNOWN;
+    else if (is_new && r->status == STATUS_KNOWN)
+        r->status = STATUS_FAIL;
+}
+
+effect gate_doubt(gate *g, doubt d) {
+    if (allows(g, doubt_texts[d].allowed_by))
+        return EFFECT_ALLOWED;
+    g->doubts[d]++;
+    return EFFECT_UNDECIDED;
+}
+
+static bool is_required(const result *r) {
+    return r->status == STATUS_UNSUPPORTED && *r->required_since &&
+           strcmp(r->backend, "onednn") == 0 &&
+           release_of(r->library) >= release_of(r->required_since);
+}
+
+static effect judge_skipped(gate *g, const comparison *c) {
+    bool is_accepted = g->options.kind == GATE_ON_A_BASELINE && c->base;
+    if (is_required(c->new))
+        return is_accepted || allows(g, "unsupported") ? EFFECT_ALLOWED : EFFECT_FAILS;
+    return c->new->calls > 0 ? gate_doubt(g, DOUBT_LOGGED_CALL) : EFFECT_HOLDS;
+}
+
+/* A known crash leaves no time. */
+static bool lacks_time(const result *r) {
+    return isnan(r->figures.time_us) && r->status != STATUS_KNOWN;
+}
+
+static effect judge_times(gate *g, const comparison *c) {
+    if (c->verdict == VERDICT_UNTIMED) {
+        bool has_time = !isnan(c->base->figures.time_us) || !isnan(c->new->figures.time_us);
+        return has_time && !status_is_wrong(c->base->status) &&
+                       (lacks_time(c->base) || lacks_time(c->new))
+                   ? gate_doubt(g, DOUBT_UNTIMED)
+                   : EFFECT_HOLDS;
+    }
+    if (c->is_unlike)
+        return gate_doubt(g, DOUBT_UNLIKE);
+    if (c->verdict == VERDICT_SLOWER)
+        return EFFECT_SLOWER;
+    return rules_out(c, g->options.limit) ? EFFECT_HOLDS : gate_doubt(g, DOUBT_SLOWDOWN);
+}
+
+static effect judge(gate *g, const comparison *c) {
+    if (c->verdict == VERDICT_STILL_WRONG &&
+        (allows(g, "still-wrong") ||
+         (g->options.kind == GATE_ON_A_BASELINE && is_wrong_in_the_same_way(c->base, c->new))))
+        return EFFECT_ALLOWED;
+    if (verdict_fails(c->verdict))
+        return EFFECT_FAILS;
+    if (status_is_skip(c->new->status))
+        return judge_skipped(g, c);
+    effect found = *c->new->known_ordinary && !c->new->provokes ? EFFECT_ALLOWED : EFFECT_HOLDS;
+    if (c->base && was_checked(c->base) && !was_checked(c->new))
+        found = gate_doubt(g, DOUBT_UNCHECKED);
+    effect of_times = g->options.kind == GATE_OF_TWO_SIDES && c->verdict <= VERDICT_UNTIMED
+                          ? judge_times(g, c)
+                          : EFFECT_HOLDS;
+    return MAX(found, of_times);
+}
+
+static void explain_failure(gate *g, const comparison *c, GString *cause) {
+    const result *r = c->new;
+    if (!r) {
+        g_string_append(cause, "vanished: only the baseline has it");
+    } else if (c->verdict == VERDICT_LOST_SUPPORT) {
+        g_string_append_printf(cause, "%s: lost support: the base ran it", r->driver);
+    } else if (status_is_skip(r->status)) {
+        g_string_append_printf(cause, "%s: declined, though oneDNN runs it since %s", r->driver,
+                               r->required_since);
+    } else {
+        print_cause(cause, r);
+        add_words(g->defects, r->known_ordinary);
+        if (*r->known_ordinary)
+            g_string_append_printf(cause, "; --allow=%s accepts it", r->known_ordinary);
+        if (g->options.kind == GATE_ON_A_BASELINE && c->base)
+            g_string_append(cause, c->verdict == VERDICT_BROKEN
+                                       ? " (broken since the baseline)"
+                                       : " (wrong in another way than in the baseline)");
+    }
+}
+
+static void note_side(GString *side, const result *r) {
+    if (r && side->len == 0)
+        g_string_printf(side, "%s %s", r->backend, r->library);
+}
+
+effect gate_add(gate *g, const comparison *c, GString *cause) {
+    const result *r = c->new;
+    effect found = judge(g, c);
+    g->effects[found]++;
+    g->verdicts[c->verdict]++;
+    g_string_truncate(cause, 0);
+    if (found == EFFECT_FAILS)
+        explain_failure(g, c, cause);
+    note_side(g->base, c->base);
+    note_side(g->new, r);
+    if (!r)
+        return found;
+    g->statuses[r->status]++;
+    g->timed += !isnan(g->options.kind == GATE_OF_TWO_SIDES ? c->ratio : r->figures.time_us);
+    g->is_unseen_release |= *r->judged_as != '\0';
+    char threads[16];
+    snprintf(threads, sizeof threads, "%d", r->threads);
+    add_word(g->threads, threads);
+    add_word(g->isas, r->isa);
+    /* A spreadsheet's user may have deleted the column `driver`. */
+    g_autofree char *driver_name = g_strndup(r->problem, strcspn(r->problem, " "));
+    add_word(g->drivers, driver_name);
+    if (!status_is_skip(r->status))
+        add_word(g->drivers_that_ran, driver_name);
+    return found;
+}
+
+GString *idle_drivers(const gate *g) {
+    GString *idle = g_string_new("");
+    g_auto(GStrv) all = split(allows(g, "unsupported") ? "" : g->drivers->str, ",");
+    for (char **name = all; *name; name++)
+        if (!has_word(g->drivers_that_ran->str, *name))
+            add_word(idle, *name);
+    return idle;
+}
+
+exit_code gate_code(const gate *g) {
+    if (g->effects[EFFECT_FAILS] > 0)
+        return EXIT_WRONG;
+    if (g->effects[EFFECT_SLOWER] > 0)
+        return EXIT_SLOWER;
+    int64_t compared = 0, doubts = 0;
+    for (verdict v = 0; v < VERDICT_ADDED; v++)
+        compared += g->verdicts[v];
+    bool any_ran =
+        g->options.kind == GATE_OF_TWO_SIDES ? compared > 0 : g->drivers_that_ran->len > 0;
+    if (!any_ran && g->doubts[DOUBT_UNJUDGED] == 0)
+        return EXIT_NOTHING_RAN;
+    for (doubt d = 0; d < DOUBT_COUNT; d++)
+        doubts += g->doubts[d];
+    g_autoptr(GString) idle = idle_drivers(g);
+    return doubts > 0 || idle->len > 0 ? EXIT_UNDECIDED : EXIT_HOLDS;
+}

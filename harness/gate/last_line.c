@@ -1,0 +1,132 @@
+/* Puts a gate's verdict into one line. */
+#include "harness/gate/tally.h"
+
+static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
+
+/* Adds "COUNT NAME" to a list that began at `start`, after `opening` if it is the first. */
+static void print_count(GString *out, size_t start, const char *opening, int64_t count,
+                        const char *name) {
+    if (count > 0)
+        g_string_append_printf(out, "%s%ld %s", out->len > start ? ", " : opening, (long)count,
+                               name);
+}
+
+static void print_target(const gate *g, GString *out) {
+    g_string_append(out, g->new->str);
+    if (g->options.kind == GATE_OF_TWO_SIDES && g->base->len > 0)
+        g_string_append_printf(out, " against %s", g->base->str);
+    g_string_append_printf(out, " (%s; %s thread%s)", g->isas->str, g->threads->str,
+                           strcmp(g->threads->str, "1") == 0 ? "" : "s");
+}
+
+static void print_run(const gate *g, GString *out) {
+    int64_t ran = 0, unchecked = g->statuses[STATUS_TIMED];
+    for (status s = 0; s < STATUS_COUNT; s++)
+        ran += status_is_skip(s) ? 0 : g->statuses[s];
+    g_string_append_printf(out, "%ld result%s %s on ", (long)ran, plural(ran),
+                           unchecked  ? "timed, but not checked,"
+                           : g->timed ? "checked and timed"
+                                      : "checked");
+    print_target(g, out);
+    size_t start = out->len;
+    for (status s = 0; s < STATUS_TIMED; s++)
+        print_count(out, start, ": ", status_is_skip(s) ? 0 : g->statuses[s], status_names[s]);
+    print_count(out, start, ": ", g->verdicts[VERDICT_VANISHED], "vanished");
+}
+
+static void print_two_sides(const gate *g, GString *out) {
+    int64_t compared = 0, right = g->verdicts[VERDICT_UNTIMED];
+    for (verdict v = 0; v < VERDICT_ADDED; v++)
+        compared += g->verdicts[v];
+    bool is_checked = g->statuses[STATUS_TIMED] == 0;
+    bool is_all_right = is_checked && right == compared && right > 0;
+    if (is_all_right)
+        g_string_append_printf(out, "both sides are right on %ld problem%s, ", (long)right,
+                               plural(right));
+    else
+        g_string_append_printf(out, "%ld problem%s %s, ", (long)compared, plural(compared),
+                               !is_checked ? "timed, but not checked"
+                               : g->timed  ? "checked and timed"
+                                           : "checked");
+    print_target(g, out);
+    size_t start = out->len;
+    for (verdict v = 0; v < VERDICT_ADDED && !is_all_right; v++)
+        print_count(out, start, ": ", g->verdicts[v],
+                    v == VERDICT_UNTIMED && is_checked ? "right on both sides" : verdict_names[v]);
+    print_count(out, out->len, "; ", g->statuses[STATUS_KNOWN], "with known issues");
+}
+
+static void print_left_out(const gate *g, GString *out) {
+    size_t start = out->len;
+    for (status s = STATUS_UNSUPPORTED; s <= STATUS_INVALID; s++)
+        print_count(out, start, ". Left out: ", g->statuses[s], status_names[s]);
+    if (g->options.kind == GATE_OF_TWO_SIDES)
+        print_count(out, start, ". Left out: ", g->verdicts[VERDICT_ADDED], "that the base lacks");
+    if (*g->options.allow)
+        g_string_append_printf(out, ". Allowed: %s", g->options.allow);
+    if (g->options.kind == GATE_ON_A_BASELINE)
+        g_string_append_printf(out, ". Accepted from the baseline%s: %ld",
+                               *g->options.allow ? ", or allowed" : "",
+                               (long)g->effects[EFFECT_ALLOWED]);
+}
+
+static void print_doubts(const gate *g, GString *out) {
+    g_autoptr(GString) idle = idle_drivers(g);
+    for (doubt d = 0; d < DOUBT_COUNT; d++) {
+        const doubt_text *text = &doubt_texts[d];
+        const char *remedy = d == DOUBT_SLOWDOWN ? g->options.more_power : text->remedy;
+        if (d == DOUBT_IDLE_DRIVER ? idle->len == 0 : g->doubts[d] == 0)
+            continue;
+        if (*text->what == ' ')
+            g_string_append_printf(out, "%ld problem%s", (long)g->doubts[d], plural(g->doubts[d]));
+        g_string_append(out, text->what);
+        if (d == DOUBT_SLOWDOWN)
+            g_string_append_printf(out, " %.3g%% or more", 100 * (g->options.limit - 1));
+        if (d == DOUBT_IDLE_DRIVER)
+            g_string_append_printf(out, " %s", idle->str);
+        g_string_append_printf(out, "; %s", remedy ? remedy : "");
+        if (*text->allowed_by)
+            g_string_append_printf(out, "%sgive --allow=%s", remedy ? ", or " : "",
+                                   text->allowed_by);
+        g_string_append(out, ". ");
+    }
+    g_string_append(out, "Shown: ");
+}
+
+static void print_advice(const gate *g, GString *out) {
+    if (g->defects->len > 0)
+        g_string_append_printf(out, " To accept the known defects, give --allow=%s.",
+                               g->defects->str);
+    else if (g->is_unseen_release && g->options.kind == GATE_OF_A_RUN)
+        g_string_append(out,
+                        " To accept what this build gets wrong, give its report as --baseline.");
+}
+
+void gate_print(const gate *g, bool complete, GString *out) {
+    static const char *const words[] = {[EXIT_HOLDS] = "OK",
+                                        [EXIT_WRONG] = "FAILED",
+                                        [EXIT_NOTHING_RAN] = "NOTHING RAN",
+                                        [EXIT_SLOWER] = "SLOWER",
+                                        [EXIT_UNDECIDED] = "UNDECIDED"};
+    exit_code code = gate_code(g);
+    bool has_sides = g->options.kind == GATE_OF_TWO_SIDES;
+    g_string_append_printf(out, "%s: ",
+                           !complete                               ? "INCOMPLETE"
+                           : has_sides && code == EXIT_NOTHING_RAN ? "NOTHING COMPARED"
+                                                                   : words[code]);
+    if (complete && code == EXIT_WRONG)
+        g_string_append_printf(out, "%ld fail%s the gate. Shown: ", (long)g->effects[EFFECT_FAILS],
+                               g->effects[EFFECT_FAILS] == 1 ? "s" : "");
+    if (complete && code == EXIT_UNDECIDED)
+        print_doubts(g, out);
+    if (g->new->len == 0)
+        g_string_append(
+            out, complete ? "no problem is selected; see the files, --driver, --match and --shard"
+                          : "no result");
+    else
+        (has_sides ? print_two_sides : print_run)(g, out);
+    print_left_out(g, out);
+    g_string_append_c(out, '.');
+    if (code == EXIT_WRONG)
+        print_advice(g, out);
+}

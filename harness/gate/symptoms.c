@@ -1,0 +1,68 @@
+#include "harness/gate/symptoms.h"
+
+/* A line of a reason without its numbers, and without a crash's address, which both vary. */
+static char *symptom_of(const char *line, status s) {
+    size_t length = (size_t)first_line_length(line);
+    g_autofree char *text =
+        g_strndup(line, s == STATUS_CRASH ? MIN(length, strcspn(line, ":")) : length);
+    g_autoptr(GRegex) counts = g_regex_new("^\\d+ of \\d+ ", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(counts, g_strstrip(text), -1, 0, "", 0, NULL);
+}
+
+void print_cause(GString *out, const result *r) {
+    if (*r->known_ordinary) {
+        g_string_append_printf(out, "the known defect %s, on ordinary data", r->known_ordinary);
+        return;
+    }
+    /* jit:avx2 and jit:sse41 are one kernel, and a fault of it shows on either kind of data. */
+    g_autoptr(GRegex) details =
+        g_regex_new(":(sse|avx)\\w*| on (exact|full-range) data", G_REGEX_RAW, 0, NULL);
+    g_autofree char *symptom = symptom_of(r->reason, r->status);
+    g_autofree char *whole =
+        g_strconcat(r->driver, *r->impl ? " on " : "", r->impl, ": ", symptom, NULL);
+    g_autofree char *cause = g_regex_replace_literal(details, whole, -1, 0, "", 0, NULL);
+    g_string_append(out, cause);
+}
+
+/* The repro is the one place where every release has stored the seed. */
+static guint64 seed_of(const result *r) {
+    const char *option = strstr(r->repro, " --seed=");
+    return option ? g_ascii_strtoull(option + strlen(" --seed="), NULL, 10) + 1 : 0;
+}
+
+static bool has_symptom(const result *base, char **base_lines, const result *new,
+                        const char *line) {
+    g_autofree char *symptom = symptom_of(line, new->status);
+    for (char **other = base_lines; *other; other++) {
+        g_autofree char *theirs = symptom_of(*other, base->status);
+        /* On other data the count varies by chance: four deviations of a difference are allowed. */
+        double most = g_ascii_strtod(*other, NULL);
+        most += seed_of(base) == seed_of(new) ? 0 : 4 * sqrt(2 * most);
+        if (strcmp(symptom, theirs) == 0 && g_ascii_strtod(line, NULL) <= most)
+            return true;
+    }
+    return false;
+}
+
+static GStrv lines_of(const char *reason) {
+    return g_regex_split_simple(" \\| |\n", reason, G_REGEX_RAW, 0);
+}
+
+bool is_wrong_in_the_same_way(const result *base, const result *new) {
+    /* A known issue has a line "ID: REASON", and has itself judged what belongs to the defect. */
+    g_auto(GStrv) ids = split(new->known_ordinary, ",");
+    bool had_them = *ids;
+    for (char **id = ids; *id; id++) {
+        g_autofree char *start = g_strconcat(*id, ": ", NULL);
+        had_them &= strstr(base->reason, start) != NULL;
+    }
+    if (*ids || base->status != new->status)
+        return had_them;
+    g_auto(GStrv) before = lines_of(base->reason), after = lines_of(new->reason);
+    for (char **line = after; *line; line++) {
+        bool is_example = strstr(*line, "]: got ");
+        if (**line && !is_example && !has_symptom(base, before, new, *line))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,31 @@
+/* Everything that `ab` and `compare` write: the CSV, Markdown, a page and the console. */
+#pragma once
+
+#include "harness/gate/gate.h"
+
+typedef struct {
+    const char *csv, *markdown, *html;
+    const char *allow;
+} comparison_options;
+
+extern const field comparison_fields[];
+
+typedef struct comparison_report comparison_report;
+
+/* Fails at once if a file cannot be written. With a `subject`, the CSV goes under reports/ unless
+ * the options name it. `rows` is how many comparisons will be added. The gate stays the caller's.
+ */
+comparison_report *comparison_open(const comparison_options *options, gate *g, const char *subject,
+                                   int rows, GError **error);
+
+/* A line for the summary in each of its forms: a warning, or how the times were taken. */
+void comparison_note(comparison_report *rep, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+bool comparison_add(comparison_report *rep, const comparison *c, GError **error);
+
+/* Finishes the files, prints the summary and frees the report. `complete` is false after an
+ * interrupt or an error. Returns the gate's code, or EXIT_BAD_INPUT with an error. */
+exit_code comparison_close(comparison_report *rep, bool complete, GError **error);
+
+/* See output_withdraw(). */
+void comparison_withdraw(const comparison_options *options);
