@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks on files that are not part of the project: oneDNN's batch files, and logs of real runs.
+# Checks on files that are not part of the project: oneDNN's batch files, logs of real runs, and
+# what users stored with earlier releases.
 # usage: tests/shared.sh BUILD SHARED
 shared=$(realpath "$2")
 # shellcheck source=tests/cli/lib.sh
@@ -22,6 +23,26 @@ for log in "$shared"/verbose-logs/*.log; do
     exits 0 qbench import "$log"
     lacks err 'could not be read'
     mv out logged.lua
-    exits 0 qbench --batch=logged.lua --mode=check --csv=logged.csv
+    # Some have types that this CPU may lack.
+    exits 0 qbench --batch=logged.lua --mode=check --allow=unsupported --csv=logged.csv
 done
-echo "$checked batch files list the expected cases, and the logs import and pass"
+
+for old in "$shared"/released/*/; do
+    for file in "$old"/*.csv; do exits 0 qbench report "$file" --html=page.html; done
+    exits 0 qbench compare "$old/run.csv" "$old/run.csv" --csv=compared.csv
+    same "$(column new_us compared.csv)" "$(column time_us "$old/run.csv")"
+    exits 0 qbench history "$old/run.csv" "$old/run.csv"
+    exits 0 qbench merge "$old"/shard?.csv --csv=merged.csv
+    same "$(column id merged.csv | sort)" "$(column id "$old/run.csv" | sort)"
+    exits 0 qbench --batch="$old/set.lua" --mode=check --baseline="$old/run.csv" --csv=today.csv
+    same "$(column id today.csv)" "$(column id "$old/run.csv")"
+    exits 0 qbench --batch="$old/wraps.lua" --known-issues="$old/known.lua" --mode=check --csv=today.csv
+    has <(column reason today.csv) '^my-'
+    for set in ci mxnet perf regressions; do
+        qbench --batch="$root/inputs/$set.lua" --mode=check --skip-impl=: --backend=native \
+            --allow=unsupported --csv=$set.csv >out || [[ $? == 3 ]]
+        column id $set.csv
+    done >ids
+    same "$(grep -Fvxf ids "$old/ids.txt" || true)" ""
+done
+echo "$checked batch files list the expected cases, the logs pass, and released files open"

@@ -135,12 +135,14 @@ static bool sides_match(const GArray *base, const GArray *new, GError **error) {
     return match || fail(error, "the two sides offer different ISAs; name them in --isa");
 }
 
-/* A run makes fewer calls than `ab` does, and so might not repeat a failure in the timing. */
-static const char *command_for(const ab_options *options, const char *side, const target *t) {
+/* A run makes fewer calls than `ab` does, and so might not repeat a failure in the timing. The
+ * side that failed becomes the new one. */
+static const char *command_for(const ab_options *options, int side, const target *t) {
+    const char *names[SIDES] = {options->base, options->new};
     g_autoptr(GString) command = g_string_new(t->variables);
-    print_shell_word(
-        g_string_append(command, *t->variables ? " qbench ab --base=" : "qbench ab --base="), side);
-    print_shell_word(g_string_append(command, " --new="), side);
+    g_string_append(command, *t->variables ? " qbench ab" : "qbench ab");
+    print_shell_word(g_string_append(command, " --base="), names[!side]);
+    print_shell_word(g_string_append(command, " --new="), names[side]);
     g_string_append_printf(command, "%s --seed=%" G_GINT64_FORMAT "%s", t->flags, options->seed,
                            options->cold ? " --cold" : "");
     return g_intern_string(command->str);
@@ -180,8 +182,8 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
                      .cold = options->cold,
                      .seed = (uint64_t)options->seed,
                      .strings = strings};
-        c.commands[BASE] = command_for(options, options->base, &c.targets[BASE]);
-        c.commands[NEW] = command_for(options, options->new, &c.targets[NEW]);
+        for (int side = BASE; side < SIDES; side++)
+            c.commands[side] = command_for(options, side, &c.targets[side]);
         ok = compare_targets(options, problems, &most, i == 0, &c, rep, error);
     }
     exit_code code = comparison_close(rep, ok, ok ? error : NULL);

@@ -84,6 +84,7 @@ static void record_failure(const contest *c, const pair *p, runner *r) {
     failed.repro = repro;
     r->entrant->results[p->last_side] = result_copy(&failed, c->strings);
     compare_sides(c, r->entrant);
+    r->entrant->comparison.base_failed_timing = p->last_side == BASE;
     r->is_closed = true;
 }
 

@@ -11,6 +11,7 @@ const doubt_text doubt_texts[DOUBT_COUNT] = {
                          "run without --mode=perf"},
     [DOUBT_UNTIMED] = {"inconclusive", " had a time on one side only",
                        "make both runs in one --mode"},
+    [DOUBT_BASE_FAILED] = {"inconclusive", " could not be timed, as the base failed in the timing"},
     [DOUBT_UNLIKE] = {"inconclusive",
                       " had their times taken with another CPU, ISA, thread count or --cold",
                       "make both runs alike"},
@@ -115,6 +116,8 @@ static effect judge(gate *g, const comparison *c) {
     effect found = *c->new->known_ordinary && !c->new->provokes ? EFFECT_ALLOWED : EFFECT_HOLDS;
     if (c->base && was_checked(c->base) && !was_checked(c->new))
         found = gate_doubt(g, DOUBT_UNCHECKED);
+    if (c->base_failed_timing)
+        return gate_doubt(g, DOUBT_BASE_FAILED);
     effect of_times = g->options.kind == GATE_OF_TWO_SIDES && c->verdict <= VERDICT_UNTIMED
                           ? judge_times(g, c)
                           : EFFECT_HOLDS;
@@ -176,7 +179,8 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
 
 GString *idle_drivers(const gate *g) {
     GString *idle = g_string_new("");
-    g_auto(GStrv) all = split(allows(g, "unsupported") ? "" : g->drivers->str, ",");
+    bool is_explained = allows(g, "unsupported") || g->doubts[DOUBT_UNJUDGED] > 0;
+    g_auto(GStrv) all = split(is_explained ? "" : g->drivers->str, ",");
     for (char **name = all; *name; name++)
         if (!has_word(g->drivers_that_ran->str, *name))
             add_word(idle, *name);

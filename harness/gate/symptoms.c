@@ -22,6 +22,8 @@ void print_cause(GString *out, const result *r) {
         g_strconcat(r->driver, *r->impl ? " on " : "", r->impl, ": ", symptom, NULL);
     g_autofree char *cause = g_regex_replace_literal(details, whole, -1, 0, "", 0, NULL);
     g_string_append(out, cause);
+    if (strstr(r->repro, " --driver=") != g_strrstr(r->repro, " --driver="))
+        g_string_append(out, ", but only after earlier problems");
 }
 
 /* The repro is the one place where every release has stored the seed. */

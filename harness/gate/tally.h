@@ -24,5 +24,5 @@ struct gate {
     bool is_unseen_release;
 };
 
-/* Those that have rows, but none that ran. It is empty if that is allowed. */
+/* Those that have rows, but none that ran. It is empty if that is allowed, or told otherwise. */
 GString *idle_drivers(const gate *g);

@@ -12,8 +12,10 @@ static bool matches_any(const char *variable, const char *patterns) {
 
 /* `variable` is NAME=VALUE. oneDNN takes each of its own after ONEDNN_ and after DNNL_. */
 static treatment treatment_of(const char *variable, const target *t) {
-    const char *name = variable + (*variable == '_');
-    name += g_str_has_prefix(name, "ONEDNN_") ? strlen("ONE") : 0;
+    const char *given = variable + (*variable == '_');
+    g_autofree char *name = g_str_has_prefix(given, "ONEDNN_")
+                                ? g_strconcat("DNNL_", given + strlen("ONEDNN_"), NULL)
+                                : g_strdup(given);
     if (matches_any(name, "LD_PRELOAD=?* LD_AUDIT=?* GLIBC_TUNABLES=?* MALLOC_*"))
         return HONOURED;
     /* These say where oneDNN is installed, and the default of --threads. */

@@ -16,6 +16,13 @@ SLOW_PERCENT=100000 exits 0 qbench ab --new=native --base="$build/tests/slow.so"
     "${relu[@]}" 256
 same "$(column verdict ab.csv)" faster
 
+# So is a library whose typical call is as fast as ever, but whose every eighth call stalls.
+if [[ -f $build/tests/libdnnl-wrapper.so ]]; then
+    WRAPPER_FAULT=stalls exits 4 qbench ab --base=onednn --new="$build/tests/libdnnl-wrapper.so" \
+        --threshold=100 "${relu[@]}" 262144
+    has out 'of a budget of 10 s that may stretch to 180 s'
+fi
+
 # With no time, a verdict stays open.
 exits 5 qbench ab --base=native --new=native --budget=0.000001 "${relu[@]}" 256
 same "$(column verdict ab.csv)" inconclusive
@@ -36,6 +43,9 @@ exits 3 qbench ab --new="$example" --base="$example" "${relu[@]}" 8x8
 SLOW_CRASH_AFTER=12 exits 1 qbench ab --base=native --new="$build/tests/slow.so" --budget=250 \
     "${relu[@]}" 256 512
 same "$(column verdict ab.csv | xargs)" "broken broken"
+SLOW_CRASH_AFTER=12 exits 1 bash -c "$(column repro ab.csv | head -n 1)"
+SLOW_CRASH_AFTER=12 exits 5 qbench ab --new=native --base="$build/tests/slow.so" "${relu[@]}" 256
+has out 'the base failed in the timing'
 
 exits 2 qbench ab --new=native "${relu[@]}" 256
 has err 'needs --base'

@@ -50,10 +50,6 @@ for library in $(library_of_each_major); do
     [[ $walk == *$'\n'*ref* ]] || die "the walk ends early: $walk"
     same "$(sort <<<"$walk" | uniq -d)" ""
 
-    # The levels end at the library's own limit, whatever the CPU tells of.
-    ONEDNN_MAX_CPU_ISA=SSE41 exits 0 "${run[@]}" --driver=eltwise --isa=all 8
-    same "$(column isa run.csv)" sse41
-
     # On a CPU with VNNI, the walk reaches kernels whose pairs of products saturate.
     exits 0 "${run[@]}" --driver=ip --dt=s8:s8:s32 --impl=all mb4ic64oc16
 

@@ -16,11 +16,14 @@ exits 0 qbench report base.csv compare.csv --html=two.html
 exits 0 qbench report base.csv base.csv base.csv new.csv new.csv new.csv --html=history.html
 exits 0 qbench sweep --backend=native --threads=1 --alg=relu --alpha=0.3 --dt=f32 --stride=1000003 --csv=sweep.csv
 exits 0 qbench report sweep.csv --html=sweep.html
+QBENCH_FAULT="skip_tail dst 2" exits 1 qbench --backend="$build/tests/faulty.so" --mode=check \
+    --html=causes.html --driver=sum 3 4 5
 
 cat >frames.html <<'HTML'
 <iframe src="run.html"></iframe><iframe src="run.html#filter=99x8+PASS&sort=-time_us"></iframe>
 <iframe src="compare.html"></iframe><iframe src="two.html"></iframe>
 <iframe src="history.html"></iframe><iframe src="sweep.html"></iframe>
+<iframe src="causes.html"></iframe>
 <pre></pre>
 <script>
 onload = () => {
@@ -32,6 +35,7 @@ onload = () => {
     };
     const click = (page, text) => [...page.querySelectorAll("button")].find((b) => b.textContent === text).click();
     ["run", "address", "compare", "two", "history", "sweep"].forEach((name, i) => say(name, pages[i]));
+    document.querySelector("pre").append(`\ncauses: ${pages[6].querySelector(".causes").textContent}\n`);
     for (const [i, text] of [[0, "Next"], [0, "time"], [0, "1 fail"], [3, "compare.csv"]]) {
         click(pages[i], text);
         say(text, pages[i]);
@@ -54,3 +58,4 @@ has out '^two: OK: 30 results checked'
 has out '^compare.csv: Slower: 1 of 30'
 has out '^history: Steps in 1 of 30 problems / 30 rows / slowersum 4x8new.csv\+200.0%.* / 1 canvas'
 has out '^sweep: OK: .* / 2 canvas'
+has out '^causes: .*2 .*sum on plain: elements of dst are wrong.*sum 3'

@@ -44,6 +44,11 @@ has out '^pass: eltwise --alg=swish --alpha=1 '
 exits 0 sweep --alg=tanh --impl=ref --stride=1000003
 has sweep.csv ',ref:'
 
+# A range in which no result is promised shows nothing.
+exits 5 faulty none --alg=sqrt --dir=BWD_D --from=-4 --to=-2 --stride=100003
+has out '^UNDECIDED: 1 problem had no input with a promised result'
+lacks out 'no problem ran'
+
 exits 3 sweep --alg=round --dir=BWD_D
 exits 3 sweep --sdt=u8 --from=300
 exits 2 sweep

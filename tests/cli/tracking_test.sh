@@ -23,6 +23,35 @@ has out 'Geometric mean.*: 2.000$'
 exits 0 qbench compare new.csv base.csv
 has out '^OK: .*: 30 faster.$'
 
+# Noise that leaves every problem's slowdown open is no pass.
+stored 30 '$time_us *= 1.7; $spread_pct = 60' >new.csv
+exits 5 qbench compare base.csv new.csv
+exits 0 qbench compare base.csv new.csv --allow=inconclusive
+# Nor is a mean that has grown, or a run that shows less than its baseline.
+stored 30 '$mean_us = $time_us' >means.csv
+stored 30 '$mean_us = $time_us * (i == 3 ? 11 : 1)' >new.csv
+exits 5 qbench compare means.csv new.csv
+stored 30 '$status = "timed"; $max_ulp = ""' >new.csv
+exits 5 qbench compare base.csv new.csv
+has out '^UNDECIDED: 30 problems that the baseline checked went unchecked'
+stored 30 '$time_us = ""' >untimed.csv
+exits 5 qbench compare untimed.csv base.csv
+has out '^UNDECIDED: 30 problems had a time on one side only'
+exits 5 qbench compare base.csv untimed.csv
+exits 0 qbench compare untimed.csv untimed.csv
+
+# In a shell's order, the newer run comes first and its failures would read as fixes.
+stored 3 >run-9.csv
+for date in 2025-01-01T00:00:00Z 2025-01-02T00:00:00Z; do
+    stored 3 '$status = "fail"; $date = "'$date'"' >run-10.csv
+    exits 5 qbench compare run-*.csv
+    has out '^UNDECIDED: the last report is not the newest'
+done
+exits 0 qbench compare run-*.csv --keep-order
+exits 1 qbench compare run-10.csv run-10.csv
+exits 0 qbench compare run-10.csv run-10.csv --allow=still-wrong
+rm run-*.csv
+
 stored 30 '$calls = i == 3 ? 1000 : ""; if (i == 3) {$time_us *= 3; $impl = "ref"; $max_ulp = 9}' >new.csv
 exits 4 qbench compare base.csv new.csv --csv=c.csv
 has out 'Weighted by call counts: 3.000'
