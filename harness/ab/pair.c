@@ -55,13 +55,14 @@ static bool went_well(const pair *p) {
 }
 
 /* Sides of like speed get turns of one shape, since the shape has a say in the result. */
-static void shape_turn(job *turn, const double pace_us[SIDES], int side) {
+static void shape_turn(job *j, const double pace_us[SIDES], int side) {
     double slower = fmax(pace_us[BASE], pace_us[NEW]);
     double pace = slower < 2 * pace_us[side] ? slower : pace_us[side];
-    bool is_short = !turn->cold && pace < LONG_CALL_US;
-    turn->calls = is_short ? (int64_t)ceil(BATCH_US / pace) : 1;
-    turn->count =
-        is_short ? (uint64_t)fmax(TURN_US / (pace * (double)turn->calls), LEAST_BATCHES) : 1;
+    bool is_short = !j->cold && pace < LONG_CALL_US;
+    j->turn.calls = is_short ? (int64_t)ceil(BATCH_US / pace) : 1;
+    j->turn.batches =
+        is_short ? (int64_t)fmax(TURN_US / (pace * (double)j->turn.calls), LEAST_BATCHES) : 1;
+    j->turn.quickest_us = pace_us[side];
 }
 
 /* It treats the sides alike, and looks at this pair alone, so it favours neither. */
@@ -71,12 +72,12 @@ static bool wants_round(double times[SIDES][MOST_ROUNDS], int rounds, int64_t sp
            (rounds < ROUNDS && spent_ns < (is_clear ? ROUNDS_MS : DISTURBED_ROUNDS_MS) * NS_PER_MS);
 }
 
-static bool take_turn(pair *p, int side, const job *turn, call_total *total, GError **error) {
+static bool take_turn(pair *p, int side, const job *j, call_total *total, GError **error) {
     int64_t started = now_ns();
-    if (!give(p, side, turn, error))
+    if (!give(p, side, j, error))
         return false;
     /* In a turn of short batches, waking up would have too large a part in the mean. */
-    if (turn->count == 1) {
+    if (j->turn.batches == 1) {
         total->us += p->last.figures.mean_us * (double)p->last.calls;
         total->calls += p->last.calls;
         total->spent_ns += now_ns() - started;
@@ -90,16 +91,15 @@ static bool wants_stretch(const call_total *total, bool is_long) {
                    : ms < MEAN_MS;
 }
 
-static bool take_stretches(pair *p, job turn, bool is_long, const double pace_us[SIDES],
+static bool take_stretches(pair *p, job j, bool is_long, const double pace_us[SIDES],
                            call_total totals[SIDES], GError **error) {
-    turn.least_ns = STRETCH_MS * NS_PER_MS;
+    j.turn.least_ns = STRETCH_MS * NS_PER_MS;
     for (int side = toss(p); went_well(p) && (wants_stretch(&totals[BASE], is_long) ||
                                               wants_stretch(&totals[NEW], is_long));
          side = !side) {
-        shape_turn(&turn, pace_us, side);
-        turn.count = 1;
-        if (wants_stretch(&totals[side], is_long) &&
-            !take_turn(p, side, &turn, &totals[side], error))
+        shape_turn(&j, pace_us, side);
+        j.turn.batches = 1;
+        if (wants_stretch(&totals[side], is_long) && !take_turn(p, side, &j, &totals[side], error))
             return false;
     }
     return true;
@@ -115,15 +115,15 @@ bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], re
             return true;
     }
 
-    job turn = {.kind = JOB_TURN, .cold = hold->cold};
+    job j = {.kind = JOB_TURN, .cold = hold->cold};
     double times[SIDES][MOST_ROUNDS];
     call_total totals[SIDES] = {0};
     int rounds = 0, side = toss(p);
     for (int64_t started = now_ns(); wants_round(times, rounds, now_ns() - started); rounds++) {
         const double known_us[SIDES] = {pace_us[BASE], pace_us[NEW]};
         for (int i = 0; i < SIDES; i++, side = !side) {
-            shape_turn(&turn, known_us, side);
-            if (!take_turn(p, side, &turn, &totals[side], error))
+            shape_turn(&j, known_us, side);
+            if (!take_turn(p, side, &j, &totals[side], error))
                 return false;
             if (!went_well(p))
                 return true;
@@ -131,7 +131,7 @@ bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], re
             pace_us[side] = fmin(pace_us[side], times[side][rounds]);
         }
     }
-    if (!take_stretches(p, turn, is_long, pace_us, totals, error))
+    if (!take_stretches(p, j, is_long, pace_us, totals, error))
         return false;
     r->is_measured = went_well(p);
     r->log_ratio = pair_log_ratio(times[BASE], times[NEW], rounds);

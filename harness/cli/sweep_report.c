@@ -137,9 +137,10 @@ void sweep_print(const sweep_result *r, FILE *out) {
     if (r->bands->len == 0)
         return;
     fprintf(out,
-            "  %" PRId64 " normal inputs at stride %" PRId64 ": %" PRId64 " wrong, %" PRId64
+            "  %" PRId64 " input%s at stride %" PRId64 ": %" PRId64 " wrong, %" PRId64
             " excused, %" PRId64 " with no promised result\n",
-            total.inputs, r->stride, total.wrong, total.excused, total.unjudged);
+            total.inputs, total.inputs == 1 ? "" : "s", r->stride, total.wrong, total.excused,
+            total.unjudged);
     if (total.excused)
         fprintf(out, "  known issues: %s\n", r->row.known_issues);
     if (*r->row.known_ordinary && *r->row.cause)

@@ -36,6 +36,7 @@ typedef struct {
     double ratio, ratio_low, ratio_high; /* of the typical times, new over base; or NAN */
     double mean_ratio, mean_ratio_high;  /* likewise of the mean times */
     bool is_unlike; /* the times were taken under other conditions, so their ratio shows nothing */
+    bool is_disturbed;       /* a side was short of CPUs, with the same effect */
     bool base_failed_timing; /* after it passed its check, which ended the timing of both sides */
 } comparison;
 

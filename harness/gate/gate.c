@@ -15,6 +15,8 @@ const doubt_text doubt_texts[DOUBT_COUNT] = {
     [DOUBT_UNLIKE] = {"inconclusive",
                       " had their times taken with another CPU, ISA, thread count or --cold",
                       "make both runs alike"},
+    [DOUBT_DISTURBED] = {"inconclusive", " had to wait for a CPU while being timed",
+                         "use qbench ab, or a quieter machine"},
     [DOUBT_SLOWDOWN] = {"inconclusive", " may be slower by"},
     [DOUBT_UNJUDGED] = {"inconclusive", " had no input with a promised result",
                         "widen --from and --to"},
@@ -97,8 +99,8 @@ static effect judge_times(gate *g, const comparison *c) {
                    ? gate_doubt(g, DOUBT_UNTIMED)
                    : EFFECT_HOLDS;
     }
-    if (c->is_unlike)
-        return gate_doubt(g, DOUBT_UNLIKE);
+    if (c->is_unlike || c->is_disturbed)
+        return gate_doubt(g, c->is_unlike ? DOUBT_UNLIKE : DOUBT_DISTURBED);
     if (c->verdict == VERDICT_SLOWER)
         return EFFECT_SLOWER;
     return rules_out(c, g->options.limit) ? EFFECT_HOLDS : gate_doubt(g, DOUBT_SLOWDOWN);

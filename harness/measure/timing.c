@@ -2,6 +2,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/quantile.h"
+#include "harness/measure/waiting.h"
 
 #include <unistd.h>
 
@@ -72,16 +73,21 @@ bool time_kernel(const stopwatch *s, figures *measured) {
     int64_t calls;
     if (!warm_up(s, &calls))
         return false;
-    double samples[MOST_BATCHES];
+    double samples[MOST_BATCHES], waited[MOST_BATCHES], quickest = INFINITY, total = 0;
     size_t count = 0;
+    wait_clock waits = wait_clock_start();
     int64_t end = now_ns() + BUDGET_NS;
-    while (count < FEWEST_BATCHES || (count < MOST_BATCHES && now_ns() < end))
-        if (!time_batch(s, calls, &samples[count++]))
+    for (; count < FEWEST_BATCHES || (count < MOST_BATCHES && now_ns() < end); count++) {
+        if (!time_batch(s, calls, &samples[count]))
             return false;
-    double median = quantile(samples, count, 0.5), total = 0;
+        waited[count] = waiting_share(&waits, samples[count] * (double)calls);
+        quickest = fmin(quickest, samples[count]);
+    }
     for (size_t i = 0; i < count; i++)
-        total += samples[i];
+        total += without_waiting(samples[i], waited[i], quickest);
+    double median = quantile(samples, count, 0.5);
     measured->mean_us = total / (double)count / 1000;
+    measured->wait_pct = 100 * quantile(waited, count, 0.5);
     measured->time_us = median / 1000;
     measured->spread_pct =
         100 * (quantile(samples, count, 0.75) - quantile(samples, count, 0.25)) / median;

@@ -4,8 +4,13 @@
 
 enum { MOST_BATCHES_A_TURN = 32 };
 
-/* One of ab's turns: that many batches, and more until `least_ns` have passed. `*calls` is the size
- * of a batch, and becomes the number of calls made. It sets `time_us` to a typical call's time, and
- * `mean_us`. False if a call failed. */
-bool time_turn(const stopwatch *s, int batches, int64_t least_ns, int64_t *calls,
-               figures *measured);
+/* One of ab's turns. */
+typedef struct {
+    int64_t batches, calls; /* `calls` is the size of a batch */
+    int64_t least_ns;       /* more batches follow until this has passed */
+    double quickest_us;     /* of a call in earlier turns, or NAN */
+} turn_shape;
+
+/* Sets `time_us` to a typical call's time, `mean_us`, and the number of calls made. False if a call
+ * failed. */
+bool time_turn(const stopwatch *s, turn_shape turn, figures *measured, int64_t *calls);

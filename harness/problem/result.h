@@ -42,8 +42,9 @@ typedef struct {
     double max_ulp;
     double bound_used; /* the worst error as a share of its element's bound */
     double time_us;    /* the median of a call */
-    double mean_us;
     double spread_pct; /* the range between its quartiles, as a share of it */
+    double wait_pct;   /* the share of it that threads waited for a CPU */
+    double mean_us;    /* of a call, without such waits */
     double create_us;
     double first_call_us;
     double gflops, gbps;
@@ -51,7 +52,7 @@ typedef struct {
     double copy_pct; /* gbps as a share of a plain copy's, for tensors beyond the cache */
 } figures;
 
-#define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
+#define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
 
 /* It borrows its texts, none of which is NULL. */
 typedef struct {

@@ -36,6 +36,7 @@ const column result_columns[] = {
     {TEXT(cause)},
     {FIGURE(bound_used)},
     {FIGURE(mean_us)},
+    {FIGURE(wait_pct)},
     {TEXT(known_issues)},
     {TEXT(known_ordinary)},
     {"provokes", COLUMN_INTEGER, offsetof(result, provokes)},

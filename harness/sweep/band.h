@@ -32,7 +32,9 @@ void band_merge(band *into, const band *b);
 /* Merges it into an array that is sorted by key. */
 void bands_add(GArray *bands, const band *b);
 
-/* oneDNN promises nothing for special values, so they are only reported. */
-static inline bool band_is_gated(const band *b) { return b->kind == BAND_NORMAL; }
+/* oneDNN promises nothing for the other special values, so they are only reported. */
+static inline bool band_is_gated(const band *b) {
+    return b->kind == BAND_NORMAL || b->kind == BAND_ZERO;
+}
 
 band bands_gated_total(const GArray *bands);

@@ -9,19 +9,32 @@
 /* The range between the quartiles of a normal distribution, in standard deviations. */
 #define QUARTILE_RANGE 1.349
 
+/* Waiting for this share of a time makes it a quarter longer. */
+enum { MOST_WAIT_PCT = 20 };
+
+/* Over the baselines that timed the problem, and have that figure. */
+static double median_of(const result *const *series, int baselines, size_t figure) {
+    g_autofree double *values = g_new(double, (size_t)baselines);
+    size_t n = 0;
+    for (int k = 0; k < baselines; k++) {
+        values[n] = isnan(time_of(series[k]))
+                        ? NAN
+                        : G_STRUCT_MEMBER(const double, &series[k]->figures, figure);
+        n += isnan(values[n]) ? 0 : 1;
+    }
+    return quantile(values, n, 0.5);
+}
+
 /* The last of the baselines that has the problem, with the median of all their times. */
 static const result *baseline_of(const result *const *series, int baselines, result *base,
                                  double *deviation) {
     g_autofree double *logs = g_new(double, (size_t)baselines);
-    g_autofree double *means = g_new(double, (size_t)baselines);
-    size_t n = 0, with_mean = 0;
+    size_t n = 0;
     const result *found = NULL;
     for (int k = 0; k < baselines; k++) {
         found = series[k] ? series[k] : found;
         if (!isnan(time_of(series[k])))
             logs[n++] = log(time_of(series[k]));
-        if (!isnan(time_of(series[k])) && series[k]->figures.mean_us > 0)
-            means[with_mean++] = series[k]->figures.mean_us;
     }
     double median = quantile(logs, n, 0.5), squares = 0;
     for (size_t i = 0; i < n; i++)
@@ -31,7 +44,8 @@ static const result *baseline_of(const result *const *series, int baselines, res
         return NULL;
     *base = *found;
     base->figures.time_us = exp(median);
-    base->figures.mean_us = quantile(means, with_mean, 0.5);
+    base->figures.mean_us = median_of(series, baselines, offsetof(figures, mean_us));
+    base->figures.wait_pct = median_of(series, baselines, offsetof(figures, wait_pct));
     return base;
 }
 
@@ -68,11 +82,14 @@ static comparison compare_series(const run_set *set, const gate *g, guint i, res
 }
 
 /* A single run cannot tell a library that stalls from a machine that did. So a mean that has grown
- * makes no problem `slower`, but it leaves the question open. */
-static void judge_mean(comparison *c, double limit) {
+ * makes no problem `slower`, but it leaves the question open. So do times that are not comparable.
+ */
+static void add_doubts(comparison *c, double limit) {
     c->mean_ratio = c->new->figures.mean_us / c->base->figures.mean_us;
     c->mean_ratio_high = c->mean_ratio * c->ratio_high / c->ratio;
-    if (c->is_unlike || (c->verdict != VERDICT_SLOWER && c->mean_ratio_high > limit))
+    c->is_disturbed = fmax(c->base->figures.wait_pct, c->new->figures.wait_pct) > MOST_WAIT_PCT;
+    if (c->is_unlike || c->is_disturbed ||
+        (c->verdict != VERDICT_SLOWER && c->mean_ratio_high > limit))
         c->verdict = VERDICT_INCONCLUSIVE;
 }
 
@@ -135,7 +152,7 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
         comparison c = compare_series(set, g, i, sides, &changes[i]);
         if (!isnan(changes[i].change)) {
             judge_change(changes[i], &noise, log1p(options->threshold_pct / 100.0), &c);
-            judge_mean(&c, limit);
+            add_doubts(&c, limit);
         }
         ok = comparison_add(rep, &c, error);
     }

@@ -64,8 +64,7 @@ static void measure(bench *b, const job *j) {
         int64_t calls;
         ok = warm_up(&s, &calls);
     } else {
-        b->outcome->calls = j->calls;
-        ok = time_turn(&s, (int)j->count, j->least_ns, &b->outcome->calls, &b->outcome->figures);
+        ok = time_turn(&s, j->turn, &b->outcome->figures, &b->outcome->calls);
     }
     if (!ok)
         bench_backend_failed(b, QB_ERROR, &reason);

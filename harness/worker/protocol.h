@@ -2,6 +2,7 @@
  * structs, one to a packet. */
 #pragma once
 
+#include "harness/measure/turn.h"
 #include "harness/problem/result.h"
 
 #include <limits.h>
@@ -34,8 +35,7 @@ typedef struct {
 typedef enum {
     JOB_RUN,  /* check a problem, time it, or both */
     JOB_HOLD, /* get a problem ready and warm, and keep it for turns */
-    JOB_TURN, /* time the problem that is held: `count` batches of `calls`, and more for `least_ns`
-               */
+    JOB_TURN, /* time the problem that is held */
     JOB_SWEEP /* run a problem's function over a range of inputs; the outcome has a `payload` */
 } job_kind;
 
@@ -50,7 +50,7 @@ typedef struct {
     char impl[WORD_SIZE], skip_impl[WORD_SIZE];
     int implementation; /* how many of the backend's choices to pass over */
     uint64_t seed;
-    int64_t calls, least_ns;
+    turn_shape turn;
     uint64_t first, count, stride; /* of a sweep: the input codes */
     char problem[LONGEST_PROBLEM]; /* canonical text; sent up to its end */
 } job;

@@ -10,7 +10,7 @@ total() { column "$1" sweep.csv | awk '{ sum += $1 } END { print sum }'; }
 exits 0 faulty none --alg=tanh --dt=bf16 --html=sweep.html
 same "$(total inputs)" 65536
 same "$(column inputs_kind sweep.csv | grep -c normal)" $((2 * 254 + 2))
-has out '-infinity gives nan;.*\+zero gives 0; \+denormal gives 9\.18e-41 to .*nan gives nan'
+has out '-infinity gives nan;.* \+denormal gives 9\.18e-41 to .*nan gives nan'
 has sweep.html max_ulp_input
 exits 0 faulty none --sdt=s8,u4,f8_e4m3,f4_e2m1,e8m0
 same "$(total inputs)" $((256 + 16 + 256 + 16 + 256))
@@ -43,6 +43,9 @@ exits 0 sweep --alg=all --dir=FWD_D,BWD_D --stride=1000003
 has out '^pass: eltwise --alg=swish --alpha=1 '
 exits 0 sweep --alg=tanh --impl=ref --stride=1000003
 has sweep.csv ',ref:'
+
+# Zero is an input like any other.
+exits 1 faulty 'ulps 1000' --alg=exp --from=0 --to=0
 
 # A range in which no result is promised shows nothing.
 exits 5 faulty none --alg=sqrt --dir=BWD_D --from=-4 --to=-2 --stride=100003

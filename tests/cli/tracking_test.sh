@@ -31,6 +31,10 @@ exits 0 qbench compare base.csv new.csv --allow=inconclusive
 stored 30 '$mean_us = $time_us' >means.csv
 stored 30 '$mean_us = $time_us * (i == 3 ? 11 : 1)' >new.csv
 exits 5 qbench compare means.csv new.csv
+stored 30 '$time_us *= 8; $wait_pct = 90' >overloaded.csv
+exits 5 qbench compare base.csv overloaded.csv
+exits 5 qbench compare overloaded.csv base.csv
+has out '^UNDECIDED: 30 problems had to wait for a CPU'
 stored 30 '$status = "timed"; $max_ulp = ""' >new.csv
 exits 5 qbench compare base.csv new.csv
 has out '^UNDECIDED: 30 problems that the baseline checked went unchecked'
