@@ -3,7 +3,7 @@ install(TARGETS qbench qbench-worker ${qbench_modules} DESTINATION lib/qbench)
 install(DIRECTORY inputs DESTINATION share/qbench)
 install(DIRECTORY include/qbench DESTINATION include)
 install(DIRECTORY docs examples DESTINATION share/doc/qbench)
-install(FILES README.md DESTINATION share/doc/qbench)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/qbench)
 install(FILES cmake/qbench-config.cmake cmake/qbench-add-tests.cmake DESTINATION lib/cmake/qbench)
 install(FILES cmake/completion.bash DESTINATION share/bash-completion/completions RENAME qbench)
 
