@@ -5,7 +5,8 @@ local resnet = require "shapes.resnet50"
 
 provokes_known_issues()
 required_since "2.3"
-required_since("2.6", "(add|sub|mul|div|min|max|eq|ne|lt|le|gt|ge):|fpmath|strides=:?80|sum:[^:+]*:")
+required_since("2.6", "(add|sub|mul|div|min|max|eq|ne|lt|le|gt|ge):")
+required_since("2.6", "fpmath|strides=:?80|sum:[^:+]*:")
 required_since("3.11", [[prelu|hardsigmoid|tf32|acc-mode|deterministic|sum:\S*:[su]8]])
 required_since("3.0", [[dst:common.*(\+[^+]+){31}]]) -- On 2.x, a dst scale takes a post-op.
 not_required [[(dt=|add:)\S*f16]] -- These need a CPU that has the type.

@@ -75,8 +75,9 @@ static const char *objection_to(const command *c, const arguments *a, given_opti
 }
 
 bool outputs_destroy_nothing(const command *c, const arguments *a, GError **error) {
-    const given_option *all = (const void *)a->given->data, *end = all + a->given->len;
-    for (const given_option *o = all; o < end; o++) {
+    const given_option *all = (const void *)a->given->data;
+    for (guint i = 0; i < a->given->len; i++) {
+        const given_option *o = &all[i];
         if (o->field->type != &output_value)
             continue;
         const char *objection = objection_to(c, a, *o);

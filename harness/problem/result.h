@@ -58,6 +58,8 @@ typedef struct {
 typedef struct {
     const char *id, *driver, *name, *problem;
     status status;
+    effect effect;      /* this and `cause` are the gate's */
+    const char *cause;  /* failures of one cause are shown together */
     const char *reason; /* its first line is the summary */
     const char *impl;
     figures figures;
@@ -80,9 +82,6 @@ typedef struct {
     const char *judged_as; /* the release whose known issues stood in for the library's, or "" */
     /* The options that change what a row means, --allow, and the variables that were honoured. */
     const char *options, *allow, *environment;
-    /* These two are the gate's. Failures of one cause are shown together. */
-    effect effect;
-    const char *cause;
 } result;
 
 /* A report without the column `known_issues` does not say what a known row was wrong on. */

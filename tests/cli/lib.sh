@@ -7,10 +7,12 @@ root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 export build root PATH="$build:$PATH"
 scratch=$(mktemp -d)
 # A worker's exit code goes unseen, so what a sanitizer says of any process is collected here.
-export ASAN_OPTIONS=log_path=$scratch/.sanitizer
+# Clang 14 misjudges the thread-local storage of a loaded library when that lies 16 bytes into a
+# page, and its leak checker then crashes. The second option spares it the guess.
+export ASAN_OPTIONS=log_path=$scratch/.sanitizer:intercept_tls_get_addr=0
 finish() {
     local code=$?
-    if grep -shE -A25 'ERROR: |runtime error' "$scratch"/.sanitizer.*; then code=1; fi
+    if grep -shE -A25 'ERROR: |runtime error|fatal error' "$scratch"/.sanitizer.*; then code=1; fi
     rm -rf "$scratch"
     exit $code
 }
