@@ -17,17 +17,16 @@ function verdictOf(table, view) {
 /** The failures by their likely cause, with one example each. @param {Row[]} rows */
 function causes(rows) {
     const failed = withEffect(rows, "fails").filter((row) => row.cause);
-    const groups = [...groupBy(failed, (row) => row.cause)].sort((a, b) => b[1].length - a[1].length);
-    const items = groups.slice(0, MOST_CAUSES).map(([cause, own]) =>
-        element(
-            "details",
-            {},
-            element("summary", {}, element("b", {}, `${counted(own.length, "result")}: `), cause, element("code", {}, labelOf(own[0]))),
-            details(own[0]),
-        ),
-    );
+    const groups = [...groupBy(failed, (row) => row.cause)];
+    groups.sort((a, b) => b[1].length - a[1].length);
+    const items = groups.slice(0, MOST_CAUSES).map(([cause, own]) => {
+        const count = element("b", {}, `${counted(own.length, "result")}: `);
+        const summary = element("summary", {}, count, cause, element("code", {}, labelOf(own[0])));
+        return element("details", {}, summary, details(own[0]));
+    });
     const rest = groups.length - items.length;
-    return element("div", { className: "causes" }, ...items, rest ? `and ${counted(rest, "more cause")}` : "");
+    const others = rest ? `and ${counted(rest, "more cause")}` : "";
+    return element("div", { className: "causes" }, ...items, others);
 }
 
 /** @param {Table} table @param {View} view */

@@ -37,8 +37,10 @@ function factsOf(rows, keys) {
 
 /** @param {Row[]} rows @param {string} key @param {(row: Row) => number} weightOf the heaviest first */
 function urgentFirst(rows, key, weightOf = () => 0) {
+    /** @param {Row} row */
+    const urgency = (row) => (row.gate === "fails" ? -1 : urgencyOf(row[key]));
     return rows
-        .map((row) => ({ row, urgency: row.gate === "fails" ? -1 : urgencyOf(row[key]), weight: weightOf(row) }))
+        .map((row) => ({ row, urgency: urgency(row), weight: weightOf(row) }))
         .sort((a, b) => a.urgency - b.urgency || b.weight - a.weight || 0)
         .map(({ row }) => row);
 }
@@ -52,13 +54,15 @@ function effectOf(row) {
     if (row.gate) return row.gate;
     if (TONES.bad.includes(row.verdict ?? row.status)) return "fails";
     if (row.verdict === "slower") return "slower";
-    return row.verdict === "inconclusive" && !(number(row.ratio_high) <= 1.25) ? "undecided" : "holds";
+    const isOpen = row.verdict === "inconclusive" && !(number(row.ratio_high) <= 1.25);
+    return isOpen ? "undecided" : "holds";
 }
 
 /** @param {Row[]} rows @param {string} effect */
 const withEffect = (rows, effect) => rows.filter((row) => effectOf(row) === effect);
 
-/** Unless every row holds. @param {Row[]} rows @param {string} noun @returns {[string, string] | undefined} */
+/** The verdict, unless every row holds.
+ * @param {Row[]} rows @param {string} noun @returns {[string, string] | undefined} */
 function objection(rows, noun) {
     for (const [effect, tone, word] of [
         ["fails", "bad", "Failed"],
@@ -66,7 +70,8 @@ function objection(rows, noun) {
         ["undecided", "open", "Undecided"],
     ]) {
         const count = withEffect(rows, effect).length;
-        if (count) return [tone, `${word}: ${count.toLocaleString("en")} of ${counted(rows.length, noun)}`];
+        const all = counted(rows.length, noun);
+        if (count) return [tone, `${word}: ${count.toLocaleString("en")} of ${all}`];
     }
     const idle = [...groupBy(rows, (row) => row.driver)].filter(
         ([, own]) =>
@@ -81,10 +86,12 @@ function objection(rows, noun) {
 function statusVerdict(rows, noun) {
     const checked = countOf(rows, "status", ["pass", "known", ...TONES.bad]);
     const timed = countOf(rows, "status", ["timed"]);
-    if (checked) return objection(rows, noun) ?? ["good", `OK: ${counted(checked, noun)} checked`];
+    const against = objection(rows, noun);
+    if (against) return against;
+    if (checked) return ["good", `OK: ${counted(checked, noun)} checked`];
     return timed
-        ? (objection(rows, noun) ?? ["good", `OK: ${counted(timed, noun)} timed, but not checked`])
-        : withEffect(rows, "fails").length > 0 ? ["bad", "Failed: nothing ran"] : ["open", rows.length ? "Nothing ran" : "No rows"];
+        ? ["good", `OK: ${counted(timed, noun)} timed, but not checked`]
+        : ["open", rows.length ? "Nothing ran" : "No rows"];
 }
 
 /** @param {Row[]} rows @returns {View} */
@@ -100,7 +107,10 @@ function runView(rows) {
     ].filter(({ key }) => rows.some((row) => row[key]));
     return {
         verdict: statusVerdict(rows, "result"),
-        facts: factsOf(rows, ["backend", "library", "library_path", "library_hash", "judged_as", "cpu", "isa", "threads", "date", "label", "allow", "environment"]),
+        facts: factsOf(rows, [
+            ...["backend", "library", "library_path", "library_hash", "judged_as"],
+            ...["cpu", "isa", "threads", "date", "label", "allow", "environment"],
+        ]),
         rows: urgentFirst(rows, "status"),
         key: "status",
         columns: [
@@ -117,10 +127,11 @@ function runView(rows) {
 /** @param {Row[]} rows @returns {[string, string]} */
 function comparisonVerdict(rows) {
     const compared = rows.length - countOf(rows, "verdict", ["added", "skipped"]);
-    return (
-        objection(rows, "problem") ??
-        (compared ? ["good", `OK: no regression in ${counted(compared, "problem")}`] : ["open", "Nothing was compared"])
-    );
+    const against = objection(rows, "problem");
+    if (against) return against;
+    return compared
+        ? ["good", `OK: no regression in ${counted(compared, "problem")}`]
+        : ["open", "Nothing was compared"];
 }
 
 /** @param {Row[]} rows @returns {View} */
