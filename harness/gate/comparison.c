@@ -10,7 +10,7 @@ static verdict verdict_by_status(const result *base, const result *new) {
     if (!new)
         return VERDICT_VANISHED;
     bool was_wrong = base && status_is_wrong(base->status);
-    bool has_same_defect = base && *new->known_ordinary &&is_wrong_on_ordinary_data(base);
+    bool has_same_defect = base && is_wrong_on_ordinary_data(base) && *new->known_ordinary;
     if (status_is_wrong(new->status))
         return was_wrong || has_same_defect ? VERDICT_STILL_WRONG : VERDICT_BROKEN;
     if (!base)

@@ -59,7 +59,8 @@ void gate_settle(const gate *g, const result *base, result *r) {
     if (!is_wrong_on_ordinary_data(r) || (status_is_wrong(r->status) && !*r->known_ordinary))
         return;
     /* A defect that is new to this problem is accepted only by its name. */
-    bool is_new = base && was_checked(base) && !is_wrong_on_ordinary_data(base);
+    bool is_new = base && was_checked(base) && !is_wrong_on_ordinary_data(base) &&
+                  (*r->known_ordinary || base->status != STATUS_KNOWN);
     if (allows_each(g, r->known_ordinary) || (!is_new && (r->provokes || allows(g, "known"))))
         r->status = STATUS_KNOWN;
     else if (is_new && r->status == STATUS_KNOWN)

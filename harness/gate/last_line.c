@@ -41,8 +41,9 @@ static void print_two_sides(const gate *g, GString *out) {
     bool is_checked = g->statuses[STATUS_TIMED] == 0;
     bool is_all_right = is_checked && right == compared && right > 0;
     if (is_all_right)
-        g_string_append_printf(out, "both sides are right on %ld problem%s, ", (long)right,
-                               plural(right));
+        g_string_append_printf(out, "both sides are right%s on %ld problem%s, ",
+                               g->statuses[STATUS_KNOWN] ? ", apart from known issues," : "",
+                               (long)right, plural(right));
     else
         g_string_append_printf(out, "%ld problem%s %s, ", (long)compared, plural(compared),
                                !is_checked ? "timed, but not checked"

@@ -69,10 +69,10 @@ static comparison compare_series(const run_set *set, const gate *g, guint i, res
         gate_settle(g, base, new);
     }
     comparison c = compare_results(base, new);
-    for (int k = 0; new &&k < set->count - 1; k++)
+    for (int k = 0; k < set->count - 1 && new; k++)
         c.is_unlike |= !isnan(time_of(series[k])) && !were_timed_alike(series[k], new);
     *change = (time_change){NAN, 0};
-    if (base && new &&c.verdict == VERDICT_UNTIMED) {
+    if (c.verdict == VERDICT_UNTIMED && base && new) {
         double spread = hypot(base->figures.spread_pct, new->figures.spread_pct) / 100;
         *change = (time_change){log(time_of(new) / time_of(base)),
                                 fmax(deviation, log1p(spread) / QUARTILE_RANGE / 2),
