@@ -98,11 +98,12 @@ bool is_look(const sequential_test *test, int pairs) {
     return false;
 }
 
-/* Only the rank tests can call a problem slower, since only they are exact whatever the noise. */
+/* Only the rank tests can call a problem slower, since only they are exact whatever the noise. The
+ * mean is the noisier, so its whole interval must be beyond the threshold. */
 verdict verdict_of(const sequential_test *test, evidence e) {
     double threshold = test->threshold;
     if ((e.typical.low > 0 && e.typical.centre > threshold) ||
-        (e.mean.low > 0 && fmax(e.mean.centre, e.pooled.low) > threshold))
+        (e.mean.low > 0 && fmax(e.mean.low, e.pooled.low) > threshold))
         return VERDICT_SLOWER;
     if (e.mean.centre > threshold || !(e.pooled.high <= test->limit))
         return VERDICT_INCONCLUSIVE;
