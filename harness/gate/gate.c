@@ -15,7 +15,7 @@ const doubt_text doubt_texts[DOUBT_COUNT] = {
     [DOUBT_UNLIKE] = {"inconclusive",
                       " had their times taken with another CPU, ISA, thread count or --cold",
                       "make both runs alike"},
-    [DOUBT_DISTURBED] = {"inconclusive", " had to wait for a CPU while being timed",
+    [DOUBT_DISTURBED] = {"inconclusive", " had too little CPU time while being timed",
                          "use qbench ab, or a quieter machine"},
     [DOUBT_SLOWDOWN] = {"inconclusive", " may be slower by"},
     [DOUBT_UNJUDGED] = {"inconclusive", " had no input with a promised result",

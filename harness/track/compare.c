@@ -81,13 +81,17 @@ static comparison compare_series(const run_set *set, const gate *g, guint i, res
     return c;
 }
 
+static bool had_to_wait(const comparison *c) {
+    return fmax(c->base->figures.wait_pct, c->new->figures.wait_pct) > MOST_WAIT_PCT;
+}
+
 /* A single run cannot tell a library that stalls from a machine that did. So a mean that has grown
  * makes no problem `slower`, but it leaves the question open. So do times that are not comparable.
  */
-static void add_doubts(comparison *c, double limit) {
+static void add_doubts(comparison *c, double limit, bool was_overloaded) {
     c->mean_ratio = c->new->figures.mean_us / c->base->figures.mean_us;
     c->mean_ratio_high = c->mean_ratio * c->ratio_high / c->ratio;
-    c->is_disturbed = fmax(c->base->figures.wait_pct, c->new->figures.wait_pct) > MOST_WAIT_PCT;
+    c->is_disturbed = was_overloaded || had_to_wait(c);
     if (c->is_unlike || c->is_disturbed ||
         (c->verdict != VERDICT_SLOWER && c->mean_ratio_high > limit))
         c->verdict = VERDICT_INCONCLUSIVE;
@@ -139,8 +143,17 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
     guint count = set->series->len;
     g_autofree time_change *changes = g_new(time_change, count);
     result sides[2];
-    for (guint i = 0; i < count; i++)
-        compare_series(set, g, i, sides, &changes[i]);
+    guint timed = 0, waited = 0;
+    for (guint i = 0; i < count; i++) {
+        comparison c = compare_series(set, g, i, sides, &changes[i]);
+        if (!isnan(changes[i].change)) {
+            timed++;
+            waited += had_to_wait(&c) ? 1 : 0;
+        }
+    }
+    /* On an overloaded machine, a problem that fits between two waits is disturbed as well: its
+     * time can be several times too long. */
+    bool was_overloaded = waited > timed / 2;
     run_noise noise = estimate_noise(changes, count, log1p(options->noise_pct / 100.0));
 
     comparison_report *rep = comparison_open(&options->files, g, NULL, (int)count, error);
@@ -152,7 +165,7 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
         comparison c = compare_series(set, g, i, sides, &changes[i]);
         if (!isnan(changes[i].change)) {
             judge_change(changes[i], &noise, log1p(options->threshold_pct / 100.0), &c);
-            add_doubts(&c, limit);
+            add_doubts(&c, limit, was_overloaded);
         }
         ok = comparison_add(rep, &c, error);
     }

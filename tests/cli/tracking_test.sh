@@ -34,7 +34,13 @@ exits 5 qbench compare means.csv new.csv
 stored 30 '$time_us *= 8; $wait_pct = 90' >overloaded.csv
 exits 5 qbench compare base.csv overloaded.csv
 exits 5 qbench compare overloaded.csv base.csv
-has out '^UNDECIDED: 30 problems had to wait for a CPU'
+has out '^UNDECIDED: 30 problems had too little CPU time'
+# Where most problems waited, the others' times mean no more. A few that waited hide no slowdown.
+stored 30 '$time_us *= 8; $wait_pct = i <= 20 ? 90 : 0' >overloaded.csv
+exits 5 qbench compare base.csv overloaded.csv
+has out '^UNDECIDED: 30 problems had too little CPU time'
+stored 30 '$time_us *= 8; $wait_pct = i <= 5 ? 90 : 0' >overloaded.csv
+exits 4 qbench compare base.csv overloaded.csv
 stored 30 '$status = "timed"; $max_ulp = ""' >new.csv
 exits 5 qbench compare base.csv new.csv
 has out '^UNDECIDED: 30 problems that the baseline checked went unchecked'
