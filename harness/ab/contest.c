@@ -69,22 +69,17 @@ static void look(const contest *c, runner *r) {
     r->is_closed = e->comparison.verdict != VERDICT_INCONCLUSIVE || e->pairs >= c->test.most_pairs;
 }
 
-static void compare_sides(const contest *c, entrant *e) {
-    gate_settle(c->gate, NULL, &e->results[BASE]);
-    gate_settle(c->gate, &e->results[BASE], &e->results[NEW]);
-    e->comparison = compare_results(&e->results[BASE], &e->results[NEW]);
-}
-
 /* A side that passed its check may still crash, hang or refuse when it is timed. */
 static void record_failure(const contest *c, const pair *p, runner *r) {
-    result failed = r->entrant->results[p->last_side];
+    entrant *e = r->entrant;
+    result failed = e->results[p->last_side];
     g_autofree char *repro =
         g_strconcat(c->commands[p->last_side], " --driver=", failed.problem, NULL);
     describe_outcome(&failed, &p->last);
     failed.repro = repro;
-    r->entrant->results[p->last_side] = result_copy(&failed, c->strings);
-    compare_sides(c, r->entrant);
-    r->entrant->comparison.base_failed_timing = p->last_side == BASE;
+    e->results[p->last_side] = result_copy(&failed, c->strings);
+    e->comparison = gate_compare(c->gate, &e->results[BASE], &e->results[NEW]);
+    e->comparison.base_failed_timing = p->last_side == BASE;
     r->is_closed = true;
 }
 
@@ -166,7 +161,7 @@ static bool run_pairs(const contest *c, GPtrArray *runners, GError **error) {
 bool contest_run(const contest *c, entrant *entrants, size_t count, GError **error) {
     g_autoptr(GPtrArray) runners = g_ptr_array_new_with_free_func(runner_free);
     for (entrant *e = entrants; e < entrants + count; e++) {
-        compare_sides(c, e);
+        e->comparison = gate_compare(c->gate, &e->results[BASE], &e->results[NEW]);
         if (c->is_timed && e->comparison.verdict == VERDICT_UNTIMED)
             g_ptr_array_add(runners, runner_new(e));
     }

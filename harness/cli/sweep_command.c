@@ -126,8 +126,7 @@ static void conclude(sweeper *s, totals *t, GString *cause) {
         row->status = STATUS_FAIL;
     else if (all.excused && row->status == STATUS_PASS)
         row->status = STATUS_KNOWN;
-    gate_settle(s->gate, NULL, row);
-    comparison c = compare_results(NULL, row);
+    comparison c = gate_compare(s->gate, NULL, row);
     row->effect = gate_add(s->gate, &c, cause);
     row->cause = cause->str;
     if (is_unjudged)

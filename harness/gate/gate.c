@@ -26,18 +26,24 @@ const doubt_text doubt_texts[DOUBT_COUNT] = {
 gate *gate_new(gate_options options) {
     gate *g = g_new0(gate, 1);
     g->options = options;
-    for (GString ***list = (GString * *[]){&g->base, &g->new, &g->isas, &g->threads, &g->drivers,
-                                           &g->drivers_that_ran, &g->defects, NULL};
-         *list; list++)
-        **list = g_string_new("");
+    g->base = g_string_new("");
+    g->new = g_string_new("");
+    g->isas = g_string_new("");
+    g->threads = g_string_new("");
+    g->drivers = g_string_new("");
+    g->drivers_that_ran = g_string_new("");
+    g->defects = g_string_new("");
     return g;
 }
 
 void gate_free(gate *g) {
-    for (GString **list = (GString *[]){g->base, g->new, g->isas, g->threads, g->drivers,
-                                        g->drivers_that_ran, g->defects, NULL};
-         *list; list++)
-        g_string_free(*list, true);
+    g_string_free(g->base, true);
+    g_string_free(g->new, true);
+    g_string_free(g->isas, true);
+    g_string_free(g->threads, true);
+    g_string_free(g->drivers, true);
+    g_string_free(g->drivers_that_ran, true);
+    g_string_free(g->defects, true);
     g_free(g);
 }
 
@@ -55,7 +61,7 @@ static bool was_checked(const result *r) {
     return !status_is_skip(r->status) && r->status != STATUS_TIMED;
 }
 
-void gate_settle(const gate *g, const result *base, result *r) {
+static void settle_status(const gate *g, const result *base, result *r) {
     if (!is_wrong_on_ordinary_data(r) || (status_is_wrong(r->status) && !*r->known_ordinary))
         return;
     /* A defect that is new to this problem is accepted only by its name. */
@@ -65,6 +71,14 @@ void gate_settle(const gate *g, const result *base, result *r) {
         r->status = STATUS_KNOWN;
     else if (is_new && r->status == STATUS_KNOWN)
         r->status = STATUS_FAIL;
+}
+
+comparison gate_compare(const gate *g, result *base, result *new) {
+    if (base)
+        settle_status(g, NULL, base);
+    if (new)
+        settle_status(g, base, new);
+    return compare_results(base, new);
 }
 
 effect gate_doubt(gate *g, doubt d) {
@@ -190,18 +204,23 @@ GString *idle_drivers(const gate *g) {
     return idle;
 }
 
+int64_t count_compared(const gate *g) {
+    int64_t count = 0;
+    for (verdict v = 0; v < VERDICT_ADDED; v++)
+        count += g->verdicts[v];
+    return count;
+}
+
 exit_code gate_code(const gate *g) {
     if (g->effects[EFFECT_FAILS] > 0)
         return EXIT_WRONG;
     if (g->effects[EFFECT_SLOWER] > 0)
         return EXIT_SLOWER;
-    int64_t compared = 0, doubts = 0;
-    for (verdict v = 0; v < VERDICT_ADDED; v++)
-        compared += g->verdicts[v];
     bool any_ran =
-        g->options.kind == GATE_OF_TWO_SIDES ? compared > 0 : g->drivers_that_ran->len > 0;
+        g->options.kind == GATE_OF_TWO_SIDES ? count_compared(g) > 0 : g->drivers_that_ran->len > 0;
     if (!any_ran && g->doubts[DOUBT_UNJUDGED] == 0)
         return EXIT_NOTHING_RAN;
+    int64_t doubts = 0;
     for (doubt d = 0; d < DOUBT_COUNT; d++)
         doubts += g->doubts[d];
     g_autoptr(GString) idle = idle_drivers(g);

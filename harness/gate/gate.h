@@ -47,9 +47,9 @@ gate *gate_new(gate_options options);
 void gate_free(gate *g);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gate, gate_free)
 
-/* Decides between `known` and wrong for a row that known issues explain. Do it before the row is
- * compared or written. `base` may be NULL. */
-void gate_settle(const gate *g, const result *base, result *r);
+/* Compares the rows by their statuses; one may be NULL. A row that known issues explain first gets
+ * its final status, `known` or wrong, so write it only afterwards. */
+comparison gate_compare(const gate *g, result *base, result *new);
 
 /* Judges one row. In a run, the comparison has no base. `cause` gets the likely cause of a failure.
  */

@@ -35,9 +35,7 @@ static void print_run(const gate *g, GString *out) {
 }
 
 static void print_two_sides(const gate *g, GString *out) {
-    int64_t compared = 0, right = g->verdicts[VERDICT_UNTIMED];
-    for (verdict v = 0; v < VERDICT_ADDED; v++)
-        compared += g->verdicts[v];
+    int64_t compared = count_compared(g), right = g->verdicts[VERDICT_UNTIMED];
     bool is_checked = g->statuses[STATUS_TIMED] == 0;
     bool is_all_right = is_checked && right == compared && right > 0;
     if (is_all_right)

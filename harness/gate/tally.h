@@ -26,3 +26,6 @@ struct gate {
 
 /* Those that have rows, but none that ran. It is empty if that is allowed, or told otherwise. */
 GString *idle_drivers(const gate *g);
+
+/* The rows of two sides, less those that were only added or that neither side ran. */
+int64_t count_compared(const gate *g);

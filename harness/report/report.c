@@ -79,10 +79,10 @@ static void show(report *rep, const result *r) {
 }
 
 bool report_add(report *rep, const result *base, const result *r, GError **error) {
-    result before = base ? *base : result_new(), row = r ? *r : before;
-    gate_settle(rep->gate, NULL, &before);
-    gate_settle(rep->gate, base ? &before : NULL, &row);
-    comparison c = compare_results(base ? &before : NULL, r ? &row : NULL);
+    result before = base ? *base : result_new(), row = r ? *r : result_new();
+    comparison c = gate_compare(rep->gate, base ? &before : NULL, r ? &row : NULL);
+    if (!r)
+        row = before;
     row.effect = gate_add(rep->gate, &c, rep->cause);
     row.cause = rep->cause->str;
     row.allow = rep->options.allow;

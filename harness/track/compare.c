@@ -62,13 +62,9 @@ static comparison compare_series(const run_set *set, const gate *g, guint i, res
     double deviation;
     result *base = baseline_of(series, set->count - 1, &sides[0], &deviation) ? &sides[0] : NULL;
     result *new = series[set->count - 1] ? &sides[1] : NULL;
-    if (base)
-        gate_settle(g, NULL, base);
-    if (new) {
+    if (new)
         *new = *series[set->count - 1];
-        gate_settle(g, base, new);
-    }
-    comparison c = compare_results(base, new);
+    comparison c = gate_compare(g, base, new);
     for (int k = 0; k < set->count - 1 && new; k++)
         c.is_unlike |= !isnan(time_of(series[k])) && !were_timed_alike(series[k], new);
     *change = (time_change){NAN, 0};
