@@ -38,7 +38,7 @@ static bool check_side(const ab_options *options, const problem_list *problems, 
     g_array_append_vals(targets, t, 1);
     job pattern = {JOB_RUN, .check = options->mode != AB_PERF, .time = options->mode == AB_PERF,
                    .seed = (uint64_t)options->seed};
-    batch b = {{problems, &pattern, .jobs = most->workers, most->is_cramped},
+    batch b = {{problems, &pattern, .jobs = most->workers, most->is_short_of_memory},
                targets,
                result_new(),
                .copy_gbps = NAN,

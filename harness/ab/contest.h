@@ -15,12 +15,11 @@ typedef struct {
     target targets[SIDES];
     sequential_test test;
     const gate *gate;
-    /* Seconds. Problems that may be much slower when the first is spent go on until the second is.
-     */
+    /* In seconds. Past the budget, only problems that may still be much slower go on. */
     double budget, most_seconds;
     bool is_timed, cold;
     uint64_t seed;
-    const char *commands[SIDES]; /* that time each side against itself, but for the problem */
+    const char *commands[SIDES]; /* that repeat a failure of each side, less the problem */
     GStringChunk *strings;       /* keeps the reasons of new failures */
 } contest;
 

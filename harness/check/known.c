@@ -191,15 +191,14 @@ static bool expects(const known_entry *entry, symptom kind) {
 
 /* The user's own go first. Then those that test the element do, so that the most exact explanation
  * is the one named. */
+enum { OWN_ENTRY, TESTS_THE_ELEMENT, OTHER_ENTRY, RANKS };
+
 static known_entry *find_explanation(known_issues *k, symptom kind, const mismatch *wrong) {
-    for (int rank = 0; rank < 3 && known_expects(k, kind); rank++)
+    for (int rank = 0; rank < RANKS && known_expects(k, kind); rank++)
         for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
             bool is_tested = wrong && entry->element != LUA_REFNIL;
-            if (expects(entry, kind) &&
-                (entry->is_own ? 0
-                 : is_tested   ? 1
-                               : 2) == rank &&
-                (!is_tested || holds(k, entry, wrong)))
+            int its_rank = entry->is_own ? OWN_ENTRY : is_tested ? TESTS_THE_ELEMENT : OTHER_ENTRY;
+            if (expects(entry, kind) && its_rank == rank && (!is_tested || holds(k, entry, wrong)))
                 return entry;
         }
     return NULL;

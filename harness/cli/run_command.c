@@ -188,7 +188,7 @@ static exit_code run(const void *options, char **words, GError **error) {
                         hash_word(hash_word(list->fingerprint, o->mode), pattern.seed) >> 16);
     g_autofree char *described = describe_options(o, &pattern);
     batch b = {{list, &pattern, same_word(o->impl, "all"), o->jobs ? (int)o->jobs : most.workers,
-                most.is_cramped},
+                most.is_short_of_memory},
                targets,
                result_new(),
                .copy_gbps = NAN,

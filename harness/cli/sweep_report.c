@@ -30,6 +30,10 @@ static status band_status(const sweep_result *r, const band *b) {
     return b->excused ? STATUS_KNOWN : STATUS_PASS;
 }
 
+static effect band_effect(const sweep_result *r, const band *b) {
+    return band_is_gated(b) && band_status(r, b) == STATUS_FAIL ? EFFECT_FAILS : EFFECT_HOLDS;
+}
+
 static void write_extent(table *t, double least, double most) {
     table_float(t, least <= most ? least : NAN);
     table_float(t, least <= most ? most : NAN);
@@ -75,10 +79,7 @@ static bool write_row(table *t, const sweep_result *r, const band *b, GError **e
     table_text(t, r->row.library);
     table_text(t, r->row.isa);
     table_number(t, r->row.threads);
-    table_text(t,
-               effect_names[!b                                                     ? r->row.effect
-                            : band_is_gated(b) && band_status(r, b) == STATUS_FAIL ? EFFECT_FAILS
-                                                                                   : EFFECT_HOLDS]);
+    table_text(t, effect_names[b ? band_effect(r, b) : r->row.effect]);
     table_text(t, r->row.library_path);
     table_text(t, r->row.library_hash);
     table_text(t, r->row.judged_as);

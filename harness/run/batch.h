@@ -18,8 +18,7 @@ typedef struct {
 
 bool batch_run(const batch *b, GError **error);
 
-/* Sets what a row says of the target and its library. The row borrows from
- * `hello`. */
+/* Sets what a row says of the target and its library. The row borrows from `hello`. */
 void describe_target(result *r, const target *t, const greeting *hello);
 
 /* Sets the status, the reason and the known issues, which the row borrows. What is known on

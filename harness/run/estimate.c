@@ -55,7 +55,7 @@ bool check_demand(const problem_list *list, demand *most, GError **error) {
                     at_hand / (1 << 20));
     }
     most->bytes = bytes;
-    most->is_cramped = at_hand < 2 * (memory + least_overhead);
+    most->is_short_of_memory = at_hand < 2 * (memory + least_overhead);
     /* Each worker has all the threads, so more than a few gain nothing. One more may join them to
      * run a problem again. */
     most->workers = (int)CLAMP(at_hand / (memory + usual_overhead) - 1, 1, MIN(usable_cpus(), 4));

@@ -4,9 +4,9 @@
 #include "harness/problem/list.h"
 
 typedef struct {
-    double bytes;    /* the most that one call moves */
-    int workers;     /* that the cores and the memory at hand suffice for */
-    bool is_cramped; /* the memory suffices for only one */
+    double bytes;            /* the most that one call moves */
+    int workers;             /* that the cores and the memory at hand suffice for */
+    bool is_short_of_memory; /* the memory suffices for only one */
 } demand;
 
 /* Refuses by name a problem that needs more memory than there is. */

@@ -25,55 +25,55 @@ struct worker_pool {
     outcome second;
 };
 
-static const char *text_of(const worker_pool *c, size_t index) {
-    return list_at(c->load.problems, index)->text;
+static const char *text_of(const worker_pool *pool, size_t index) {
+    return list_at(pool->load.problems, index)->text;
 }
 
-static const job *job_for(worker_pool *c, size_t index, int implementation, bool is_timed) {
-    const char *text = text_of(c, index);
-    *(char *)mempcpy(c->job.problem, text, strnlen(text, sizeof c->job.problem - 1)) = '\0';
-    c->job.implementation = implementation;
-    c->job.time = is_timed;
-    return &c->job;
+static const job *job_for(worker_pool *pool, size_t index, int implementation, bool is_timed) {
+    const char *text = text_of(pool, index);
+    *(char *)mempcpy(pool->job.problem, text, strnlen(text, sizeof pool->job.problem - 1)) = '\0';
+    pool->job.implementation = implementation;
+    pool->job.time = is_timed;
+    return &pool->job;
 }
 
-static GHashTable *count_siblings(const worker_pool *c) {
+static GHashTable *count_siblings(const worker_pool *pool) {
     GHashTable *counts = g_hash_table_new(hash_siblings, are_siblings);
-    bool is_needed = !c->caches_lead && c->job.check && !c->load.is_cramped;
-    for (size_t i = 0; is_needed && i < c->load.problems->entries->len; i++) {
-        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, text_of(c, i)));
-        g_hash_table_insert(counts, (gpointer)text_of(c, i), GSIZE_TO_POINTER(count + 1));
+    bool is_needed = !pool->caches_lead && pool->job.check && !pool->load.is_short_of_memory;
+    for (size_t i = 0; is_needed && i < pool->load.problems->entries->len; i++) {
+        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, text_of(pool, i)));
+        g_hash_table_insert(counts, (gpointer)text_of(pool, i), GSIZE_TO_POINTER(count + 1));
     }
     return counts;
 }
 
-static member *cached_for(const worker_pool *c, size_t index) {
-    return &c->cached[index / STRIPE % c->cached_count];
+static member *cached_for(const worker_pool *pool, size_t index) {
+    return &pool->cached[index / STRIPE % pool->cached_count];
 }
 
-static worker *first_worker(const worker_pool *c) {
-    return c->caches_lead ? c->cached->worker : c->uncached.worker;
+static worker *first_worker(const worker_pool *pool) {
+    return pool->caches_lead ? pool->cached->worker : pool->uncached.worker;
 }
 
 worker_pool *pool_start(const workload *load, const target *t, GError **error) {
-    g_autoptr(worker_pool) c = g_new(worker_pool, 1);
-    *c = (worker_pool){*load, *t, *t, .job = *load->pattern};
+    g_autoptr(worker_pool) pool = g_new(worker_pool, 1);
+    *pool = (worker_pool){*load, *t, *t, .job = *load->pattern};
     size_t stripes = (load->problems->entries->len + STRIPE - 1) / STRIPE;
-    c->caches_lead = !c->job.time && !load->every_implementation && !load->is_cramped;
-    c->cached_count = c->caches_lead ? MAX(MIN((size_t)load->jobs, stripes), 1) : 1;
-    c->siblings = count_siblings(c);
-    c->cached_target.has_cache = true;
+    pool->caches_lead = !pool->job.time && !load->every_implementation && !load->is_short_of_memory;
+    pool->cached_count = pool->caches_lead ? MAX(MIN((size_t)load->jobs, stripes), 1) : 1;
+    pool->siblings = count_siblings(pool);
+    pool->cached_target.has_cache = true;
     /* No idle thread may spin while another worker is busy, least of all while that is timed. */
-    c->cached_target.shares_cpus |= c->cached_count > 1 || !c->caches_lead;
-    c->uncached_target.shares_cpus |= c->caches_lead;
-    c->uncached = (member){worker_new(&c->uncached_target), g_ptr_array_new()};
-    c->cached = g_new(member, c->cached_count);
-    for (size_t i = 0; i < c->cached_count; i++)
-        c->cached[i] = (member){worker_new(&c->cached_target), g_ptr_array_new()};
-    for (size_t i = 0; c->caches_lead && i < c->cached_count; i++)
-        if (!worker_launch(c->cached[i].worker, error))
+    pool->cached_target.shares_cpus |= pool->cached_count > 1 || !pool->caches_lead;
+    pool->uncached_target.shares_cpus |= pool->caches_lead;
+    pool->uncached = (member){worker_new(&pool->uncached_target), g_ptr_array_new()};
+    pool->cached = g_new(member, pool->cached_count);
+    for (size_t i = 0; i < pool->cached_count; i++)
+        pool->cached[i] = (member){worker_new(&pool->cached_target), g_ptr_array_new()};
+    for (size_t i = 0; pool->caches_lead && i < pool->cached_count; i++)
+        if (!worker_launch(pool->cached[i].worker, error))
             return NULL;
-    return worker_await(first_worker(c), error) ? g_steal_pointer(&c) : NULL;
+    return worker_await(first_worker(pool), error) ? g_steal_pointer(&pool) : NULL;
 }
 
 static void member_clear(member *m) {
@@ -81,18 +81,20 @@ static void member_clear(member *m) {
     g_ptr_array_unref(m->history);
 }
 
-void pool_stop(worker_pool *c) {
-    for (size_t i = 0; i < c->cached_count; i++)
-        worker_dismiss(c->cached[i].worker);
-    member_clear(&c->uncached);
-    for (size_t i = 0; i < c->cached_count; i++)
-        member_clear(&c->cached[i]);
-    g_hash_table_unref(c->siblings);
-    g_free(c->cached);
-    g_free(c);
+void pool_stop(worker_pool *pool) {
+    for (size_t i = 0; i < pool->cached_count; i++)
+        worker_dismiss(pool->cached[i].worker);
+    member_clear(&pool->uncached);
+    for (size_t i = 0; i < pool->cached_count; i++)
+        member_clear(&pool->cached[i]);
+    g_hash_table_unref(pool->siblings);
+    g_free(pool->cached);
+    g_free(pool);
 }
 
-const greeting *pool_greeting(const worker_pool *c) { return worker_greeting(first_worker(c)); }
+const greeting *pool_greeting(const worker_pool *pool) {
+    return worker_greeting(first_worker(pool));
+}
 
 static void explain(outcome *o, const char *line) {
     g_autofree char *longer = g_strconcat(o->reason, "\n", line, NULL);
@@ -100,16 +102,16 @@ static void explain(outcome *o, const char *line) {
 }
 
 /* The replay is made as the repro would be. A hang is not waited out again. */
-static bool find_earlier(worker_pool *c, const member *m, size_t index, outcome *o,
+static bool find_earlier(worker_pool *pool, const member *m, size_t index, outcome *o,
                          GPtrArray *earlier, GError **error) {
     for (guint i = 0; i < m->history->len; i++)
-        if (m->history->pdata[i] != text_of(c, index))
+        if (m->history->pdata[i] != text_of(pool, index))
             g_ptr_array_add(earlier, m->history->pdata[i]);
     replay_verdict verdict = FAILS_ALONE;
-    bool is_timed = o->was_timing || !c->job.check;
+    bool is_timed = o->was_timing || !pool->job.check;
     if (earlier->len > 0 && o->status != STATUS_TIMEOUT && !o->was_killed &&
-        !replay(is_timed ? &c->uncached_target : &c->cached_target,
-                job_for(c, index, o->implementation, is_timed), earlier, &c->record, &verdict,
+        !replay(is_timed ? &pool->uncached_target : &pool->cached_target,
+                job_for(pool, index, o->implementation, is_timed), earlier, &pool->record, &verdict,
                 error))
         return false;
     if (verdict == NEEDS_EARLIER)
@@ -121,45 +123,48 @@ static bool find_earlier(worker_pool *c, const member *m, size_t index, outcome 
     return true;
 }
 
-static bool collect(worker_pool *c, member *m, size_t index, outcome *o, GPtrArray *earlier,
+static bool collect(worker_pool *pool, member *m, size_t index, outcome *o, GPtrArray *earlier,
                     GError **error) {
     if (!worker_collect(m->worker, o, error) ||
-        (status_is_wrong(o->status) && !find_earlier(c, m, index, o, earlier, error)))
+        (status_is_wrong(o->status) && !find_earlier(pool, m, index, o, earlier, error)))
         return false;
     if (m->history->len == LONGEST_HISTORY)
         g_ptr_array_remove_range(m->history, 0, LONGEST_HISTORY / 4);
-    if (!status_is_skip(o->status) && !g_ptr_array_find(m->history, text_of(c, index), NULL))
-        g_ptr_array_add(m->history, (gpointer)text_of(c, index));
+    if (!status_is_skip(o->status) && !g_ptr_array_find(m->history, text_of(pool, index), NULL))
+        g_ptr_array_add(m->history, (gpointer)text_of(pool, index));
     if (o->retires)
         g_ptr_array_set_size(m->history, 0);
     return true;
 }
 
-static void submit_to_cached(worker_pool *c, size_t index) {
-    size_t end = c->caches_lead ? index + c->cached_count * MOST_PENDING : index + 1;
-    end = MIN(end, c->load.problems->entries->len);
-    for (c->submitted = MAX(c->submitted, index); c->submitted < end; c->submitted++)
-        worker_submit(cached_for(c, c->submitted)->worker, job_for(c, c->submitted, 0, false));
+static void submit_to_cached(worker_pool *pool, size_t index) {
+    size_t end = pool->caches_lead ? index + pool->cached_count * MOST_PENDING : index + 1;
+    end = MIN(end, pool->load.problems->entries->len);
+    for (pool->submitted = MAX(pool->submitted, index); pool->submitted < end; pool->submitted++)
+        worker_submit(cached_for(pool, pool->submitted)->worker,
+                      job_for(pool, pool->submitted, 0, false));
 }
 
-bool pool_run(worker_pool *c, size_t index, int implementation, outcome *o, GPtrArray *earlier,
+bool pool_run(worker_pool *pool, size_t index, int implementation, outcome *o, GPtrArray *earlier,
               GError **error) {
     g_ptr_array_set_size(earlier, 0);
-    bool has_sibling = GPOINTER_TO_SIZE(g_hash_table_lookup(c->siblings, text_of(c, index))) > 1;
-    bool uses_cache = c->caches_lead || (has_sibling && implementation == 0);
+    bool has_sibling =
+        GPOINTER_TO_SIZE(g_hash_table_lookup(pool->siblings, text_of(pool, index))) > 1;
+    bool uses_cache = pool->caches_lead || (has_sibling && implementation == 0);
     if (uses_cache) {
-        submit_to_cached(c, index);
-        if (!collect(c, cached_for(c, index), index, o, earlier, error))
+        submit_to_cached(pool, index);
+        if (!collect(pool, cached_for(pool, index), index, o, earlier, error))
             return false;
-        if (status_is_wrong(o->status) || (c->caches_lead && !o->may_be_cached))
+        if (status_is_wrong(o->status) || (pool->caches_lead && !o->may_be_cached))
             return true;
     }
-    worker_submit(c->uncached.worker, job_for(c, index, implementation, c->load.pattern->time));
-    if (!collect(c, &c->uncached, index, &c->second, earlier, error))
+    worker_submit(pool->uncached.worker,
+                  job_for(pool, index, implementation, pool->load.pattern->time));
+    if (!collect(pool, &pool->uncached, index, &pool->second, earlier, error))
         return false;
     /* A known defect that only the cache brought on must not be lost. */
-    if (!uses_cache || !*o->known_ordinary.text || *c->second.known_ordinary.text ||
-        status_is_wrong(c->second.status))
-        *o = c->second;
+    if (!uses_cache || !*o->known_ordinary.text || *pool->second.known_ordinary.text ||
+        status_is_wrong(pool->second.status))
+        *o = pool->second;
     return true;
 }

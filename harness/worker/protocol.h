@@ -26,10 +26,10 @@ typedef struct {
 /* The answer to it. */
 typedef struct {
     qb_identity identity;
-    char files[2 *
-               PATH_MAX]; /* that the code under test came from, one a line, the chosen one first */
-    qb_text judged_as;    /* see known_stand_in() */
-    char error[1024];     /* "" if the worker is ready */
+    /* The paths of the code under test, one a line, the chosen one first. */
+    char files[2 * PATH_MAX];
+    qb_text judged_as; /* see known_stand_in() */
+    char error[1024];  /* "" if the worker is ready */
 } greeting;
 
 typedef enum {

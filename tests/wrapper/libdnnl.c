@@ -2,7 +2,6 @@
  * $WRAPPER_FAULT names the fault, and $WRAPPER_VERSION, such as 3.14.0, the version to report. */
 #include <dlfcn.h>
 #include <oneapi/dnnl/dnnl.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,8 +63,6 @@ dnnl_status_t dnnl_primitive_execute(const_dnnl_primitive_t primitive, dnnl_stre
     calls++;
     if (has_fault("stalls") && calls % 8 == 0)
         usleep(5000);
-    if (has_fault("crashes-when-timed") && calls > 6)
-        raise(SIGSEGV);
     return has_fault("writes-nothing")
                ? dnnl_success
                : REAL(dnnl_primitive_execute)(primitive, stream, nargs, args);
