@@ -40,18 +40,19 @@ if(QBENCH_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS references/*.c drivers/*.c harness/*/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS references/*.c drivers/*.c harness/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/drivers/(backends/.*|[^/]*/onednn\\.c)$")
 list(FILTER core_sources EXCLUDE REGEX "/harness/(cli/[^/]*|worker/main\\.c)$")
 add_library(qbench-core STATIC ${core_sources})
 # These passes turn choices between values into branches, and the loops then do not vectorize.
-file(GLOB vectorized CONFIGURE_DEPENDS references/*.c harness/check/generate.c)
+file(GLOB_RECURSE vectorized CONFIGURE_DEPENDS references/*.c harness/data/generate.c)
 set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre;-fno-tree-sink>")
 target_link_libraries(qbench-core PUBLIC OpenMP::OpenMP_C PkgConfig::GLIB PkgConfig::LUA
     PkgConfig::JANSSON PkgConfig::HWLOC PkgConfig::XXHASH ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 
-include(drivers/onednn/build.cmake)
-include(drivers/native/build.cmake)
+include(drivers/backends/onednn/build.cmake)
+include(drivers/backends/native/build.cmake)
 include(harness/page/build.cmake)
 include(cmake/programs.cmake)
 include(cmake/qbench-add-tests.cmake)

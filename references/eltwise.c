@@ -1,7 +1,7 @@
 /* From the formulas at a point (eltwise_formulas.c) to their images of an interval. */
 #include "references/eltwise.h"
 
-#include "references/vectorize.h"
+#include "references/common/vectorize.h"
 
 const char *eltwise_objection(qb_function f) {
     qb_algorithm plain = plain_algorithm(f.algorithm);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "qbench/backend.h"
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 enum { ALGORITHM_COUNT = QB_CLIP_V2_DST + 1, MOST_LANDMARKS = 4 };
 

@@ -1,8 +1,8 @@
 /* What the eltwise formulas and their limits are built from. */
 #pragma once
 
-#include "references/types.h"
-#include "references/vectorize.h"
+#include "references/common/types.h"
+#include "references/common/vectorize.h"
 
 /* Defines NAME at one input, and NAME_each, a loop over it that the compiler can vectorize. */
 #define FORMULA(name)                                                                              \

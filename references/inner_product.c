@@ -1,7 +1,7 @@
 #include "references/inner_product.h"
 
-#include "references/types.h"
-#include "references/vectorize.h"
+#include "references/common/types.h"
+#include "references/common/vectorize.h"
 
 /* Products of floats are exact in double. The order of the sum is left to the compiler: it moves
  * the result by 2^-29 of what the bounds allow, and on exact data not at all. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 #include <stdint.h>
 

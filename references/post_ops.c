@@ -1,7 +1,7 @@
 #include "references/post_ops.h"
 
+#include "references/common/vectorize.h"
 #include "references/eltwise.h"
-#include "references/vectorize.h"
 
 static bool compares(qb_binary op, double a, double b) {
     bool holds_when_less = op == QB_NE || op == QB_LT || op == QB_LE;

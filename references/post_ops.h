@@ -1,7 +1,7 @@
 #pragma once
 
 #include "qbench/backend.h"
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 /* x after one post-op. `operand` is the old dst for a sum, the second input for a binary, and the
  * weight for a prelu. */

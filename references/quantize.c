@@ -1,6 +1,6 @@
 #include "references/quantize.h"
 
-#include "references/vectorize.h"
+#include "references/common/vectorize.h"
 
 /* x * scale / divisor. If a kernel takes it in two steps, the first may underflow. */
 static inline interval rescaled(interval x, double scale, double divisor) {

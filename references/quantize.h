@@ -1,6 +1,6 @@
 #pragma once
 
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 /* An entry for each element. The last two are of the sum post-op, and 0 without one. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "references/ranges.h"
 
-#include "references/types.h"
+#include "references/common/types.h"
 
 factor range_radius(range r) { return (factor){larger(fabs(r.min), fabs(r.max)), 0}; }
 

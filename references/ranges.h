@@ -3,7 +3,7 @@
 #pragma once
 
 #include "qbench/backend.h"
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 typedef struct {
     double min, max;

@@ -1,7 +1,7 @@
 #include "references/sum.h"
 
-#include "references/types.h"
-#include "references/vectorize.h"
+#include "references/common/types.h"
+#include "references/common/vectorize.h"
 
 enum { BLOCK = 64 };
 

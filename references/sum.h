@@ -1,6 +1,6 @@
 #pragma once
 
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 /* For each of `count` elements, the sum of scales[n] * values[n * stride], accumulated in f32 in
  * any order. */

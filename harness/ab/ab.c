@@ -2,13 +2,13 @@
 
 #include "harness/ab/contest.h"
 #include "harness/base/clock.h"
-#include "harness/measure/machine.h"
 #include "harness/report/columns.h"
 #include "harness/report/summary.h"
 #include "harness/run/batch.h"
 #include "harness/run/environment.h"
 #include "harness/run/estimate.h"
 #include "harness/run/interrupt.h"
+#include "harness/timing/machine.h"
 
 /* The default budget, and the most that it stretches to. */
 enum {

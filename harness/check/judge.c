@@ -1,6 +1,6 @@
 #include "harness/check/judge.h"
 
-#include "harness/check/elements.h"
+#include "harness/data/elements.h"
 #include "harness/problem/layout.h"
 
 enum { WORST_SHOWN = 3, INPUTS_SHOWN = 8 };

@@ -1,8 +1,8 @@
 /* Judges every element of the outputs, and every byte around them. */
 #pragma once
 
-#include "harness/check/fill.h"
-#include "references/types.h"
+#include "harness/data/fill.h"
+#include "references/common/types.h"
 
 typedef struct {
     const operand *output;

@@ -1,7 +1,7 @@
 #include "harness/cli/command.h"
-#include "harness/input/log.h"
-#include "harness/input/lua.h"
-#include "harness/input/words.h"
+#include "harness/input/benchdnn/words.h"
+#include "harness/input/lua/lua.h"
+#include "harness/input/verbose/log.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
-#include "harness/check/known.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
+#include "harness/known/known.h"
 #include "harness/run/worker.h"
 
 static exit_code list_known(const void *options, char **words, GError **error) {

@@ -2,7 +2,7 @@
 
 #include "harness/base/hash.h"
 #include "harness/cli/rerun.h"
-#include "harness/input/words.h"
+#include "harness/input/benchdnn/words.h"
 #include "harness/run/estimate.h"
 
 static bool shard_parse(const field *f, const char *text, void *value, GError **error) {

@@ -19,5 +19,6 @@ typedef struct {
 
 extern const field selection_fields[];
 
-/* The problems that the words give (see harness/input/words.h), narrowed by the options. */
+/* The problems that the words give (see harness/input/benchdnn/words.h), narrowed by the options.
+ */
 problem_list *select_problems(const selection_options *options, char **words, GError **error);

@@ -1,7 +1,7 @@
 #include "harness/cli/overwrite.h"
 
-#include "harness/input/tokens.h"
-#include "harness/input/words.h"
+#include "harness/input/benchdnn/tokens.h"
+#include "harness/input/benchdnn/words.h"
 #include "harness/report/stored.h"
 
 #include <sys/stat.h>

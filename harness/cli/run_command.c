@@ -2,7 +2,6 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/gate/allow.h"
-#include "harness/measure/machine.h"
 #include "harness/problem/driver.h"
 #include "harness/report/junit.h"
 #include "harness/run/batch.h"
@@ -10,6 +9,7 @@
 #include "harness/run/estimate.h"
 #include "harness/run/library.h"
 #include "harness/run/repro.h"
+#include "harness/timing/machine.h"
 #include "harness/track/baseline.h"
 
 typedef enum { MODE_BOTH, MODE_CHECK, MODE_PERF, MODE_LIST } mode;

@@ -1,8 +1,8 @@
 /* Numbers, types and attributes. */
 #include "harness/fuzz/kinds.h"
 
+#include "references/common/types.h"
 #include "references/eltwise.h"
-#include "references/types.h"
 
 void draw_boolean(const drawing *d) {
     g_string_append(d->out, one_in(d->random, 2) ? "true" : "false");

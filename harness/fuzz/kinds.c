@@ -1,7 +1,7 @@
 #include "harness/fuzz/kinds.h"
 
-#include "drivers/compensation.h"
-#include "drivers/ranges.h"
+#include "drivers/quantize/compensation.h"
+#include "drivers/ranges/ranges.h"
 #include "harness/problem/layer.h"
 
 static const char *whole(char *entry) { return entry; }

@@ -2,8 +2,8 @@
 #include "harness/fuzz/simplify.h"
 
 #include "harness/fuzz/kinds.h"
+#include "references/common/types.h"
 #include "references/eltwise.h"
-#include "references/types.h"
 
 typedef struct {
     const problem *original;

@@ -1,7 +1,7 @@
 #include "harness/fuzz/write_up.h"
 
 #include "harness/fuzz/benchdnn_line.h"
-#include "harness/input/lua.h"
+#include "harness/input/lua/lua.h"
 #include "harness/report/output.h"
 #include "harness/run/batch.h"
 #include "harness/run/interrupt.h"

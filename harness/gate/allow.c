@@ -1,7 +1,7 @@
 #include "harness/gate/allow.h"
 
 #include "harness/base/paths.h"
-#include "harness/check/known.h"
+#include "harness/known/known.h"
 
 static bool check_word(const char *word, GError **error) {
     static const char *const words[] = {"known", "still-wrong", "unsupported", "inconclusive"};

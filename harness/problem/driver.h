@@ -1,9 +1,9 @@
 /* A driver is a constant table that says what a problem is. The harness owns the loop. */
 #pragma once
 
+#include "harness/data/fill_spec.h"
 #include "harness/problem/plan.h"
-#include "harness/problem/recipe.h"
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 /* Elements are generated, read and judged in chunks of at most this many. */
 enum { CHUNK = 512 };

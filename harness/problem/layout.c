@@ -1,6 +1,6 @@
 #include "harness/problem/layout.h"
 
-#include "references/types.h"
+#include "references/common/types.h"
 
 #include <glib.h>
 

@@ -3,8 +3,8 @@
 #include "harness/problem/driver.h"
 #include "harness/problem/layout.h"
 #include "harness/problem/placement.h"
+#include "references/common/types.h"
 #include "references/eltwise.h"
-#include "references/types.h"
 
 void plan_object(plan *pl, plan_state state, const char *format, ...) {
     /* A mistake in the input must be reported even if the problem would be skipped. */

@@ -1,7 +1,7 @@
 #include "harness/problem/attributes.h"
 
+#include "references/common/types.h"
 #include "references/eltwise.h"
-#include "references/types.h"
 
 const char *const binary_names[QB_GE + 1] = {"add", "sub", "mul", "div", "min", "max",
                                              "eq",  "ne",  "lt",  "le",  "gt",  "ge"};

@@ -1,6 +1,6 @@
 #include "harness/problem/attributes.h"
 
-#include "references/types.h"
+#include "references/common/types.h"
 
 const char *const quantized_tensor_names[QB_DST + 1] = {"src", "wei", "dst"};
 

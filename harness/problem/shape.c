@@ -1,6 +1,6 @@
 #include "harness/problem/shape.h"
 
-#include "references/types.h"
+#include "references/common/types.h"
 
 bool parse_numbers(const char *text, shape *numbers, GError **error) {
     g_autofree char *lower = g_ascii_strdown(text, -1);

@@ -1,9 +1,9 @@
 #include "harness/run/estimate.h"
 
-#include "harness/check/fill.h"
-#include "harness/measure/memory.h"
+#include "harness/data/fill.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/target.h"
+#include "harness/timing/memory.h"
 
 typedef struct {
     double cost;   /* of checking it, in about nanoseconds */

@@ -1,6 +1,6 @@
 #include "harness/sweep/band.h"
 
-#include "references/interval.h"
+#include "references/common/interval.h"
 
 const char *const band_kind_names[BAND_NAN + 1] = {"normal", "denormal", "zero", "infinity", "nan"};
 

@@ -1,8 +1,8 @@
 #include "harness/sweep/block.h"
 
-#include "harness/check/elements.h"
+#include "harness/data/elements.h"
 #include "harness/sweep/errors.h"
-#include "references/types.h"
+#include "references/common/types.h"
 
 typedef struct {
     const sweep_kernel *k;

@@ -1,6 +1,6 @@
 #include "harness/sweep/codes.h"
 
-#include "references/types.h"
+#include "references/common/types.h"
 
 /* A job this long is over well within any time-out. */
 enum { LONGEST_RUN = 1 << 22 };

@@ -1,7 +1,7 @@
 #include "harness/sweep/errors.h"
 
-#include "references/types.h"
-#include "references/vectorize.h"
+#include "references/common/types.h"
+#include "references/common/vectorize.h"
 
 static inline bool plainly_inside(interval x, double got) {
     return (got >= x.low) & (got <= x.high) & (fabs(got - x.value) < DBL_MAX);

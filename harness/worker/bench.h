@@ -1,7 +1,7 @@
 /* What a worker has on hand: an open backend, and one problem with its kernel and its tensors. */
 #pragma once
 
-#include "harness/check/known.h"
+#include "harness/known/known.h"
 #include "harness/worker/protocol.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "harness/worker/jobs.h"
 
 #include "harness/base/hash.h"
-#include "harness/measure/turn.h"
 #include "harness/sweep/block.h"
+#include "harness/timing/turn.h"
 
 static uint64_t hash_outputs(const plan *pl) {
     uint64_t hash = 0;

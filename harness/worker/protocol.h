@@ -2,8 +2,8 @@
  * structs, one to a packet. */
 #pragma once
 
-#include "harness/measure/turn.h"
 #include "harness/problem/result.h"
+#include "harness/timing/turn.h"
 
 #include <limits.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 /* The input is a batch file named "a". What follows a '~' is a second one, named "b". Both are
  * written to the working folder. */
-#include "harness/input/words.h"
+#include "harness/input/benchdnn/words.h"
 #include "tests/fuzz/harness.h"
 
 enum { MOST_COMMAS = 16 };

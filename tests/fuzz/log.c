@@ -1,5 +1,5 @@
 /* The input is a verbose log. */
-#include "harness/input/log.h"
+#include "harness/input/verbose/log.h"
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

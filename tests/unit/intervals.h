@@ -1,7 +1,7 @@
 /* What the tests of references/ have in common. */
 #pragma once
 
-#include "references/types.h"
+#include "references/common/types.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,4 +1,4 @@
-#include "harness/input/lua.h"
+#include "harness/input/lua/lua.h"
 
 #include "harness/problem/driver.h"
 

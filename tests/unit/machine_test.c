@@ -1,4 +1,4 @@
-#include "harness/measure/machine.h"
+#include "harness/timing/machine.h"
 
 #include <glib.h>
 #include <glib/gstdio.h>

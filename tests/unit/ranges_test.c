@@ -1,5 +1,5 @@
+#include "references/common/types.h"
 #include "references/ranges.h"
-#include "references/types.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

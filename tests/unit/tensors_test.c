@@ -1,11 +1,11 @@
 /* Layouts, generated data, fenced buffers and the memory at hand. */
-#include "harness/check/elements.h"
-#include "harness/check/generate.h"
-#include "harness/check/store.h"
-#include "harness/measure/memory.h"
+#include "harness/data/buffer_cache.h"
+#include "harness/data/elements.h"
+#include "harness/data/generate.h"
 #include "harness/problem/layout.h"
 #include "harness/problem/list.h"
-#include "references/types.h"
+#include "harness/timing/memory.h"
+#include "references/common/types.h"
 
 #include <glib/gstdio.h>
 #include <setjmp.h>

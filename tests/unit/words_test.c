@@ -1,5 +1,5 @@
 #include "harness/fuzz/draw.h"
-#include "harness/input/words.h"
+#include "harness/input/benchdnn/words.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "faulty.h"
 
-#include "references/vectorize.h"
+#include "references/common/vectorize.h"
 
 /* Element (i, j) is at i * row + j * column. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "faulty.h"
 
-#include "harness/check/elements.h"
+#include "harness/data/elements.h"
 #include "harness/problem/layout.h"
-#include "references/types.h"
+#include "references/common/types.h"
 
 double narrowed(double x, double bits) {
     return isnormal(x) ? to_multiple(x, binade(x) * two_to(-(int)bits)) : x;

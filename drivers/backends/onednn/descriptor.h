@@ -1,0 +1,27 @@
+/* From tensors to oneDNN's memory descriptors, and back. */
+#pragma once
+
+#include "drivers/backends/onednn/kernel.h"
+
+GHashTable *list_tags(void);
+
+dnnl_data_type_t data_type(qb_type type);
+
+/* Whether the library chooses the layout. */
+bool is_open(const qb_tensor *t);
+
+/* The caller frees it. The dims in `runtime_mask` are left to be known at execution. */
+descriptor describe_tensor(kernel *k, const qb_tensor *t, int runtime_mask);
+
+/* By the tensor's strides, whatever its tag. */
+descriptor describe_plain(kernel *k, const qb_tensor *t);
+
+/* Gives the tensor the layout that the library chose. False if that is opaque, or holds more than
+ * the elements. */
+bool adopt_layout(qb_tensor *t, const_descriptor chosen);
+
+/* Of the elements and their padding. A 4-bit element counts as a byte. */
+size_t span_in_bytes(const qb_tensor *t, const qb_layout *layout);
+
+/* A dim rounded up to whole blocks. */
+int64_t padded_size(const qb_layout *layout, int dim, int64_t size);

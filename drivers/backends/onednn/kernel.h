@@ -1,0 +1,90 @@
+/* A primitive with its arguments, and the steps by which a binding describes one. */
+#pragma once
+
+#include "drivers/backends/onednn/api.h"
+#include "drivers/backends/onednn/scratchpad.h"
+
+#include <glib.h>
+
+typedef struct {
+    dnnl_engine_t engine;
+    dnnl_stream_t stream;
+    GHashTable *tags; /* from the spelling of each dnnl_format_tag_t to its value */
+} library;
+
+typedef struct {
+    qb_tensor *tensor; /* NULL for the scratchpad */
+    descriptor md;
+    /* Where the primitive cannot use the tensor as it is, a reorder fills a copy. */
+    dnnl_primitive_t repack;
+    dnnl_memory_t original;
+} argument;
+
+/* What becomes of a tensor whose layout the library chooses. */
+typedef enum { ADOPT_LAYOUTS, REPACK_INPUTS } layout_policy;
+
+struct kernel {
+    const library *library;
+    const qb_op *op;
+    layout_policy policy;
+    /* Of the first step that failed. Later steps do nothing, so a binding need not check each. */
+    qb_status status;
+    qb_text *reason;
+    int tensors_used, parameters_used;
+
+    dnnl_primitive_attr_t attributes;
+    dnnl_primitive_desc_t description;
+    dnnl_primitive_t primitive;
+    int count;
+    argument *arguments;
+    dnnl_exec_arg_t *memories; /* one for each argument */
+    scratchpad scratchpad;
+
+    /* 2.x alone: what its one output scale leaves to be done by other means. */
+    float sum_divisor;
+    qb_function last_post_op; /* a multiplication by its alpha */
+    qb_tensor *stand_in_bias; /* in one allocation with its data */
+
+    /* Both may be NULL. */
+    void (*before_bind)(const kernel *k);
+    void (*after_execute)(const kernel *k);
+};
+
+/* As in qb_backend, whose create() is the first two. A kernel that was described must be destroyed.
+ */
+qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy policy,
+                          kernel **result, qb_text *answer);
+qb_status kernel_build(kernel *k, qb_text *reason);
+qb_status kernel_bind(kernel *k, qb_text *reason);
+qb_status kernel_execute(kernel *k, qb_text *reason);
+void kernel_destroy(kernel *k);
+
+/* A binding is `void describe_DRIVER(kernel *k)`, in a file of its own. It takes the tensors and
+ * the parameters that it knows, and makes k->description. The attributes are set already. */
+#include "drivers/registry.h"
+#define DECLARE_BINDING(name) void describe_##name(kernel *k);
+DRIVERS(DECLARE_BINDING)
+
+/* Makes a tensor the primitive's argument `id`. NULL if the operation has no such tensor. */
+descriptor take(kernel *k, qb_role role, int index, int id);
+
+/* The same for a tensor that the library is to see as a plain array. */
+void take_flat(kernel *k, qb_tensor *t, int id);
+
+/* 0 if it is absent. */
+double take_parameter(kernel *k, const char *name);
+
+/* For a primitive that has no list of implementations to walk. */
+bool wants_first_implementation(kernel *k);
+
+static inline bool is_sound(const kernel *k) { return k->status == QB_OK; }
+
+static inline dnnl_prop_kind_t forward_kind(const qb_op *op) {
+    return op->direction == QB_TRAINING ? dnnl_forward_training : dnnl_forward_inference;
+}
+
+/* The summary groups rows by reason, so a reason names no size. */
+void refuse(kernel *k, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Records the status of a step in creation; `subject` is such as "the layout". */
+bool succeeds(kernel *k, dnnl_status_t status, const char *subject);

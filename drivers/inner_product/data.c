@@ -1,0 +1,80 @@
+#include "drivers/inner_product/data.h"
+
+#include "references/common/types.h"
+
+static int64_t reduction_length(const plan *pl) {
+    const qb_tensor *left = pl->tensors[0];
+    if (pl->op.direction == QB_BACKWARD_WEIGHTS)
+        return left->dims[0];
+    return qb_element_count(left) / MAX(left->dims[0], 1);
+}
+
+static bool in_integers(const plan *pl) {
+    return types[pl->tensors[0]->type].is_integer && types[pl->tensors[1]->type].is_integer;
+}
+
+/* The largest product of two factors on exact data. A float sum must stay on its grid. An 8-bit
+ * result should mostly stay short of saturation, which would hide any error: K terms of at most P
+ * add up to about P sqrt(K) / 3. */
+static double largest_term(const plan *pl) {
+    const problem *p = pl->problem;
+    double length = (double)MAX(reduction_length(pl), 1);
+    double term = in_integers(pl) ? INFINITY : smaller(GRID_LIMIT / length, 256);
+    if (types[pl->tensors[2]->type].bits > 8)
+        return term;
+    double gain = scale_size(p, QB_SRC) * scale_size(p, QB_WEIGHTS) / scale_size(p, QB_DST);
+    return smaller(term, 3 * 80 / sqrt(length) / gain);
+}
+
+/* Without VNNI two neighbouring products may saturate in 16 bits. They cannot if the weights keep
+ * within [-64, 63], or a u8 source within 127. The passes take one way each. */
+static recipe int8_factor(const plan *pl, const operand *o, data_kind kind) {
+    bool narrows_src = kind == DATA_EXACT && pl->tensors[0]->type == QB_U8;
+    bool is_src = o == pl->operands;
+    if ((pl->int8_pairs_saturate || kind == DATA_ORDINARY) && is_src == narrows_src)
+        return recipe_even(o->initial_type, -64, is_src ? 127 : 63);
+    return recipe_even(o->initial_type, -INFINITY, INFINITY);
+}
+
+recipe product_recipe(const plan *pl, const operand *o, data_kind kind) {
+    qb_type type = o->initial_type;
+    if (!o->is_reduced) {
+        bool is_wide =
+            type == QB_S32 && kind == DATA_FULL_RANGE && types[pl->tensors[2]->type].bits > 8;
+        return recipe_usual(type, kind, is_wide ? 0x1p20 : 32);
+    }
+    double term = largest_term(pl);
+    if (in_integers(pl) && (kind != DATA_EXACT || term > 64 * 64))
+        return int8_factor(pl, o, kind);
+    if (kind != DATA_EXACT)
+        return recipe_usual(type, kind, 1);
+    /* The second factor is the large tensor: few choices let problems share it. */
+    double second = term > 256 ? 32 : term >= 16 ? 4 : 1;
+    double size = o == pl->operands ? larger(binade(term / second), 1) : second;
+    return recipe_grid(type, 1, -size, size);
+}
+
+static double roundoff_of(qb_type type) {
+    return types[type].is_integer ? UNIT_ROUNDOFF
+                                  : larger(UNIT_ROUNDOFF, two_to(-1 - types[type].mantissa_bits));
+}
+
+reduction product_reduction(const plan *pl) {
+    const qb_op *op = &pl->op;
+    qb_type src = pl->tensors[0]->type;
+    reduction how = {.length = reduction_length(pl),
+                     .in_integers = in_integers(pl),
+                     .sum_roundoff = UNIT_ROUNDOFF};
+    how.on_grid = pl->pass % 2 == 0 && (double)how.length <= GRID_LIMIT &&
+                  !plan_find(pl, QB_ZERO_POINTS, QB_SRC) &&
+                  !plan_find(pl, QB_ZERO_POINTS, QB_WEIGHTS);
+    if (op->accumulation == QB_ACCUMULATE_RELAXED || op->accumulation == QB_ACCUMULATE_ANY)
+        how.sum_roundoff = larger(roundoff_of(src), roundoff_of(pl->tensors[2]->type));
+    else if (op->accumulation == QB_ACCUMULATE_F16)
+        how.sum_roundoff = roundoff_of(QB_F16);
+    /* tf32 has the mantissa of f16. */
+    if (src == QB_F32 && op->fpmath != QB_FPMATH_STRICT)
+        how.input_roundoff = roundoff_of(
+            op->fpmath == QB_FPMATH_BF16 || op->fpmath == QB_FPMATH_ANY ? QB_BF16 : QB_F16);
+    return how;
+}

@@ -1,0 +1,83 @@
+#include "drivers/ranges/ranges.h"
+
+#include "references/common/types.h"
+
+/* Passes before the first one with a new range. */
+enum { STEADY_PASSES = 2 };
+
+const stated_range *stated(const plan *pl, qb_range which) {
+    return &OWN_OF(ranges, pl->problem)->of[which];
+}
+
+double convention_of(const plan *pl) {
+    return OWN_OF(ranges, pl->problem)->convention ? 127 : 127.5;
+}
+
+void hand_over_ranges(plan *pl, const driver *ranged) {
+    for (qb_range which = 0; which <= QB_DST_RANGE; which++)
+        if (stated(pl, which)->source)
+            pl->checker = ranged;
+    if (pl->checker == ranged)
+        ranged->plan(pl);
+}
+
+void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]) {
+    static const char *const needs[] = {"no range", "a range of MIN:MAX", "the range data",
+                                        "the range per_oc"};
+    const shape two = {1, {2}};
+    for (int i = 0; i < pl->op.tensor_count; i++)
+        if (pl->tensors[i]->role >= QB_OPERAND)
+            plan_object(pl, PLAN_MEANINGLESS,
+                        "ranges leave no room for scales, zero points, operands or compensation");
+    for (qb_range which = 0; which <= QB_DST_RANGE; which++) {
+        if (stated(pl, which)->source != wanted[which])
+            plan_object(pl, PLAN_MEANINGLESS, "ranges: with these types, %s takes %s",
+                        range_names[which], needs[wanted[which]]);
+        if (stated(pl, which)->source == RANGE_GIVEN) {
+            plan_input(pl, QB_RANGE, (int)which, QB_F32, &two, &(tag){"a"}, NO_PLACE);
+            pl->passes++;
+        }
+    }
+    const operand *dst = plan_find(pl, QB_DST, 0);
+    if (dst && types[dst->tensor.type].is_integer)
+        plan_output(pl, QB_OUTPUT_RANGE, QB_F32, &two, &(tag){"a"}, NO_PLACE);
+    plan_parameter(pl, "convention", convention_of(pl));
+}
+
+/* Each later pass moves one more range, and only the end that sets its step. Were all to move at
+ * once, a cache key that lacks one of them would still look right. */
+recipe range_recipe(const plan *pl, const operand *o, data_kind kind) {
+    const stated_range *r = stated(pl, (qb_range)o->tensor.index);
+    recipe listed = {RECIPE_LISTED, 2, .landmarks = {r->min, r->max}};
+    int turn = STEADY_PASSES;
+    for (const operand *earlier = pl->operands; earlier < o; earlier++)
+        turn += earlier->tensor.role == QB_RANGE;
+    if (kind != DATA_ORDINARY && pl->pass >= turn)
+        listed.landmarks[r->max > -r->min] *= 1.125;
+    return listed;
+}
+
+double stated_step(const plan *pl, qb_range which, qb_type type) {
+    range r = {stated(pl, which)->min, stated(pl, which)->max};
+    return range_step(type, range_radius(r), convention_of(pl)).value;
+}
+
+range given_range(const plan *pl, qb_range which) {
+    const operand *o = plan_find(pl, QB_RANGE, (int)which);
+    const float *ends = o ? o->initial : (const float[]){0, 0};
+    return (range){ends[0], ends[1]};
+}
+
+factor given_step(const plan *pl, qb_range which, qb_type type) {
+    return range_step(type, range_radius(given_range(pl, which)), convention_of(pl));
+}
+
+void expect_range(range r, interval *expected) {
+    expected[0] = exactly(r.min);
+    expected[1] = exactly(r.max);
+}
+
+void expect_symmetric_range(factor radius, interval *expected) {
+    expected[0] = multiplied(exactly(-1), radius);
+    expected[1] = multiplied(exactly(1), radius);
+}

@@ -1,0 +1,33 @@
+/* Gives the tensors of a plan their memory and their contents. */
+#pragma once
+
+#include "harness/data/buffer_cache.h"
+
+typedef struct {
+    plan *plan;
+    store *store;
+    uint64_t seed;
+    buffer *buffers[QB_MAX_TENSORS]; /* what each tensor's `data` lies in */
+} workspace;
+
+/* Each is false if memory ran out. */
+
+/* Scales and zero points, which a kernel may take in when it is created. */
+bool fill_parameters(workspace *w);
+
+/* All the rest, for plan->pass. */
+bool fill_tensors(workspace *w, data_kind kind);
+
+/* Puts back what the outputs held before the kernel ran, where it reads them. */
+void refill_outputs(const workspace *w);
+
+/* What lies in every byte of an output that is no element and no padding. */
+uint8_t poison_byte(const plan *pl, const operand *output);
+
+/* The tensor with its padding counted as elements. */
+qb_tensor with_padding(const qb_tensor *t);
+
+void set_every_element(const qb_tensor *t, void *data, uint32_t code);
+
+/* The most memory that filling and checking can need. */
+double memory_needed(const plan *pl);

@@ -1,0 +1,63 @@
+#include "harness/data/fill_spec.h"
+
+#include "references/common/types.h"
+
+static recipe within_type(recipe_kind kind, qb_type type, double low, double high) {
+    return (recipe){.kind = kind,
+                    .low = larger(low, types[type].lowest),
+                    .high = smaller(high, types[type].highest)};
+}
+
+recipe recipe_grid(qb_type type, double step, double low, double high) {
+    recipe r = within_type(RECIPE_GRID, type, low, high);
+    r.step = types[type].is_integer ? larger(step, 1) : step;
+    r.low = ceil(r.low / r.step) * r.step;
+    r.high = larger(r.low, floor(r.high / r.step) * r.step);
+    return r;
+}
+
+recipe recipe_even(qb_type type, double low, double high) {
+    return types[type].is_integer ? recipe_grid(type, 1, low, high)
+                                  : within_type(RECIPE_EVEN, type, low, high);
+}
+
+recipe recipe_wide(qb_type type, double typical, double limit) {
+    recipe r = within_type(RECIPE_WIDE, type, -limit, limit);
+    r.typical = smaller(typical, r.high);
+    r.landmark_count = 1;
+    return r;
+}
+
+recipe recipe_usual(qb_type type, data_kind kind, double size) {
+    if (types[type].is_integer && types[type].bits <= 8)
+        return recipe_even(type, -INFINITY, INFINITY);
+    if (kind == DATA_EXACT)
+        return recipe_grid(type, binade(size) / 64, -size, size);
+    return recipe_even(type, -size, size);
+}
+
+recipe recipe_spanning(qb_type type, data_kind kind, double typical, double limit) {
+    typical = smaller(larger(typical, 0x1p-100), smaller(limit, types[type].highest));
+    if (kind == DATA_FULL_RANGE)
+        return recipe_wide(type, typical, limit);
+    if (kind == DATA_ORDINARY || (types[type].is_integer && types[type].bits <= 8 && typical > 64))
+        return recipe_usual(type, kind, typical);
+    /* 13 bits: enough for ties in f16, and few enough that sums and short scales stay exact. */
+    double size = types[type].is_integer ? larger(typical, 8) : typical;
+    return recipe_grid(type, binade(size) / 4096, -size, size);
+}
+
+double typical_size(qb_type type) { return smaller(1.25 * types[type].highest, 320); }
+
+double scale_size(const problem *p, qb_role tensor) {
+    const quantizer *q = &p->scales.of[tensor];
+    if (q->mask == 0)
+        return q->value != 0 ? fabs(q->value) : 1;
+    /* Weights' scales bring a long integer sum back to the size of its inputs. */
+    return tensor == QB_WEIGHTS && types[q->type].bias >= types[QB_F16].bias ? 0x1p-10 : 1;
+}
+
+void recipe_add_landmark(recipe *r, double x) {
+    if (r->landmark_count < RECIPE_LANDMARKS && x >= r->low && x <= r->high)
+        r->landmarks[r->landmark_count++] = x;
+}

@@ -1,0 +1,137 @@
+#include "harness/data/generate.h"
+
+#include "harness/base/hash.h"
+#include "references/common/types.h"
+#include "references/common/vectorize.h"
+
+/* Every chunk has a 64-bit key of its own, so the data has no period. Within it a 32-bit mixer
+ * (the finalizer of MurmurHash3) is enough, and vectorizes. */
+VECTORIZED static void random_words(uint64_t key, int count, uint32_t *words) {
+    for (int i = 0; i < count; i++) {
+        uint32_t x = (uint32_t)i * 0x9e3779b9U + (uint32_t)key;
+        x = (x ^ x >> 16 ^ (uint32_t)(key >> 32)) * 0x85ebca6bU;
+        x = (x ^ x >> 13) * 0xc2b2ae35U;
+        words[i] = x ^ x >> 16;
+    }
+}
+
+/* In [0, 1). */
+static inline double fraction(uint32_t word) { return (int32_t)word * 0x1p-32 + 0.5; }
+
+static inline float from_bits(uint32_t bits) {
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+static inline uint32_t to_bits(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+VECTORIZED static void on_grid(recipe r, const uint32_t *words, int count, double *values) {
+    double points = (r.high - r.low) / r.step + 1;
+    for (int i = 0; i < count; i++)
+        values[i] =
+            smaller(r.low + to_multiple(fraction(words[i]) * points - 0.5, 1) * r.step, r.high);
+}
+
+VECTORIZED static void evenly(recipe r, const uint32_t *words, int count, double *values) {
+    for (int i = 0; i < count; i++)
+        values[i] = r.low + fraction(words[i]) * (r.high - r.low);
+}
+
+/* Of 16 values: 8 from the whole range, 6 of every magnitude, and one at or near each end. */
+VECTORIZED static void wide_integers(recipe r, int bits, const uint32_t *words,
+                                     const uint32_t *choices, int count, double *values) {
+    for (int i = 0; i < count; i++) {
+        uint32_t kind = choices[i] & 15, shift = (choices[i] >> 4) & (uint32_t)(bits - 1);
+        double x = r.low - 0.5 + fraction(words[i]) * (r.high - r.low + 1);
+        double shrunk = x * from_bits((127 - shift) << 23), inward = (int32_t)(words[i] & 1);
+        values[i] = kind < 8     ? x
+                    : kind < 14  ? shrunk
+                    : kind == 14 ? r.low + inward
+                                 : r.high - inward;
+    }
+}
+
+/* Of 16 values: 4 within the typical size and 4 within an eighth of it; 2 from 2^-24 to 2^7 times
+ * it; 2 of any magnitude; 3 cut to a short mantissa, which makes ties for every narrower type; and
+ * a landmark. Half of the last four are then moved by one ULP. */
+VECTORIZED static void wide_floats(recipe r, float least, const uint32_t *words,
+                                   const uint32_t *choices, int count, double *restrict values) {
+    float typical = (float)r.typical, most = (float)larger(r.high, -r.low);
+    float landmarks[RECIPE_LANDMARKS];
+    for (int i = 0; i < RECIPE_LANDMARKS; i++)
+        landmarks[i] = (float)r.landmarks[i % r.landmark_count];
+    uint32_t sign_kept = r.low >= 0 ? INT32_MAX : UINT32_MAX;
+    uint32_t least_exponent = to_bits(least) >> 23;
+    uint32_t exponents = (to_bits(most) >> 23) - least_exponent + 1;
+    for (int i = 0; i < count; i++) {
+        uint32_t word = words[i], kind = choices[i] & 15, pick = choices[i] >> 16;
+        uint32_t sign_and_mantissa = word & 0x807fffffU, nudge = choices[i] >> 4 & 3;
+        float body = (float)(int32_t)word * 0x1p-31F * typical;
+        float near = from_bits(sign_and_mantissa | (103 + (pick & 31)) << 23) * typical;
+        float far =
+            from_bits(sign_and_mantissa | (least_exponent + (pick * exponents >> 16)) << 23);
+        uint32_t cut = to_bits(body) & UINT32_MAX << (12 + (pick * 11 >> 16));
+        uint32_t landmark = to_bits(landmarks[pick % RECIPE_LANDMARKS]);
+        uint32_t special = kind < 15 ? cut : landmark;
+        uint32_t step = (nudge == 2 ? 1U : 0U) - (nudge == 3 ? 1U : 0U);
+        special += special << 1 == 0 ? 0 : step;
+        float x = kind < 12 ? far : from_bits(special);
+        x = kind < 10 ? near : x;
+        x = kind < 8 ? body * (kind < 4 ? 1 : 0.125F) : x;
+        x = fabsf(x) < least ? 0 : from_bits(to_bits(x) & sign_kept);
+        values[i] = smaller(larger(x, r.low), r.high);
+    }
+}
+
+static void scales(recipe r, chunk part, const uint32_t *words, double *values) {
+    for (int i = 0; i < part.count; i++) {
+        double power = binade(r.typical) * two_to((int)(words[i] % 5) - 2);
+        values[i] = (part.first + i) % 2 ? power * (1 + fraction(words[i])) : power;
+    }
+}
+
+/* Even a tensor of a few elements holds the landmarks, or the ends of an integer type. */
+static void place_landmarks(const recipe *r, qb_type type, int count, double *values) {
+    const double ends[] = {r->low, r->high};
+    const double *landmarks = types[type].is_integer ? ends : r->landmarks;
+    int left = types[type].is_integer ? 2 : r->landmark_count;
+    for (int i = 1; i < count && left > 0; i += 2)
+        values[i] = landmarks[--left];
+}
+
+void generate(const recipe *r, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
+    uint32_t words[CHUNK], choices[CHUNK];
+    double values[CHUNK];
+    key = hash_word(key, (uint64_t)part.first);
+    random_words(key, part.count, words);
+    switch (r->kind) {
+    case RECIPE_GRID:
+        on_grid(*r, words, part.count, values);
+        break;
+    case RECIPE_EVEN:
+        evenly(*r, words, part.count, values);
+        break;
+    case RECIPE_WIDE:
+        random_words(hash_word(key, 1), part.count, choices);
+        if (types[type].is_integer)
+            wide_integers(*r, types[type].bits, words, choices, part.count, values);
+        else
+            wide_floats(*r, (float)larger(FLT_MIN, type_ulp(&types[type], 0) / 2), words, choices,
+                        part.count, values);
+        if (part.first == 0)
+            place_landmarks(r, type, part.count, values);
+        break;
+    case RECIPE_SCALES:
+        scales(*r, part, words, values);
+        break;
+    case RECIPE_LISTED:
+        for (int i = 0; i < part.count; i++)
+            values[i] = r->landmarks[(part.first + i) % r->landmark_count];
+    }
+    type_encode(type, values, part.count, codes);
+}

@@ -1,0 +1,261 @@
+#include "harness/input/lua/calls.h"
+
+#include "harness/input/lua/pattern.h"
+#include "harness/problem/driver.h"
+#include "harness/problem/list.h"
+
+#include <math.h>
+#include <string.h>
+
+#define AXIS "each"
+
+enum { DEEPEST = 16, MOST_CALL_MIB = 200, PIECE_BYTES = 200 };
+
+/* One call on its way from Lua tables into a pattern. Each add_*() takes the top of the stack. */
+typedef struct {
+    lua_State *lua;
+    const driver *driver;
+    pattern *end;
+    size_t bytes; /* of the pattern, which the limit on Lua's memory does not cover */
+    int depth;
+} call;
+
+/* What a value is a part of. */
+typedef struct {
+    const char *key; /* NULL for a table of keys */
+    const value_type *type;
+    char within; /* the joiner of the list around it */
+} slot;
+
+static const field name_field = {"name", &text_value}, calls_field = {"calls", &float_value};
+
+/* The entries of a scale or a post-op, such as { "sum", 0.5 }. */
+static const value_type attribute_entry = {.joiner = ':'};
+
+static void add(call *c, slot s);
+
+static void add_text(call *c, const char *text) {
+    c->bytes += strlen(text);
+    if (c->bytes > (size_t)MOST_CALL_MIB << 20)
+        sandbox_refuse(c->lua, "the call's tables are past the limit of %d MiB", MOST_CALL_MIB);
+    g_string_append(c->end->text, text);
+}
+
+/* Counts the entries 1..n of the table on top, and puts its string keys in `names` if given. */
+static lua_Integer survey(lua_State *lua, const char *what, GPtrArray *names) {
+    if (luaL_getmetafield(lua, -1, "__index") != LUA_TNIL)
+        sandbox_refuse(lua, "%s: keys inherited through __index are not read", what);
+    lua_Integer count = 0, last = 0;
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+        if (lua_isinteger(lua, -2) && lua_tointeger(lua, -2) > 0) {
+            count++;
+            last = MAX(last, lua_tointeger(lua, -2));
+        } else if (names && lua_type(lua, -2) == LUA_TSTRING) {
+            g_ptr_array_add(names, (gpointer)lua_tostring(lua, -2));
+        } else {
+            sandbox_refuse(lua, "%s: takes a list here, not a table with the key '%.80s'", what,
+                           luaL_tolstring(lua, -2, NULL));
+        }
+    }
+    if (count != last)
+        sandbox_refuse(lua, "%s: an entry of the list is nil", what);
+    return count;
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_axis(call *c, slot s) {
+    lua_getiuservalue(c->lua, -1, 1);
+    lua_Integer count = (lua_Integer)lua_rawlen(c->lua, -1);
+    pattern *piece = c->end;
+    for (lua_Integer i = 1; i <= count; i++) {
+        if (count > 1)
+            c->end = pattern_add_choice(piece);
+        c->bytes += PIECE_BYTES;
+        lua_rawgeti(c->lua, -1, i);
+        add(c, s);
+    }
+    if (count > 1)
+        c->end = piece->rest;
+    lua_pop(c->lua, 1);
+}
+
+static const field *find_key(call *c, const char *name) {
+    if (same_word(name, name_field.name))
+        return &name_field;
+    if (same_word(name, calls_field.name))
+        return &calls_field;
+    const field *f = field_find(c->driver->fields, name, "key", NULL);
+    if (f)
+        return f;
+    GPtrArray *names = g_ptr_array_new();
+    for (f = c->driver->fields; f->name; f++)
+        g_ptr_array_add(names, g_strdelimit(g_strdup(f->name), "-", '_'));
+    g_ptr_array_add(names, (gpointer)name_field.name);
+    g_ptr_array_add(names, (gpointer)calls_field.name);
+    GError *error = NULL;
+    fail_unknown(&error, "key", name, names);
+    sandbox_refuse(c->lua, "%s", error->message);
+}
+
+static void add_keys(call *c) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    lua_Integer groups = survey(c->lua, c->driver->name, names);
+    for (lua_Integer i = 1; i <= groups; i++) {
+        lua_rawgeti(c->lua, -1, i);
+        add(c, (slot){0});
+    }
+    g_ptr_array_sort(names, by_text);
+    for (guint i = 0; i < names->len; i++) {
+        const field *f = find_key(c, names->pdata[i]);
+        add_text(c, "\n");
+        add_text(c, f->name);
+        add_text(c, "=");
+        lua_getfield(c->lua, -1, names->pdata[i]);
+        add(c, (slot){f->name, f->type});
+    }
+}
+
+/* { mb = 2, ic = 16 } is "mb2ic16", and { src = "per_oc" } is "src:per_oc". */
+static void add_named_entries(call *c, slot s, GPtrArray *names) {
+    bool is_attribute = s.type == &scales_value || s.type == &zero_points_value;
+    if (!is_attribute && s.type != c->driver->fields->type)
+        sandbox_refuse(c->lua, "%s: takes no table with keys", s.key);
+    g_ptr_array_sort(names, by_text);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        if (name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS)])
+            sandbox_refuse(c->lua, "%s: unknown key '%.80s'", s.key, name);
+        add_text(c, is_attribute && i > 0 ? "+" : "");
+        add_text(c, name);
+        add_text(c, is_attribute ? ":" : "");
+        lua_getfield(c->lua, -1, name);
+        add(c, (slot){s.key, is_attribute ? &attribute_entry : &integer_value});
+    }
+}
+
+static void add_table(call *c, slot s) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    lua_Integer count = survey(c->lua, s.key, names);
+    if (names->len > 0 && count > 0)
+        sandbox_refuse(c->lua, "%s: the table has both a list and keys", s.key);
+    if (names->len > 0) {
+        add_named_entries(c, s, names);
+        return;
+    }
+    if (!s.type || !s.type->joiner)
+        sandbox_refuse(c->lua, "%s: takes no list here; for several problems, write each { ... }",
+                       s.key);
+    char joiner = s.type->joiner;
+    for (lua_Integer i = 1; i <= count; i++) {
+        add_text(c, i > 1 ? (char[]){joiner, '\0'} : "");
+        lua_rawgeti(c->lua, -1, i);
+        add(c, (slot){s.key, joiner == '+' ? &attribute_entry : s.type->item, joiner});
+    }
+}
+
+static void add_string(call *c, slot s) {
+    size_t length;
+    const char *text = lua_tolstring(c->lua, -1, &length);
+    if (strcspn(text, "\n") != length)
+        sandbox_refuse(c->lua, "%s: holds a line break or another control character", s.key);
+    /* { "8x8", "4x4" } would pass as one shape of four dims. */
+    if (s.within && s.within != '+' && strchr(text, s.within))
+        sandbox_refuse(c->lua,
+                       "%s: '%.80s' is not one entry of a list; for several problems, "
+                       "write each { ... }",
+                       s.key, text);
+    add_text(c, text);
+}
+
+/* 2^10 and 64 / 2 are floats in Lua, but whole numbers to the user. */
+static void add_float(call *c, double x) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    snprintf(text, sizeof text, x == floor(x) && fabs(x) < 1e30 ? "%.0f" : "%.15g", x);
+    add_text(c, strtod(text, NULL) == x ? text : g_ascii_dtostr(text, sizeof text, x));
+}
+
+static void add(call *c, slot s) {
+    lua_State *lua = c->lua;
+    const char *what = s.key ? s.key : c->driver->name;
+    if (++c->depth > DEEPEST)
+        sandbox_refuse(lua, "%s: tables are nested more than %d deep", what, DEEPEST);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    int type = lua_type(lua, -1);
+    if (type == LUA_TUSERDATA)
+        add_axis(c, s);
+    else if (!s.key && type == LUA_TTABLE)
+        add_keys(c);
+    else if (!s.key)
+        sandbox_refuse(lua, "%s: a %s has no key; write %s { key = value, ... }", what,
+                       lua_typename(lua, type), what);
+    else if (type == LUA_TTABLE)
+        add_table(c, s);
+    else if (type == LUA_TSTRING || lua_isinteger(lua, -1))
+        add_string(c, s);
+    else if (type == LUA_TNUMBER)
+        add_float(c, lua_tonumber(lua, -1));
+    else if (type == LUA_TBOOLEAN && s.type != &text_value)
+        add_text(c, lua_toboolean(lua, -1) ? "true" : "false");
+    else
+        sandbox_refuse(lua, "%s: cannot be a %s", what, lua_typename(lua, type));
+    lua_pop(lua, 1);
+    c->depth--;
+}
+
+/* Its upvalues are the driver and the file's count of problems. */
+static int add_problems(lua_State *lua) {
+    g_autoptr(pattern) whole = pattern_new();
+    call c = {lua, lua_touserdata(lua, lua_upvalueindex(1)), whole};
+    if (lua_gettop(lua) != 1)
+        sandbox_refuse(lua, "%s takes one table of keys", c.driver->name);
+    add_text(&c, c.driver->name);
+    add(&c, (slot){0});
+
+    double *total = lua_touserdata(lua, lua_upvalueindex(2));
+    *total += pattern_count(whole);
+    if (*total > MOST_PROBLEMS)
+        sandbox_refuse(lua, "%.15g problems is more than the limit of %d", *total, MOST_PROBLEMS);
+    g_autoptr(GString) text = g_string_append_c(g_string_new(""), CALL_MARK);
+    sandbox_emit(lua, g_string_append(text, sandbox_where(lua))->str);
+    do {
+        pattern_print(whole, g_string_truncate(text, 0));
+        sandbox_emit(lua, text->str);
+    } while (pattern_advance(whole));
+    return 0;
+}
+
+/* An axis is a userdata that holds a copy of the list. */
+static int each(lua_State *lua) {
+    if (lua_gettop(lua) != 1 || !lua_istable(lua, 1))
+        sandbox_refuse(lua, "each takes one list, such as each { 1, 2 }, but was given %s",
+                       lua_gettop(lua) > 1 ? "several values" : luaL_typename(lua, 1));
+    lua_Integer count = survey(lua, AXIS, NULL);
+    if (count == 0)
+        sandbox_refuse(lua, "each: the list is empty, so the call would add no problem");
+    lua_newuserdatauv(lua, 0, 1);
+    lua_createtable(lua, (int)count, 0);
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(lua, 1, i);
+        lua_rawseti(lua, -2, i);
+    }
+    lua_setiuservalue(lua, -2, 1);
+    return 1;
+}
+
+int define_problem_calls(lua_State *lua) {
+    lua_register(lua, AXIS, each);
+    *(double *)lua_newuserdatauv(lua, sizeof(double), 0) = 0;
+    for (const driver *const *d = drivers; *d; d++)
+        for (const char *const *name = (const char *[]){(*d)->name, (*d)->alias, NULL}; *name;
+             name++) {
+            g_autofree char *global = g_strdelimit(g_strdup(*name), "-", '_');
+            lua_pushlightuserdata(lua, (void *)*d);
+            lua_pushvalue(lua, -2);
+            lua_pushcclosure(lua, add_problems, 2);
+            lua_setglobal(lua, global);
+        }
+    return 0;
+}

@@ -1,0 +1,109 @@
+#include "harness/input/lua/lua.h"
+
+#include "harness/input/lua/calls.h"
+#include "harness/input/lua/claims.h"
+#include "harness/problem/driver.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool parse_calls(const char *text, double *calls, GError **error) {
+    char *end;
+    *calls = strtod(text, &end);
+    return (end != text && !*end && isfinite(*calls) && *calls >= 0) ||
+           fail(error, "calls: '%.80s' is not a count", text);
+}
+
+/* `lines` are a problem's "key=value", and are cut up in place. */
+static bool set_keys(problem *p, char *lines, listed_problem *entry, GError **error) {
+    g_autoptr(GPtrArray) given = g_ptr_array_new();
+    for (char *value; (value = strsep(&lines, "\n"));) {
+        char *key = strsep(&value, "=");
+        if (g_ptr_array_find_with_equal_func(given, key, g_str_equal, NULL))
+            return fail(error, "%s is given twice", key);
+        g_ptr_array_add(given, key);
+        if (strcmp(key, "name") == 0)
+            entry->name = value;
+        else if (!(strcmp(key, "calls") == 0 ? parse_calls(value, &entry->calls, error)
+                                             : problem_set(p, key, g_strstrip(value), error)))
+            return false;
+    }
+    return check_name(entry->name, error);
+}
+
+/* Another driver's problem is still checked, so that a file is either good or bad. */
+static bool add_problem(char *lines, const driver *only, problem_list *list, GError **error) {
+    problem p;
+    listed_problem entry = {.name = ""};
+    problem_init(&p, driver_find(strsep(&lines, "\n"), NULL));
+    if (!set_keys(&p, lines, &entry, error) || !problem_validate(&p, error))
+        return false;
+    if (only && only != p.driver)
+        return true;
+    g_autoptr(GString) text = g_string_sized_new(256);
+    problem_print(&p, text);
+    return list_add(list, text->str, entry.name, entry.calls, error);
+}
+
+static int define_functions(lua_State *lua) {
+    define_claims(lua);
+    return define_problem_calls(lua);
+}
+
+bool read_lua(const char *path, const driver *only, problem_list *list, GError **error) {
+    g_autoptr(GString) emitted = sandbox_run(path, define_functions, error);
+    if (!emitted)
+        return false;
+    g_autoptr(GArray) claims = claims_new();
+    const char *where = path;
+    for (char *text = emitted->str, *next; text < emitted->str + emitted->len; text = next) {
+        next = text + strlen(text) + 1;
+        guint count = list->entries->len;
+        if (*text == CALL_MARK)
+            where = text + 1;
+        else if (!(*text == CLAIM_MARK ? claims_add(claims, where, text, error)
+                                       : add_problem(text, only, list, error)))
+            return fail_within(error, "%s: ", where);
+        if (list->entries->len > count)
+            claims_apply(claims, where, list);
+    }
+    return true;
+}
+
+static void print_string(GString *out, const char *text) {
+    g_string_append_c(out, '"');
+    for (const char *c = text; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *c);
+    }
+    g_string_append_c(out, '"');
+}
+
+static void print_key(GString *out, const driver *d, char *flag) {
+    char *key = strsep(&flag, "=") + strlen("--");
+    const value_type *type = field_find(d->fields, key, "key", NULL)->type;
+    g_string_append_printf(out, ", %s = ", g_strdelimit(key, "-", '_'));
+    /* To Lua, -0 is the integer 0. */
+    if (type == &boolean_value || type == &integer_value ||
+        (type == &float_value && strcmp(flag, "-0") != 0))
+        g_string_append(out, flag);
+    else
+        print_string(out, flag);
+}
+
+void print_lua(GString *out, const listed_problem *entry) {
+    g_auto(GStrv) words = g_strsplit(entry->text, " ", -1);
+    guint last = g_strv_length(words) - 1;
+    g_string_append_printf(out, "%s { ", g_strdelimit(words[0], "-", '_'));
+    if (*entry->name) {
+        print_string(g_string_append(out, "name = "), entry->name);
+        g_string_append(out, ", ");
+    }
+    print_string(g_string_append(out, "dims = "), words[last]);
+    for (guint i = 1; i < last; i++)
+        print_key(out, entry->driver, words[i]);
+    if (entry->calls > 0)
+        g_string_append_printf(out, ", calls = %.17g", entry->calls);
+    g_string_append(out, " }\n");
+}

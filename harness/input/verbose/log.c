@@ -1,0 +1,222 @@
+#include "harness/input/verbose/log.h"
+
+#include "harness/problem/driver.h"
+#include "harness/problem/list.h"
+
+#include <errno.h>
+
+enum { LONGEST_LINE = 1 << 16, MOST_KINDS = 200, UNREAD_SHOWN = 10 };
+
+static void tally_free(void *t) {
+    g_free(((tally *)t)->name);
+    g_free(t);
+}
+
+verbose_log *verbose_log_new(void) {
+    verbose_log *log = g_new(verbose_log, 1);
+    *log = (verbose_log){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, tally_free),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, tally_free),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         .unread = g_string_new("")};
+    return log;
+}
+
+void verbose_log_free(verbose_log *log) {
+    g_hash_table_unref(log->problems);
+    g_hash_table_unref(log->kinds);
+    g_hash_table_unref(log->records);
+    g_string_free(log->unread, true);
+    g_free(log);
+}
+
+static tally *tally_of(GHashTable *table, const char *name) {
+    tally *t = g_hash_table_lookup(table, name);
+    if (!t) {
+        t = g_new0(tally, 1);
+        t->name = g_strdup(name);
+        t->driver = driver_find(name, NULL);
+        g_hash_table_insert(table, t->name, t);
+    }
+    return t;
+}
+
+static tally *problem_of(verbose_log *log, const char *record, const driver *d, GError **error) {
+    tally *t = g_hash_table_lookup(log->records, record);
+    if (t)
+        return t;
+    logged_call call;
+    call.spelling = log->spelling;
+    if (!read_call(record, d, &call, error))
+        return NULL;
+    g_autoptr(GString) text = g_string_new("");
+    problem_print(&call.problem, text);
+    t = tally_of(log->problems, text->str);
+    t->driver = d;
+    t->is_unsupported = *call.problem.unhonoured;
+    t->assumptions |= call.assumptions;
+    g_hash_table_insert(log->records, g_strdup(record), t);
+    return t;
+}
+
+/* oneDNN prints numbers in the program's locale, so a field may hold a decimal comma. Only the
+ * number of fields tells that it does: "64,3" is a size and a time. */
+static void restore_decimal_points(char *record) {
+    static const char *const fractions[] = {
+        /* Within attributes or details, unless a number follows; the time; the last detail. */
+        ":-?\\d+\\K,(?=\\d+(e[-+]\\d+)?([ :+;']|,\\D))", ",\\d+\\K,(?=\\d+(e[-+]\\d+)?\\s*$)",
+        ":-?\\d+\\K,(?=\\d+(e[-+]\\d+)?,[^,]+,[^,]+$)"};
+    int extra = -LOGGED_FIELDS;
+    for (const char *c = record; *c; c++)
+        extra += *c == ',';
+    for (size_t i = 0; extra > 0 && i < G_N_ELEMENTS(fractions); i++) {
+        g_autoptr(GRegex) fraction = g_regex_new(fractions[i], G_REGEX_RAW, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        g_regex_match(fraction, record, 0, &match);
+        for (int at; extra > 0 && g_match_info_fetch_pos(match, 0, &at, NULL); extra--) {
+            record[at] = '.';
+            g_match_info_next(match, NULL);
+        }
+    }
+}
+
+/* A graph's line follows those of the primitives inside it, whose time must not count twice. */
+static void add_graph(verbose_log *log, double ms) {
+    tally *kind = tally_of(log->kinds, "graph");
+    kind->calls++;
+    kind->ms += MAX(ms - log->ms_since_graph, 0);
+    log->ms_since_graph = 0;
+}
+
+/* The record is ENGINE,PRIMITIVE,...,MILLISECONDS. `component` is the part of oneDNN that ran it.
+ */
+static bool add_execution(verbose_log *log, const char *component, char *record, GError **error) {
+    restore_decimal_points(record);
+    char *first = strchr(record, ','), *last = strrchr(record, ','), *end;
+    if (!first || (!g_str_has_prefix(record, "cpu") && !g_str_has_prefix(record, "gpu")))
+        return fail(error, "it names no engine; logs of 0.x are not read");
+    if (strstr(record, "_verbose,"))
+        return fail(error, "two lines are run together");
+    double ms = g_ascii_strtod(last + 1, &end);
+    if (end == last + 1 || end[strspn(end, " \t")] || !(ms >= 0 && ms < 1e12))
+        return fail(error, "it does not end in a time");
+    if (strcmp(component, "graph") == 0) {
+        add_graph(log, ms);
+        return true;
+    }
+    log->ms_since_graph += ms;
+    char name[32];
+    size_t length = strspn(first + 1, G_CSET_a_2_z G_CSET_DIGITS "_");
+    if (length == 0 || length >= sizeof name || first[length + 1] != ',')
+        return fail(error, "it names no primitive");
+    g_strlcpy(name, first + 1, length + 1);
+    if (strcmp(component, "primitive") != 0)
+        g_strlcpy(name, component, sizeof name);
+    bool is_listed = g_hash_table_size(log->kinds) < MOST_KINDS || driver_find(name, NULL) ||
+                     g_hash_table_contains(log->kinds, name);
+    tally *kind = tally_of(log->kinds, is_listed ? name : "others");
+    kind->calls++;
+    kind->ms += ms;
+    if (!kind->driver)
+        return true;
+    *last = '\0';
+    tally *t = problem_of(log, record, kind->driver, error);
+    *last = ',';
+    if (!t) {
+        log->unread_ms += ms;
+        return false;
+    }
+    t->calls++;
+    t->ms += ms;
+    kind->imported_ms += t->is_unsupported ? 0 : ms;
+    return true;
+}
+
+static bool take(char **c, const char *prefix) {
+    bool found = g_str_has_prefix(*c, prefix);
+    *c += found ? strlen(prefix) : 0;
+    return found;
+}
+
+/* What follows the marker: [vN,][TIMESTAMP,][COMPONENT,]OPERATION,... */
+static bool add_line(verbose_log *log, char *c, GError **error) {
+    if (c[0] == 'v' && g_ascii_isdigit(c[1]) && c[2] == ',')
+        c += 3;
+    if (g_ascii_isdigit(*c))
+        c += strspn(c, G_CSET_DIGITS ".,");
+    char component[16] = "primitive";
+    size_t length = strspn(c, G_CSET_a_2_z);
+    if (length < sizeof component &&
+        (g_str_has_prefix(c + length, ",exec") || g_str_has_prefix(c + length, ",create"))) {
+        g_strlcpy(component, c, length + 1);
+        c += length + 1;
+    }
+    log->creations += g_str_has_prefix(c, "create");
+    if (take(&c, "exec,") || take(&c, "exec:external,")) {
+        bool is_read = add_execution(log, component, c, error);
+        log->read_executions += is_read;
+        return is_read;
+    }
+    const char *version = take(&c, "info,") ? strstr(c, "DNN") : NULL;
+    if (version && (version = strstr(version, " v")) && g_ascii_isdigit(version[2]))
+        log->spelling = version[2] < '3' ? SPELLING_2X : SPELLING_3X;
+    return true;
+}
+
+/* Lines about creation, dispatch and the like say nothing of what ran. */
+static bool is_whole(const char *c) {
+    static const char *const words[] = {"info,", "exec", "create", "error", "warn", "debuginfo"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(c, words[i]))
+            return true;
+    return false;
+}
+
+static void note_unread(verbose_log *log, const char *name, int64_t number, const char *line,
+                        const char *cause) {
+    if (log->unread_lines++ >= UNREAD_SHOWN)
+        return;
+    g_autofree char *shown =
+        g_strdup_printf("%s:%" G_GINT64_FORMAT ": %s: %.300s", name, number, cause, line);
+    g_autofree char *valid = g_utf8_make_valid(shown, -1);
+    for (const char *c = valid; *c; c++)
+        g_string_append_c(log->unread, g_ascii_iscntrl(*c) ? '?' : *c);
+    g_string_append_c(log->unread, '\n');
+}
+
+static void read_line(verbose_log *log, char *line, const char *name, int64_t number) {
+    /* The markers are onednn_verbose, dnnl_verbose and mkldnn_verbose. */
+    char *marker = strstr(line, "dnn_verbose,");
+    if (!marker && !(marker = strstr(line, "dnnl_verbose,")))
+        return;
+    log->verbose_lines++;
+    char *rest = strchr(marker, ',') + 1;
+    g_autoptr(GError) error = NULL;
+    if (!add_line(log, rest, &error))
+        note_unread(log, name, number, line, error->message);
+    else if (!is_whole(rest))
+        note_unread(log, name, number, line, "it names no operation");
+}
+
+bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **error) {
+    g_autofree char *line = g_malloc(LONGEST_LINE + 1);
+    int64_t number = 1;
+    log->spelling = SPELLING_UNKNOWN;
+    /* The program's own output may be anything: binary, or a progress bar that never ends its line.
+     */
+    for (int c = 0, length = 0; c != EOF;) {
+        c = getc_unlocked(in);
+        bool ends = c == '\n' || c == '\r' || c == EOF;
+        if (c && !ends)
+            line[length++] = (char)c;
+        if (!ends && length < LONGEST_LINE)
+            continue;
+        line[length] = '\0';
+        read_line(log, line, name, number);
+        length = 0;
+        number += c == '\n';
+        if (g_hash_table_size(log->records) > MOST_PROBLEMS)
+            return fail(error, "%s:%" G_GINT64_FORMAT ": more than the limit of %d distinct calls",
+                        name, number, MOST_PROBLEMS);
+    }
+    return !ferror(in) || fail(error, "%s: %s", name, g_strerror(errno));
+}

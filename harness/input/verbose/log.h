@@ -1,0 +1,40 @@
+/* What a program's ONEDNN_VERBOSE output says that it ran. See docs/importing.md. */
+#pragma once
+
+#include "harness/input/verbose/call.h"
+
+/* Of a problem, or of a kind of primitive. */
+typedef struct {
+    char *name;
+    const driver *driver;
+    double calls, ms;
+    double imported_ms;   /* of a kind */
+    unsigned assumptions; /* of a problem */
+    bool is_unsupported;  /* likewise: it has an attribute that qbench lacks */
+} tally;
+
+typedef struct {
+    GHashTable *problems, *kinds; /* tallies by name: the canonical text, or the primitive */
+    GHashTable *records;          /* each distinct one, to its problem's tally */
+    spelling spelling;
+    int64_t verbose_lines, unread_lines, read_executions, creations;
+    double unread_ms; /* of the unread lines that at least have a time */
+    double ms_since_graph;
+    GString *unread; /* the first few, with their places and causes */
+} verbose_log;
+
+verbose_log *verbose_log_new(void);
+void verbose_log_free(verbose_log *log);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(verbose_log, verbose_log_free)
+
+/* Adds the executions in a stream. `name` is for messages. */
+bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **error);
+
+/* Whether the lines that could not be read are over a tenth of the calls, or of their time. */
+bool verbose_log_is_unclear(const verbose_log *log);
+
+/* Coverage, assumptions and unread lines. Each line begins with `margin`. */
+void verbose_log_summary(const verbose_log *log, const char *margin, FILE *out);
+
+/* A Lua set, heaviest problem first. */
+void verbose_log_write(const verbose_log *log, FILE *out);

@@ -1,0 +1,55 @@
+#include "harness/input/verbose/call.h"
+
+#define COPY(array, text) (g_strlcpy(array, text, sizeof(array)) < sizeof(array))
+
+static void read_extras(char **extras, logged_tensor *t, logged_call *call) {
+    for (char **extra = extras; *extra; extra++) {
+        size_t used = strlen(t->compensations);
+        if (g_str_has_prefix(*extra, "s8m") || g_str_has_prefix(*extra, "zpm"))
+            g_snprintf(t->compensations + used, sizeof t->compensations - used, "%s%s:%s",
+                       used ? "+" : "", **extra == 's' ? "s8s8_comp" : "zp_comp", *extra + 3);
+        else if (g_str_has_prefix(*extra, "sa"))
+            assume(call, ASSUMED_NO_ADJUSTMENT);
+    }
+}
+
+/* NAME_TYPE:FLAGS:KIND:TAG:fN, with :STRIDES before fN from 3.2, and NAME:TYPE from 3.6. */
+static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError **error) {
+    enum { NAME, TYPE, FLAGS, KIND, TAG, STRIDES };
+    text[strcspn(text, "_:")] = strpbrk(text, "_:") ? ':' : '\0';
+    g_auto(GStrv) parts = g_strsplit(text, ":", -1);
+    *t = (logged_tensor){0};
+    if (g_strv_length(parts) <= STRIDES || !COPY(t->name, parts[NAME]) ||
+        !COPY(t->type, parts[TYPE]))
+        return fail(error, "'%.80s' does not describe a tensor", text);
+    if (strcmp(t->type, "undef") == 0)
+        return true;
+    if (strcmp(parts[KIND], "blocked") != 0)
+        return fail(error, "%s has a layout of the kind '%.80s', which only the library knows",
+                    t->name, parts[KIND]);
+    bool has_strides_field = parts[STRIDES][0] != 'f';
+    if (has_strides_field)
+        call->spelling = SPELLING_3X;
+    bool is_strided = has_strides_field && parts[STRIDES][0];
+    bool is_blocked = strpbrk(parts[TAG], G_CSET_DIGITS);
+    if (strpbrk(parts[FLAGS], "o0") || (is_strided && is_blocked))
+        assume(call, ASSUMED_DENSE);
+    read_extras(parts + STRIDES, t, call);
+    if (strchr(parts[FLAGS], 'a'))
+        return COPY(t->layout.text, "any");
+    if (is_strided && !is_blocked)
+        return (COPY(t->layout.text, "abx") && COPY(t->strides, parts[STRIDES])) ||
+               fail(error, "the strides of %s are too long", t->name);
+    return parse_tag(parts[TAG], &t->layout, error);
+}
+
+bool read_tensors(const char *text, logged_operation *op, logged_call *call, GError **error) {
+    g_auto(GStrv) tensors = g_strsplit(text, " ", -1);
+    for (char **tensor = tensors; *tensor; tensor++) {
+        if (op->count == (int)G_N_ELEMENTS(op->items))
+            return fail(error, "more than %d inputs", MOST_INPUTS);
+        if (**tensor && !read_tensor(*tensor, &op->items[op->count++], call, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,89 @@
+#include "harness/input/verbose/log.h"
+
+#include "harness/input/lua/lua.h"
+
+static int heaviest_first(const void *a, const void *b) {
+    const tally *x = a, *y = b;
+    return x->ms != y->ms ? (x->ms < y->ms) - (x->ms > y->ms) : strcmp(x->name, y->name);
+}
+
+static GList *sorted(GHashTable *tallies) {
+    return g_list_sort(g_hash_table_get_values(tallies), heaviest_first);
+}
+
+static tally total_of(const verbose_log *log) {
+    g_autoptr(GList) kinds = sorted(log->kinds);
+    tally total = {.name = "all"};
+    for (const GList *item = kinds; item; item = item->next) {
+        const tally *kind = item->data;
+        total.calls += kind->calls;
+        total.ms += kind->ms;
+        total.imported_ms += kind->imported_ms;
+    }
+    return total;
+}
+
+/* To a tenth, but never rounded up to all of it. */
+static double percent(double part, double whole) {
+    return whole > 0 ? MIN(100 * part / whole, part < whole ? 99.9 : 100) : 0;
+}
+
+static void print_kind(const tally *kind, double all_ms, const char *margin, FILE *out) {
+    fprintf(out, "%s%-22s %10.0f %12.3f %7.1f%% %7.1f%%\n", margin, kind->name, kind->calls,
+            kind->ms, percent(kind->ms, all_ms), percent(kind->imported_ms, all_ms));
+}
+
+static void print_assumptions(const verbose_log *log, const char *margin, FILE *out) {
+    g_autoptr(GList) problems = g_hash_table_get_values(log->problems);
+    for (int a = 0; a < ASSUMPTION_COUNT; a++) {
+        int count = 0;
+        for (const GList *item = problems; item; item = item->next)
+            count += (((const tally *)item->data)->assumptions >> a & 1) != 0;
+        if (count > 0)
+            fprintf(out, "%sAssumed for %d problem%s: %s.\n", margin, count, count == 1 ? "" : "s",
+                    assumption_texts[a]);
+    }
+}
+
+bool verbose_log_is_unclear(const verbose_log *log) {
+    return 10 * log->unread_lines > log->unread_lines + log->read_executions ||
+           10 * log->unread_ms > total_of(log).ms;
+}
+
+void verbose_log_summary(const verbose_log *log, const char *margin, FILE *out) {
+    tally total = total_of(log);
+    guint count = g_hash_table_size(log->problems);
+    fprintf(out, "%s%u distinct problem%s, which cover%s %.1f%% of the logged time%s.\n", margin,
+            count, count == 1 ? "" : "s", count == 1 ? "s" : "",
+            percent(total.imported_ms, total.ms),
+            log->unread_lines > 0 ? " that could be read" : "");
+    fprintf(out, "%s%-22s %10s %12s %8s %8s\n", margin, "primitive", "calls", "ms", "share",
+            "covered");
+    g_autoptr(GList) kinds = sorted(log->kinds);
+    for (const GList *item = kinds; item; item = item->next)
+        print_kind(item->data, total.ms, margin, out);
+    print_kind(&total, total.ms, margin, out);
+    print_assumptions(log, margin, out);
+    if (log->unread_lines == 0)
+        return;
+    g_auto(GStrv) shown = g_strsplit(log->unread->str, "\n", -1);
+    fprintf(out, "%s%" G_GINT64_FORMAT " verbose line%s could not be read%s:\n", margin,
+            log->unread_lines, log->unread_lines == 1 ? "" : "s",
+            log->unread_lines >= g_strv_length(shown) ? "; the first are" : "");
+    for (char **line = shown; **line; line++)
+        fprintf(out, "%s  %s\n", margin, *line);
+}
+
+void verbose_log_write(const verbose_log *log, FILE *out) {
+    fputs("-- Imported from a ONEDNN_VERBOSE log, heaviest first.\n", out);
+    verbose_log_summary(log, "-- ", out);
+    double all_ms = total_of(log).ms;
+    g_autoptr(GList) problems = sorted(log->problems);
+    g_autoptr(GString) call = g_string_new("");
+    for (const GList *item = problems; item; item = item->next) {
+        const tally *t = item->data;
+        print_lua(g_string_truncate(call, 0), &(listed_problem){t->driver, t->name, "", t->calls});
+        fprintf(out, "\n-- %.6g ms, %.1f%% of the logged time\n%s", t->ms, percent(t->ms, all_ms),
+                call->str);
+    }
+}

@@ -1,0 +1,276 @@
+#include "harness/known/known.h"
+
+#include "harness/base/release.h"
+#include "harness/input/lua/sandbox.h"
+#include "harness/known/entries.h"
+#include "harness/known/subject.h"
+
+/* Lua instructions for one call of an entry's function. */
+enum { MOST_STEPS = 50 * 1000 * 1000 };
+
+struct known_issues {
+    lua_State *lua;
+    GArray *declared;
+    known_entry *entries; /* a copy of those that apply, which no later known{} can move */
+    int count;
+    unsigned expected; /* the symptoms of the entries that fit the problem */
+    bool is_strict;
+    subject subject;
+    bool is_stale;   /* the subject still shows the last problem */
+    GString *errors; /* in entries, on this problem */
+};
+
+/* It fires at every step from then on, so that no pcall can carry on. */
+static void stop_runaway(lua_State *lua, lua_Debug *where) {
+    (void)where;
+    lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, 1);
+    luaL_where(lua, 0);
+    lua_pushfstring(lua, "more than %d steps; is there an endless loop?", MOST_STEPS);
+    lua_concat(lua, 2);
+    lua_error(lua);
+}
+
+static known_entry *declared_at(const known_issues *k, guint i) {
+    return &g_array_index(k->declared, known_entry, i);
+}
+
+static bool names_release(const known_entry *entry, int64_t release) {
+    g_autoptr(GArray) ends = parse_release_ranges(entry->versions, NULL);
+    for (guint i = 0; i < ends->len; i += 2)
+        if (g_array_index(ends, int64_t, i) <= release &&
+            release <= g_array_index(ends, int64_t, i + 1))
+            return true;
+    return false;
+}
+
+/* The known releases are those that the shipped entries name as the ends of their ranges. Of those
+ * with the same major version: the newest up to `version`, else the oldest after it. */
+static int64_t nearest_release(const known_issues *k, int64_t version) {
+    int64_t before = -1, after = INT64_MAX;
+    for (guint i = 0; i < k->declared->len; i++) {
+        if (declared_at(k, i)->is_own || !declared_at(k, i)->is_for_backend)
+            continue;
+        g_autoptr(GArray) ends = parse_release_ranges(declared_at(k, i)->versions, NULL);
+        for (guint j = 0; j < ends->len; j++) {
+            int64_t end = g_array_index(ends, int64_t, j);
+            if (release_major(end) == release_major(version) && end <= version)
+                before = MAX(before, end);
+            else if (release_major(end) == release_major(version))
+                after = MIN(after, end);
+        }
+    }
+    return before >= 0 ? before : after < INT64_MAX ? after : version;
+}
+
+/* The user's own come first, since what they explain is always excused. */
+static void keep_those_that_apply(known_issues *k) {
+    int64_t version = release_of(k->subject.identity.version.text);
+    int64_t release = nearest_release(k, version);
+    k->subject.release = k->subject.identity.version;
+    if (release != version) {
+        print_release(k->subject.scratch, release);
+        g_strlcpy(k->subject.release.text, k->subject.scratch->str, sizeof(qb_text));
+    }
+    k->entries = g_new(known_entry, k->declared->len + 1);
+    for (int own = 1; own >= 0; own--)
+        for (guint i = 0; i < k->declared->len; i++) {
+            const known_entry *entry = declared_at(k, i);
+            if (entry->is_own == own && entry->is_for_backend &&
+                names_release(entry, own ? version : release))
+                k->entries[k->count++] = *entry;
+        }
+}
+
+known_issues *known_load(char **paths, const qb_identity *identity, int threads, GError **error) {
+    g_autoptr(known_issues) k = g_new0(known_issues, 1);
+    k->lua = sandbox_new();
+    k->declared = g_array_new(false, false, sizeof(known_entry));
+    k->errors = g_string_new("");
+    k->subject.identity = *identity;
+    k->subject.threads = threads;
+    k->subject.scratch = g_string_new("");
+    subject_open(k->lua, &k->subject);
+    define_known(k->lua, &k->subject.identity, k->declared);
+    for (char **path = paths; *path; path++) {
+        guint first = k->declared->len;
+        if (**path && !sandbox_do_file(k->lua, *path, error))
+            return NULL;
+        for (guint i = first; i < k->declared->len; i++)
+            declared_at(k, i)->is_own = path > paths;
+    }
+    keep_those_that_apply(k);
+    return g_steal_pointer(&k);
+}
+
+qb_text known_stand_in(const known_issues *k) {
+    bool is_named = strcmp(k->subject.release.text, k->subject.identity.version.text) == 0;
+    return is_named ? (qb_text){""} : k->subject.release;
+}
+
+GPtrArray *known_ids(const known_issues *k) {
+    GPtrArray *ids = g_ptr_array_new();
+    for (guint i = 0; i < k->declared->len; i++)
+        g_ptr_array_add(ids, (gpointer)declared_at(k, i)->id);
+    return ids;
+}
+
+void known_free(known_issues *k) {
+    if (!k)
+        return;
+    sandbox_close(k->lua);
+    g_array_unref(k->declared);
+    g_free(k->entries);
+    g_string_free(k->errors, true);
+    g_string_free(k->subject.scratch, true);
+    g_free(k);
+}
+
+void known_excuse_nothing(known_issues *k) { k->is_strict = true; }
+
+static int call_test(lua_State *lua) {
+    known_issues *k = lua_touserdata(lua, 1);
+    const known_entry *entry = lua_touserdata(lua, 2);
+    bool of_element = k->subject.wrong;
+    if (k->is_stale)
+        subject_change(lua, &k->subject);
+    k->is_stale = false;
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, of_element ? entry->element : entry->problem);
+    if (of_element)
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, k->subject.element);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, k->subject.problem);
+    lua_call(lua, 1 + of_element, 1);
+    return 1;
+}
+
+/* The entry's element test, or without `wrong` its problem test. After an error the entry is out
+ * for the rest of the problem. */
+static bool holds(known_issues *k, known_entry *entry, const mismatch *wrong) {
+    lua_State *lua = k->lua;
+    k->subject.wrong = wrong;
+    lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, MOST_STEPS);
+    lua_pushcfunction(lua, call_test);
+    lua_pushlightuserdata(lua, k);
+    lua_pushlightuserdata(lua, entry);
+    bool failed = lua_pcall(lua, 2, 1, 0) != LUA_OK, answer = !failed && lua_toboolean(lua, -1);
+    if (failed) {
+        g_string_append_printf(k->errors, "error in the known issue %s of %s: %.500s\n", entry->id,
+                               entry->place,
+                               lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "?");
+        entry->matched = false;
+    }
+    lua_pop(lua, 1);
+    k->subject.wrong = NULL;
+    return answer;
+}
+
+void known_begin(known_issues *k, const plan *pl, const char *impl) {
+    /* Nothing else can go wrong before there is a kernel. */
+    unsigned possible =
+        *impl ? ~0U : 1U << SYMPTOM_ERROR | 1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG;
+    possible &= k->is_strict ? 1U << SYMPTOM_HANG : ~0U;
+    unsigned its_driver = driver_bit(pl->problem->driver);
+    k->subject.plan = pl;
+    g_strlcpy(k->subject.impl.text, impl, sizeof k->subject.impl);
+    k->is_stale = true;
+    k->expected = 0;
+    g_string_truncate(k->errors, 0);
+    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+        entry->hit = entry->hit_ordinary = false;
+        bool fits =
+            entry->drivers & its_driver && entry->symptoms & possible && holds(k, entry, NULL);
+        entry->matched = fits && !k->is_strict;
+        k->expected |= fits ? entry->symptoms : 0;
+    }
+}
+
+bool known_expects(const known_issues *k, symptom kind) { return k->expected >> kind & 1; }
+
+static bool expects(const known_entry *entry, symptom kind) {
+    return entry->matched && entry->symptoms >> kind & 1;
+}
+
+/* The user's own go first. Then those that test the element do, so that the most exact explanation
+ * is the one named. */
+enum { OWN_ENTRY, TESTS_THE_ELEMENT, OTHER_ENTRY, RANKS };
+
+static known_entry *find_explanation(known_issues *k, symptom kind, const mismatch *wrong) {
+    for (int rank = 0; rank < RANKS && known_expects(k, kind); rank++)
+        for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+            bool is_tested = wrong && entry->element != LUA_REFNIL;
+            int its_rank = entry->is_own ? OWN_ENTRY : is_tested ? TESTS_THE_ELEMENT : OTHER_ENTRY;
+            if (expects(entry, kind) && its_rank == rank && (!is_tested || holds(k, entry, wrong)))
+                return entry;
+        }
+    return NULL;
+}
+
+static explanation excuses(void *context, symptom kind, const mismatch *wrong) {
+    known_issues *k = context;
+    known_entry *entry = find_explanation(k, kind, wrong);
+    if (!entry)
+        return EXPLAINED_NOT;
+    bool is_ordinary = !entry->is_own && !(wrong && has_extreme_input(k->subject.plan, wrong));
+    entry->hit = true;
+    entry->hit_ordinary |= is_ordinary;
+    return is_ordinary ? EXPLAINED_ORDINARY : EXPLAINED_AWAY;
+}
+
+advocate known_advocate(known_issues *k) { return (advocate){excuses, k}; }
+
+/* Of the entries whose member at `flag` is set. An id that does not fit is left out whole. */
+static qb_text join_ids(const known_issues *k, size_t flag) {
+    qb_text ids = {""};
+    size_t length = 0;
+    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+        if (G_STRUCT_MEMBER(bool, entry, flag) && length + 1 + strlen(entry->id) < sizeof ids)
+            length += (size_t)snprintf(ids.text + length, sizeof ids - length, "%s%s",
+                                       length ? "," : "", entry->id);
+    }
+    return ids;
+}
+
+qb_text known_matched(const known_issues *k) { return join_ids(k, offsetof(known_entry, matched)); }
+qb_text known_hit(const known_issues *k) { return join_ids(k, offsetof(known_entry, hit)); }
+qb_text known_hit_ordinary(const known_issues *k) {
+    return join_ids(k, offsetof(known_entry, hit_ordinary));
+}
+
+void known_explain(const known_issues *k, GString *out) {
+    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+        if (entry->hit)
+            g_string_append_printf(out, "%s: %s\n", entry->id, entry->reason);
+    }
+    g_string_append(out, k->errors->str);
+}
+
+qb_text known_excuse(const known_issues *k, symptom kind, bool *is_own) {
+    qb_text excuse = {""};
+    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+        if (expects(entry, kind) && !*excuse.text) {
+            snprintf(excuse.text, sizeof excuse, "%s: %s", entry->id, entry->reason);
+            *is_own = entry->is_own;
+        }
+    }
+    return excuse;
+}
+
+int known_list(const known_issues *k, GString *out) {
+    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+        g_string_append(out, entry->id);
+        const char *before = " (";
+        for (const driver *const *d = drivers; *d; d++)
+            if (entry->drivers & driver_bit(*d)) {
+                g_string_append_printf(out, "%s%s", before, (*d)->name);
+                before = ", ";
+            }
+        before = "; ";
+        for (int kind = 0; kind < SYMPTOM_COUNT; kind++)
+            if (entry->symptoms >> kind & 1) {
+                g_string_append_printf(out, "%s%s", before, symptom_names[kind]);
+                before = ", ";
+            }
+        g_string_append_printf(out, "; %s)\n    %s\n    %s\n", entry->versions, entry->reason,
+                               entry->place);
+    }
+    return k->count;
+}

@@ -1,0 +1,82 @@
+/* The bandwidth of a plain copy. It uses threads of its own: OpenMP's would go on spinning. */
+#include "harness/timing/machine.h"
+
+#include "harness/base/clock.h"
+
+#include <glib.h>
+#include <math.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { ROUNDS = 4, LEAST_BYTES = 64 << 20, MOST_BYTES = 512 << 20 };
+
+typedef struct {
+    char *memory; /* the source, and then the destination */
+    size_t size;  /* of each */
+    int cpu;      /* or -1 */
+    gboolean fills;
+    int64_t started, ended;
+} share;
+
+static gpointer copy_share(gpointer data) {
+    share *s = data;
+    if (s->cpu >= 0) {
+        cpu_set_t one;
+        CPU_ZERO(&one);
+        CPU_SET((size_t)s->cpu, &one);
+        sched_setaffinity(0, sizeof one, &one);
+    }
+    s->started = now_ns();
+    if (s->fills)
+        memset(s->memory, 1, 2 * s->size);
+    else
+        memcpy(s->memory + s->size, s->memory, s->size);
+    s->ended = now_ns();
+    return NULL;
+}
+
+/* Nanoseconds from the first thread's start to the last one's end, or NAN. */
+static double run_round(share *shares, int count, gboolean fills) {
+    GThread **threads = g_new(GThread *, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        shares[i].fills = fills;
+        threads[i] = g_thread_try_new("copy", copy_share, &shares[i], NULL);
+    }
+    int64_t started = INT64_MAX, ended = 0;
+    int joined = 0;
+    for (int i = 0; i < count; i++)
+        if (threads[i]) {
+            g_thread_join(threads[i]);
+            started = MIN(started, shares[i].started);
+            ended = MAX(ended, shares[i].ended);
+            joined++;
+        }
+    g_free(threads);
+    return joined == count ? (double)(ended - started) : NAN;
+}
+
+double machine_copy_gbps(int threads) {
+    size_t size = (size_t)fmin(fmax(2 * machine_cache_bytes(), LEAST_BYTES), MOST_BYTES);
+    size_t each = size / (size_t)threads / 4096 * 4096;
+    char *memory = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NAN;
+    madvise(memory, 2 * size, MADV_HUGEPAGE); /* as tensors are */
+
+    char places[4096], *next = places;
+    machine_places(threads, places, sizeof places);
+    g_autofree share *shares = g_new(share, (size_t)threads);
+    for (int i = 0; i < threads; i++) {
+        next = next ? strchr(next, '{') : NULL;
+        shares[i] = (share){memory + 2 * each * (size_t)i, each,
+                            next ? (int)strtol(next + 1, &next, 10) : -1};
+    }
+    /* Each thread touches its pages first, so they lie in its own node. */
+    double best = NAN;
+    if (!isnan(run_round(shares, threads, TRUE)))
+        for (int round = 0; round < ROUNDS; round++)
+            best = fmin(best, run_round(shares, threads, FALSE));
+    munmap(memory, 2 * size);
+    return 2 * (double)each * threads / best;
+}

@@ -1,0 +1,28 @@
+#include "harness/timing/cgroup.h"
+
+#include "harness/base/text.h"
+
+#include <math.h>
+
+GStrv kernel_lines(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL), *text = NULL;
+    return split(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n");
+}
+
+double cgroup_least(const char *memberships, const char *root,
+                    double (*limit_of)(const char *folder)) {
+    double least = INFINITY;
+    g_auto(GStrv) lines = kernel_lines(memberships, NULL);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_strsplit(*line, ":", 3); /* ID:CONTROLLERS:PATH */
+        if (g_strv_length(parts) < 3)
+            continue;
+        /* Every group above it limits it too. In a container only the topmost is visible. */
+        for (char *slash = strchr(parts[2], '\0'); slash; slash = strrchr(parts[2], '/')) {
+            *slash = '\0';
+            g_autofree char *folder = g_build_filename(root, parts[1], parts[2], NULL);
+            least = fmin(least, limit_of(folder));
+        }
+    }
+    return least;
+}

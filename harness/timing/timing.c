@@ -1,0 +1,98 @@
+#include "harness/timing/timing.h"
+
+#include "harness/base/clock.h"
+#include "harness/base/quantile.h"
+#include "harness/timing/waiting.h"
+
+#include <unistd.h>
+
+enum { WARM_UP_NS = 2000000, BATCH_NS = 400000, BUDGET_NS = 20000000 };
+/* A call this long has warmed all that it will, and needs no second. */
+enum { LONG_CALL_NS = 50000000 };
+enum { FEWEST_BATCHES = 5, MOST_BATCHES = 41, CACHE_LINE = 64 };
+
+/* A kernel that reads its own output drifts toward infinities and denormals, which are slow. */
+enum { MOST_CALLS_ON_OWN_OUTPUT = 4 };
+
+const buffer *eviction_buffer(store *memory) {
+    long size = CLAMP(2 * sysconf(_SC_LEVEL3_CACHE_SIZE), 64L << 20, 1024L << 20);
+    buffer *b = store_get(memory, 0, (size_t)size, AT_START);
+    /* Pages that were never written are all one page. */
+    if (b && b->is_new)
+        memset(b->data, 1, b->size);
+    return b;
+}
+
+/* On every thread, for the caches that each core has to itself. */
+static void evict(const buffer *b) {
+    const volatile uint8_t *bytes = b->data;
+#pragma omp parallel for
+    for (size_t at = 0; at < b->size; at += CACHE_LINE)
+        (void)bytes[at];
+}
+
+static bool reads_own_output(const plan *pl) {
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
+        if (o->tensor.is_output && (o->overwrites || o->initial_type))
+            return true;
+    return false;
+}
+
+bool time_batch(const stopwatch *s, int64_t calls, double *ns) {
+    bool drifts = reads_own_output(s->tensors->plan);
+    int64_t stretch = s->eviction ? 1 : drifts ? MOST_CALLS_ON_OWN_OUTPUT : calls, total = 0;
+    for (int64_t left = calls; left > 0; left -= stretch) {
+        if (drifts)
+            refill_outputs(s->tensors);
+        if (s->eviction)
+            evict(s->eviction);
+        int64_t start = now_ns();
+        for (int64_t i = MIN(left, stretch); i > 0; i--)
+            if (s->backend->execute(s->kernel, s->reason) != QB_OK)
+                return false;
+        total += now_ns() - start;
+    }
+    *ns = (double)total / (double)calls;
+    return true;
+}
+
+bool warm_up(const stopwatch *s, int64_t *calls) {
+    int64_t start = now_ns();
+    double quickest = INFINITY, ns;
+    *calls = 1;
+    for (int round = 0; now_ns() - start < (round < 2 ? LONG_CALL_NS : WARM_UP_NS); round++) {
+        if (!time_batch(s, *calls, &ns))
+            return false;
+        quickest = MIN(quickest, MAX(ns, 1));
+        *calls = s->eviction ? 1 : MIN(8 * *calls, (int64_t)ceil(BATCH_NS / quickest));
+    }
+    return true;
+}
+
+bool time_kernel(const stopwatch *s, figures *measured) {
+    int64_t calls;
+    if (!warm_up(s, &calls))
+        return false;
+    double samples[MOST_BATCHES], waited[MOST_BATCHES], quickest = INFINITY, total = 0;
+    size_t count = 0;
+    wait_clock waits = wait_clock_start();
+    int64_t end = now_ns() + BUDGET_NS;
+    for (; count < FEWEST_BATCHES || (count < MOST_BATCHES && now_ns() < end); count++) {
+        if (!time_batch(s, calls, &samples[count]))
+            return false;
+        waited[count] = waiting_share(&waits, samples[count] * (double)calls);
+        quickest = fmin(quickest, samples[count]);
+    }
+    for (size_t i = 0; i < count; i++)
+        total += without_waiting(samples[i], waited[i], quickest);
+    double median = quantile(samples, count, 0.5);
+    measured->mean_us = total / (double)count / 1000;
+    measured->wait_pct = 100 * quantile(waited, count, 0.5);
+    measured->time_us = median / 1000;
+    measured->spread_pct =
+        100 * (quantile(samples, count, 0.75) - quantile(samples, count, 0.25)) / median;
+    measured->bytes = plan_bytes(s->tensors->plan);
+    measured->gflops = s->tensors->plan->flops / median;
+    measured->gbps = measured->bytes / median;
+    return true;
+}
