@@ -3,18 +3,7 @@
 
 #include "references/common/vectorize.h"
 
-const char *eltwise_objection(qb_function f) {
-    qb_algorithm plain = plain_algorithm(f.algorithm);
-    if ((plain == QB_CLIP || plain == QB_CLIP_V2) && f.beta < f.alpha)
-        return "clip needs beta >= alpha";
-    if ((f.algorithm == QB_RELU_DST || f.algorithm == QB_ELU_DST) && f.alpha < 0)
-        return "relu_dst and elu_dst need alpha >= 0";
-    if (plain == QB_SOFT_RELU && f.alpha == 0)
-        return "soft_relu needs an alpha other than 0";
-    return NULL;
-}
-
-int eltwise_landmarks(qb_function f, double landmarks[MOST_LANDMARKS]) {
+int eltwise_landmarks(qb_function f, double landmarks[MAX_LANDMARKS]) {
     const double ln_flt_max = 88.72283905206835, ln_flt_min = -87.3365447505531;
     double a = f.alpha, b = f.beta;
     int count = 0;
@@ -73,7 +62,7 @@ interval reference_eltwise(qb_function f, interval x) {
     /* Between its landmarks each function is monotonic. One that is exact at the points tried may
      * still round between them. */
     y = hull(hull(y, forward(f, x.low)), forward(f, x.high));
-    double landmarks[MOST_LANDMARKS];
+    double landmarks[MAX_LANDMARKS];
     for (int i = eltwise_landmarks(f, landmarks) - 1; i >= 0; i--)
         if (x.low < landmarks[i] && landmarks[i] < x.high) {
             interval there = forward(f, landmarks[i]);

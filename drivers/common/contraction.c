@@ -23,11 +23,11 @@ static uint64_t key_of(matrix m) {
 }
 
 /* Every type that a product takes fits a float. */
-static const float *as_floats(matrix m, store *memory) {
+static const float *as_floats(matrix m, buffer_cache *memory) {
     const qb_tensor *t = &m.source->tensor;
     extent size = extent_of(m);
     int64_t elements = size.rows * size.length, chunks = chunk_count(elements);
-    buffer *b = store_get(memory, key_of(m), (size_t)elements * sizeof(float), AT_START);
+    buffer *b = buffer_cache_get(memory, key_of(m), (size_t)elements * sizeof(float), AT_START);
     if (!b || !b->is_new)
         return b ? (float *)b->data : NULL;
     float *floats = (float *)b->data;
@@ -72,13 +72,13 @@ static void work_out_all(const product *p, int64_t rows, dot_product *dots) {
                 dots[row * p->columns + column] = dot_at(p, row, column);
 }
 
-bool product_prepare(product *p, matrix left, matrix right, store *memory) {
+bool product_prepare(product *p, matrix left, matrix right, buffer_cache *memory) {
     int64_t rows = extent_of(left).rows;
     *p = (product){.columns = extent_of(right).rows, .length = extent_of(left).length};
     buffer *kept = NULL;
     if (p->length >= SHORTEST_KEPT) {
-        kept = store_get(memory, hash_word(key_of(left), key_of(right)),
-                         (size_t)(rows * p->columns) * sizeof(dot_product), AT_START);
+        kept = buffer_cache_get(memory, hash_word(key_of(left), key_of(right)),
+                                (size_t)(rows * p->columns) * sizeof(dot_product), AT_START);
         if (!kept)
             return false;
         p->kept = (dot_product *)kept->data;

@@ -18,7 +18,7 @@ typedef struct {
 } product;
 
 /* Problems that differ only in layout or post-ops share the work. False if memory ran out. */
-bool product_prepare(product *p, matrix left, matrix right, store *memory);
+bool product_prepare(product *p, matrix left, matrix right, buffer_cache *memory);
 
 /* `part` runs over a matrix with a row for each of `left` and a column for each of `right`. */
 void product_read(const product *p, chunk part, dot_product *dots);

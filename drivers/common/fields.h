@@ -1,14 +1,14 @@
 /* Rows that several drivers' field tables have. */
 #pragma once
 
-#include "harness/problem/problem.h"
+#include "harness/problem/driver.h"
 
 /* clang-format off */
 #define DIMS_FIELD {"dims", &shape_value, SHARED(dims), .help = "the sizes, outermost first"}
 
 #define MINIBATCH_FIELD \
     {"mb", &integer_value, SHARED(minibatch), "0", "replaces the first size, unless 0", \
-     .most = MOST_ELEMENTS}
+     .max = MAX_ELEMENTS}
 
 #define IN_PLACE_FIELD \
     {"inplace", &boolean_value, SHARED(in_place), "false", .help = "write over the first input"}
@@ -16,9 +16,9 @@
 /* `tensors` names, in order, those that the entries belong to. */
 #define PLACEMENT_FIELDS(tensors) \
     {"strides", &strides_list_value, SHARED(strides), "", \
-     "explicit strides in elements, in place of a tag: " tensors, .most = MOST_INPUTS + 1}, \
+     "explicit strides in elements, in place of a tag: " tensors, .max = MAX_INPUTS + 1}, \
     {"views", &view_list_value, SHARED(views), "", \
-     "windows into larger tensors, such as 8x16@2x0: " tensors, .most = MOST_INPUTS + 1}
+     "windows into larger tensors, such as 8x16@2x0: " tensors, .max = MAX_INPUTS + 1}
 
 #define QUANTIZER_FIELDS \
     {"attr-scales", &scales_value, SHARED(scales), "", \

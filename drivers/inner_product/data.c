@@ -28,30 +28,30 @@ static double largest_term(const plan *pl) {
 
 /* Without VNNI two neighbouring products may saturate in 16 bits. They cannot if the weights keep
  * within [-64, 63], or a u8 source within 127. The passes take one way each. */
-static recipe int8_factor(const plan *pl, const operand *o, data_kind kind) {
+static fill_spec int8_factor(const plan *pl, const operand *o, data_kind kind) {
     bool narrows_src = kind == DATA_EXACT && pl->tensors[0]->type == QB_U8;
     bool is_src = o == pl->operands;
     if ((pl->int8_pairs_saturate || kind == DATA_ORDINARY) && is_src == narrows_src)
-        return recipe_even(o->initial_type, -64, is_src ? 127 : 63);
-    return recipe_even(o->initial_type, -INFINITY, INFINITY);
+        return fill_uniform(o->initial_type, -64, is_src ? 127 : 63);
+    return fill_uniform(o->initial_type, -INFINITY, INFINITY);
 }
 
-recipe product_recipe(const plan *pl, const operand *o, data_kind kind) {
+fill_spec product_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     qb_type type = o->initial_type;
     if (!o->is_reduced) {
         bool is_wide =
             type == QB_S32 && kind == DATA_FULL_RANGE && types[pl->tensors[2]->type].bits > 8;
-        return recipe_usual(type, kind, is_wide ? 0x1p20 : 32);
+        return fill_default(type, kind, is_wide ? 0x1p20 : 32);
     }
     double term = largest_term(pl);
     if (in_integers(pl) && (kind != DATA_EXACT || term > 64 * 64))
         return int8_factor(pl, o, kind);
     if (kind != DATA_EXACT)
-        return recipe_usual(type, kind, 1);
+        return fill_default(type, kind, 1);
     /* The second factor is the large tensor: few choices let problems share it. */
     double second = term > 256 ? 32 : term >= 16 ? 4 : 1;
     double size = o == pl->operands ? larger(binade(term / second), 1) : second;
-    return recipe_grid(type, 1, -size, size);
+    return fill_grid(type, 1, -size, size);
 }
 
 static double roundoff_of(qb_type type) {

@@ -4,6 +4,6 @@
 #include "drivers/common/contraction.h"
 
 /* A plan's first two operands are the factors, and its third is the result. */
-recipe product_recipe(const plan *pl, const operand *o, data_kind kind);
+fill_spec product_fill_spec(const plan *pl, const operand *o, data_kind kind);
 
 reduction product_reduction(const plan *pl);

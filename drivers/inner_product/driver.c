@@ -1,9 +1,6 @@
 #include "drivers/common/direction.h"
 #include "drivers/common/fields.h"
-#include "drivers/common/post_ops.h"
-#include "drivers/inner_product/data.h"
 #include "drivers/ranges/ranges.h"
-#include "harness/data/elements.h"
 #include "harness/problem/layer.h"
 
 typedef struct {
@@ -14,18 +11,13 @@ typedef struct {
     tag tags[QB_DST + 1];
 } inner_product;
 
-typedef struct {
-    product dots;
-    reduction how;
-} prepared_product;
-
 static const field fields[] = {
     {"dims", &layer_value, SHARED(dims), .help = "the batch, the inputs and the outputs"},
     DIRECTION_FIELD(
         inner_product, "FWD_B",
         "forward with bias, for training or for inference; backward to data or weights"),
     {"dt", &type_list_value, OWN(inner_product, types), "f32", "one data type, or src:wei:dst",
-     .least = 1, .most = 3, .repeats = true},
+     .min = 1, .max = 3, .repeats = true},
     {"bia-dt", &data_type_value, OWN(inner_product, bias_type), "undef",
      "adds a bias of this type; FWD_B and BWD_WB have one of f32 otherwise"},
     {"stag", &tag_value, OWN(inner_product, tags[QB_SRC]), "any", "the layout of src"},
@@ -69,7 +61,7 @@ static void add_quantizers(plan *pl, qb_role tensor) {
         if (o->is_reduced)
             continue;
         if (o->tensor.mask > 1 || o->tensor.groups[0])
-            plan_object(pl, PLAN_UNSUPPORTED, "scales that vary along the reduction");
+            plan_reject(pl, PLAN_UNSUPPORTED, "scales that vary along the reduction");
         /* Trailing ones are dropped, so that the scales broadcast over dst. */
         o->tensor.rank = tensor == QB_SRC ? 2 : 1;
         o->tensor.tag[o->tensor.rank] = '\0';
@@ -85,13 +77,13 @@ static void plan_tensors(plan *pl) {
     const problem *p = pl->problem;
     const inner_product *ip = OWN_OF(inner_product, p);
     if (ip->types.count == 2)
-        plan_object(pl, PLAN_CONTRADICTORY, "dt: give one type, or three as src:wei:dst");
+        plan_reject(pl, PLAN_CONTRADICTORY, "dt: give one type, or three as src:wei:dst");
     qb_direction pass = pl->op.direction = backend_direction(ip->direction);
     add_tensor(pl, roles[pass][0], false);
     add_tensor(pl, roles[pass][1], false);
     operand *result = add_tensor(pl, roles[pass][2], true);
     if (pl->tensors[0]->type == QB_S32 || pl->tensors[1]->type == QB_S32)
-        plan_object(pl, PLAN_UNSUPPORTED, "the reference multiplies no s32 factors");
+        plan_reject(pl, PLAN_UNSUPPORTED, "the reference multiplies no s32 factors");
     pl->flops = 2.0 * (double)p->dims.dims[LAYER_OC];
     for (int d = 0; d < p->dims.rank; d++)
         pl->flops *= (double)p->dims.dims[d];
@@ -112,55 +104,10 @@ static void plan_tensors(plan *pl) {
 
 static void plan_inner_product(plan *pl) {
     plan_tensors(pl);
-    hand_over_ranges(pl, &ranged_inner_product);
+    plan_ranged_operator(pl, &ranged_inner_product);
 }
 
-static bool prepare_inner_product(plan *pl, store *memory) {
-    prepared_product *prepared = (prepared_product *)pl->prepared;
-    qb_direction pass = pl->op.direction;
-    matrix left = {&pl->operands[0], plan_find(pl, QB_ZERO_POINTS, QB_SRC),
-                   pass == QB_BACKWARD_WEIGHTS};
-    matrix right = {&pl->operands[1], plan_find(pl, QB_ZERO_POINTS, QB_WEIGHTS),
-                    pass >= QB_BACKWARD_DATA};
-    prepared->how = product_reduction(pl);
-    return product_prepare(&prepared->dots, left, right, memory);
-}
-
-static void expect_forward(const plan *pl, const operand *dst, chunk part, const dot_product *dots,
-                           interval *expected) {
-    const reduction *how = &((const prepared_product *)pl->prepared)->how;
-    double bias[CHUNK], old[CHUNK], zero_points[CHUNK], scales[QB_DST + 1][CHUNK], sum_scale = 0;
-    read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, bias);
-    read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, old);
-    read_optional(pl, QB_ZERO_POINTS, QB_DST, 0, &dst->tensor, part, zero_points);
-    for (int tensor = QB_SRC; tensor <= QB_DST; tensor++)
-        read_optional(pl, QB_SCALES, tensor, 1, &dst->tensor, part, scales[tensor]);
-    if (pl->op.post_op_count > 0 && pl->post_ops[0]->kind == QB_POST_SUM)
-        sum_scale = pl->post_ops[0]->scale;
-    double starts[CHUNK];
-    for (int i = 0; i < part.count; i++)
-        starts[i] = fabs(bias[i]) + fabs(sum_scale * old[i]);
-    reference_accumulator_each(how, dots, starts, part.count, expected);
-    reference_affine_each(scales[QB_SRC], scales[QB_WEIGHTS], bias, part.count, expected);
-    apply_post_ops(pl, dst, part, expected);
-    if (pl->problem->scales.of[QB_DST].given || pl->problem->zero_points.of[QB_DST].given)
-        reference_output_each(scales[QB_DST], zero_points, part.count, expected);
-}
-
-static void expect_inner_product(const plan *pl, const operand *output, chunk part,
-                                 interval *expected) {
-    const prepared_product *prepared = (const prepared_product *)pl->prepared;
-    static const double from_zero[CHUNK];
-    dot_product dots[CHUNK];
-    if (output->tensor.role == QB_DIFF_BIAS)
-        column_sums(pl->operands, part, dots);
-    else
-        product_read(&prepared->dots, part, dots);
-    if (output->tensor.role == QB_DST)
-        expect_forward(pl, output, part, dots, expected);
-    else
-        reference_accumulator_each(&prepared->how, dots, from_zero, part.count, expected);
-}
+extern const checker inner_product_checker;
 
 const driver inner_product_driver = {
     .name = "inner-product",
@@ -168,6 +115,4 @@ const driver inner_product_driver = {
     .summary = "dst = post-ops(scales * src . weights + bias) / scale, and its backward passes",
     .fields = fields,
     .plan = plan_inner_product,
-    .recipe = product_recipe,
-    .prepare = prepare_inner_product,
-    .expect = expect_inner_product};
+    .checker = &inner_product_checker};

@@ -47,7 +47,7 @@ void plan_compensations(plan *pl, const compensations *wanted, const operand *ds
         if (!wanted->given[kind])
             continue;
         if (dst->tensor.type != QB_S8)
-            plan_object(pl, PLAN_MEANINGLESS, "only s8 weights are compensated");
+            plan_reject(pl, PLAN_INVALID, "only s8 weights are compensated");
         operand *o = plan_per_channel(pl, QB_COMPENSATION, kind, QB_S32, &pl->problem->dims,
                                       wanted->masks[kind]);
         o->tensor.is_output = true;
@@ -57,10 +57,10 @@ void plan_compensations(plan *pl, const compensations *wanted, const operand *ds
 
 /* Broadcasting a tensor that holds its own indices tells which sum each weight belongs to. */
 static const double *add_up(const qb_tensor *weights, const qb_tensor *shape_of_sums,
-                            store *memory) {
+                            buffer_cache *memory) {
     size_t count = (size_t)qb_element_count(shape_of_sums);
-    buffer *b = store_get(memory, hash_word(QB_COMPENSATION, (uint64_t)shape_of_sums->index),
-                          count * (sizeof(double) + sizeof(uint32_t)), AT_START);
+    buffer *b = buffer_cache_get(memory, hash_word(QB_COMPENSATION, (uint64_t)shape_of_sums->index),
+                                 count * (sizeof(double) + sizeof(uint32_t)), AT_START);
     if (!b)
         return NULL;
     double *sums = memset(b->data, 0, b->size);
@@ -80,8 +80,8 @@ static const double *add_up(const qb_tensor *weights, const qb_tensor *shape_of_
     return sums;
 }
 
-bool prepare_compensations(plan *pl, store *memory) {
-    prepared_sums *prepared = (prepared_sums *)pl->prepared;
+bool prepare_compensations(plan *pl, buffer_cache *memory) {
+    prepared_sums *prepared = PREPARED(prepared_sums, pl);
     for (int kind = 0; kind < 2; kind++) {
         const qb_tensor *t = qb_find(&pl->op, QB_COMPENSATION, kind);
         prepared->sums[kind] = t ? add_up(qb_find(&pl->op, QB_DST, 0), t, memory) : NULL;
@@ -93,7 +93,7 @@ bool prepare_compensations(plan *pl, store *memory) {
 
 void expect_compensation(const plan *pl, const operand *output, chunk part, interval *expected) {
     int kind = output->tensor.index;
-    const double *sums = ((const prepared_sums *)pl->prepared)->sums[kind] + part.first;
+    const double *sums = (PREPARED(const prepared_sums, pl))->sums[kind] + part.first;
     for (int i = 0; i < part.count; i++)
         expected[i] = exactly(sums[i] * (kind == QB_S8S8_COMPENSATION ? -128 : -1));
 }

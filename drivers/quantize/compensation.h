@@ -2,7 +2,7 @@
  * source. Each is an output of its own here. */
 #pragma once
 
-#include "harness/problem/driver.h"
+#include "harness/data/checker.h"
 
 typedef struct {
     bool given[2]; /* by qb_compensation */
@@ -15,5 +15,5 @@ void plan_compensations(plan *pl, const compensations *wanted, const operand *ds
 
 /* They are judged against the dst that the kernel wrote, since an element near a tie has two right
  * values. */
-bool prepare_compensations(plan *pl, store *memory);
+bool prepare_compensations(plan *pl, buffer_cache *memory);
 void expect_compensation(const plan *pl, const operand *output, chunk part, interval *expected);

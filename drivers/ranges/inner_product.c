@@ -27,7 +27,7 @@ static double stated_accumulator_step(const plan *pl) {
            stated_step(pl, QB_WEIGHTS_RANGE, QB_S8);
 }
 
-static const char *objection_to(const plan *pl) {
+static const char *invalid_reason(const plan *pl) {
     qb_type weights = pl->tensors[1]->type, dst = pl->tensors[2]->type, bias = bias_type(pl);
     if (pl->op.direction >= QB_BACKWARD_DATA)
         return "ranges have no backward pass";
@@ -54,8 +54,8 @@ static const char *objection_to(const plan *pl) {
 }
 
 static void plan_operator(plan *pl) {
-    if (objection_to(pl))
-        plan_object(pl, PLAN_MEANINGLESS, "%s", objection_to(pl));
+    if (invalid_reason(pl))
+        plan_reject(pl, PLAN_INVALID, "%s", invalid_reason(pl));
     qb_type old = pl->operands[2].initial_type;
     plan_ranges(pl, (range_source[RANGE_COUNT]){
                         [QB_SRC_RANGE] = RANGE_GIVEN,
@@ -67,19 +67,19 @@ static void plan_operator(plan *pl) {
 
 /* Without VNNI two neighbouring products may saturate in 16 bits, and quantized weights span all of
  * s8. So src is narrowed: it is safe within 128 of its lowest value, which the kernels make 0. */
-static recipe choose_data(const plan *pl, const operand *o, data_kind kind) {
+static fill_spec choose_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     if (o->tensor.role == QB_RANGE)
-        return range_recipe(pl, o, kind);
+        return range_fill_spec(pl, o, kind);
     qb_type type = o->initial_type;
     bool narrows = pl->int8_pairs_saturate || kind == DATA_ORDINARY;
     bool narrows_weights = kind == DATA_FULL_RANGE && !is_per_channel(pl);
     if (narrows && o->tensor.role == (narrows_weights ? QB_WEIGHTS : QB_SRC))
-        return narrows_weights ? recipe_even(type, -64, 63)
-                               : recipe_even(type, types[type].lowest, types[type].lowest + 127);
+        return narrows_weights ? fill_uniform(type, -64, 63)
+                               : fill_uniform(type, types[type].lowest, types[type].lowest + 127);
     double size = is_int8(type) ? INFINITY : 1;
     if (type == QB_S32)
         size = 0x1p16 * stated_accumulator_step(pl) / stated_step(pl, QB_SUM_RANGE, type);
-    return recipe_even(type, -size, size);
+    return fill_uniform(type, -size, size);
 }
 
 static void read_matrix(const operand *o, float *matrix) {
@@ -110,13 +110,13 @@ static void quantize_channel(const plan *pl, const matrices *m, int64_t channel)
     }
 }
 
-static bool read_matrices(plan *pl, store *memory) {
-    matrices *m = (matrices *)pl->prepared;
+static bool read_matrices(plan *pl, buffer_cache *memory) {
+    matrices *m = PREPARED(matrices, pl);
     int64_t channels = pl->tensors[1]->dims[0];
     int64_t inputs = qb_element_count(pl->tensors[0]), weights = qb_element_count(pl->tensors[1]);
     size_t size =
         (size_t)channels * sizeof(factor) + 2 * (size_t)(inputs + weights) * sizeof(float);
-    buffer *b = store_get(memory, hash_word(QB_RANGE, QB_WEIGHTS_RANGE), size, AT_START);
+    buffer *b = buffer_cache_get(memory, hash_word(QB_RANGE, QB_WEIGHTS_RANGE), size, AT_START);
     if (!b)
         return false;
     float *src = (float *)((factor *)b->data + channels);
@@ -136,7 +136,7 @@ static bool read_matrices(plan *pl, store *memory) {
 }
 
 static interval accumulator_at(const plan *pl, int64_t row, int64_t channel) {
-    const matrices *m = (const matrices *)pl->prepared;
+    const matrices *m = PREPARED(const matrices, pl);
     int64_t left = row * m->length, right = channel * m->length;
     double sum = reference_dot(m->src + left, m->weights + right, m->length).sum;
     if (fabs(sum) > 0x1p30)
@@ -147,7 +147,7 @@ static interval accumulator_at(const plan *pl, int64_t row, int64_t channel) {
 }
 
 static void expect_dst(const plan *pl, const operand *dst, chunk part, interval *expected) {
-    const matrices *m = (const matrices *)pl->prepared;
+    const matrices *m = PREPARED(const matrices, pl);
     qb_type type = dst->tensor.type;
     double bias[CHUNK], old[CHUNK];
     read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, bias);
@@ -187,7 +187,6 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
     }
 }
 
-const driver ranged_inner_product = {.plan = plan_operator,
-                                     .recipe = choose_data,
-                                     .prepare = read_matrices,
-                                     .expect = expect_output};
+const ranged_operator ranged_inner_product = {
+    plan_operator,
+    {.fill_spec = choose_fill_spec, .prepare = read_matrices, .expect = expect_output}};

@@ -13,11 +13,11 @@ double convention_of(const plan *pl) {
     return OWN_OF(ranges, pl->problem)->convention ? 127 : 127.5;
 }
 
-void hand_over_ranges(plan *pl, const driver *ranged) {
+void plan_ranged_operator(plan *pl, const ranged_operator *ranged) {
     for (qb_range which = 0; which <= QB_DST_RANGE; which++)
         if (stated(pl, which)->source)
-            pl->checker = ranged;
-    if (pl->checker == ranged)
+            pl->checker = &ranged->checker;
+    if (pl->checker == &ranged->checker)
         ranged->plan(pl);
 }
 
@@ -27,11 +27,11 @@ void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]) {
     const shape two = {1, {2}};
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (pl->tensors[i]->role >= QB_OPERAND)
-            plan_object(pl, PLAN_MEANINGLESS,
+            plan_reject(pl, PLAN_INVALID,
                         "ranges leave no room for scales, zero points, operands or compensation");
     for (qb_range which = 0; which <= QB_DST_RANGE; which++) {
         if (stated(pl, which)->source != wanted[which])
-            plan_object(pl, PLAN_MEANINGLESS, "ranges: with these types, %s takes %s",
+            plan_reject(pl, PLAN_INVALID, "ranges: with these types, %s takes %s",
                         range_names[which], needs[wanted[which]]);
         if (stated(pl, which)->source == RANGE_GIVEN) {
             plan_input(pl, QB_RANGE, (int)which, QB_F32, &two, &(tag){"a"}, NO_PLACE);
@@ -46,14 +46,14 @@ void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]) {
 
 /* Each later pass moves one more range, and only the end that sets its step. Were all to move at
  * once, a cache key that lacks one of them would still look right. */
-recipe range_recipe(const plan *pl, const operand *o, data_kind kind) {
+fill_spec range_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     const stated_range *r = stated(pl, (qb_range)o->tensor.index);
-    recipe listed = {RECIPE_LISTED, 2, .landmarks = {r->min, r->max}};
+    fill_spec listed = {FILL_LISTED, 2, .special_values = {r->min, r->max}};
     int turn = STEADY_PASSES;
     for (const operand *earlier = pl->operands; earlier < o; earlier++)
         turn += earlier->tensor.role == QB_RANGE;
     if (kind != DATA_ORDINARY && pl->pass >= turn)
-        listed.landmarks[r->max > -r->min] *= 1.125;
+        listed.special_values[r->max > -r->min] *= 1.125;
     return listed;
 }
 

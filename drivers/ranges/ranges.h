@@ -1,7 +1,7 @@
 /* Problems that are stated in min/max ranges, as frameworks state them. See docs/ranges.md. */
 #pragma once
 
-#include "harness/problem/driver.h"
+#include "harness/data/checker.h"
 #include "references/ranges.h"
 
 enum { RANGE_COUNT = QB_DST_RANGE + 1 };
@@ -30,16 +30,22 @@ extern const char *const range_names[RANGE_COUNT];
      .choices = (const char *const[]){"127.5", "127", NULL}}
 /* clang-format on */
 
-/* The operators, as drivers that have no fields of their own. */
-extern const driver ranged_quantize, ranged_sum, ranged_inner_product;
+/* A driver's operation as it is when ranges are given. */
+typedef struct {
+    void (*plan)(plan *pl); /* adds to the driver's plan */
+    checker checker;
+} ranged_operator;
 
-/* If the problem has ranges, adds the operator's plan to the driver's, and hands over to it. */
-void hand_over_ranges(plan *pl, const driver *ranged);
+extern const ranged_operator ranged_quantize, ranged_sum, ranged_inner_product;
+
+/* If the problem has ranges, adds the operator's plan to the driver's, and its checker takes the
+ * place of the driver's. */
+void plan_ranged_operator(plan *pl, const ranged_operator *ranged);
 
 /* For those operators. */
 
 /* Of a tensor that holds a range. */
-recipe range_recipe(const plan *pl, const operand *o, data_kind kind);
+fill_spec range_fill_spec(const plan *pl, const operand *o, data_kind kind);
 
 /* Adds the given ranges as tensors, and the output range if dst is an integer. Objects unless each
  * range comes from the source wanted. */

@@ -6,18 +6,18 @@ static void plan_operator(plan *pl) {
     qb_type dst = plan_find(pl, QB_DST, 0)->tensor.type;
     if (pl->op.tensor_count != 3 || !is_int8(pl->tensors[0]->type) ||
         !is_int8(pl->tensors[1]->type) || (!is_int8(dst) && dst != QB_S32))
-        plan_object(pl, PLAN_MEANINGLESS, "ranges add two inputs of s8 or u8, into s8, u8 or s32");
+        plan_reject(pl, PLAN_INVALID, "ranges add two inputs of s8 or u8, into s8, u8 or s32");
     if (pl->scales[0] != 1 || pl->scales[1] != 1)
-        plan_object(pl, PLAN_MEANINGLESS, "ranges leave no room for scales");
+        plan_reject(pl, PLAN_INVALID, "ranges leave no room for scales");
     plan_ranges(
         pl, (range_source[RANGE_COUNT]){
                 RANGE_GIVEN, RANGE_GIVEN, [QB_DST_RANGE] = dst == QB_S32 ? NO_RANGE : RANGE_GIVEN});
 }
 
-static recipe choose_data(const plan *pl, const operand *o, data_kind kind) {
+static fill_spec choose_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     if (o->tensor.role == QB_RANGE)
-        return range_recipe(pl, o, kind);
-    return recipe_usual(o->initial_type, kind, 1);
+        return range_fill_spec(pl, o, kind);
+    return fill_default(o->initial_type, kind, 1);
 }
 
 static void expect_output(const plan *pl, const operand *output, chunk part, interval *expected) {
@@ -49,4 +49,5 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
     }
 }
 
-const driver ranged_sum = {.plan = plan_operator, .recipe = choose_data, .expect = expect_output};
+const ranged_operator ranged_sum = {plan_operator,
+                                    {.fill_spec = choose_fill_spec, .expect = expect_output}};

@@ -1,12 +1,9 @@
-#include "references/sum.h"
-
 #include "drivers/common/fields.h"
 #include "drivers/ranges/ranges.h"
-#include "harness/data/elements.h"
 
 typedef struct {
     int64_t count;
-    float items[MOST_INPUTS];
+    float items[MAX_INPUTS];
 } scale_list;
 
 typedef struct {
@@ -24,13 +21,13 @@ static const value_type scale_list_value = {"X:X...", sizeof(scale_list), list_p
 static const field fields[] = {
     DIMS_FIELD,
     {"sdt", &type_list_value, OWN(sum, src_types), "f32:f32", "a data type for each input",
-     .least = 1, .most = MOST_INPUTS},
+     .min = 1, .max = MAX_INPUTS},
     {"ddt", &data_type_value, OWN(sum, dst_type), "f32", "the output's data type"},
     {"stag", &tag_list_value, OWN(sum, src_tags), "abx", "the layout of all inputs, or of each",
-     .least = 1, .most = MOST_INPUTS, .repeats = true},
+     .min = 1, .max = MAX_INPUTS, .repeats = true},
     {"dtag", &tag_value, OWN(sum, dst_tag), "undef", "the output's layout"},
     {"scales", &scale_list_value, OWN(sum, scales), "1", "the factor of all inputs, or of each",
-     .least = 1, .most = MOST_INPUTS, .repeats = true},
+     .min = 1, .max = MAX_INPUTS, .repeats = true},
     RANGE_FIELDS("src, src1 and, unless it is s32, dst"),
     IN_PLACE_FIELD,
     PLACEMENT_FIELDS("each input, then dst"),
@@ -42,10 +39,10 @@ static void plan_sum(plan *pl) {
     const sum *s = OWN_OF(sum, p);
     int inputs = (int)s->src_types.count;
     if (s->src_tags.count != 1 && s->src_tags.count != inputs)
-        plan_object(pl, PLAN_CONTRADICTORY, "stag: give one entry, or one for each of %d inputs",
+        plan_reject(pl, PLAN_CONTRADICTORY, "stag: give one entry, or one for each of %d inputs",
                     inputs);
     if (s->scales.count != 1 && s->scales.count != inputs)
-        plan_object(pl, PLAN_CONTRADICTORY, "scales: give one entry, or one for each of %d inputs",
+        plan_reject(pl, PLAN_CONTRADICTORY, "scales: give one entry, or one for each of %d inputs",
                     inputs);
     for (int i = 0; i < inputs; i++) {
         plan_input(pl, QB_SRC, i, s->src_types.items[i], &p->dims,
@@ -58,29 +55,13 @@ static void plan_sum(plan *pl) {
     plan_in_place(pl, pl->operands, dst);
     pl->op.scales = pl->scales;
     pl->flops = (2.0 * inputs - 1) * (double)qb_element_count(&dst->tensor);
-    hand_over_ranges(pl, &ranged_sum);
+    plan_ranged_operator(pl, &ranged_sum);
 }
 
-/* Every term is of a like size, and their sum now and then saturates a narrow dst. */
-static recipe sum_recipe(const plan *pl, const operand *o, data_kind kind) {
-    const sum *s = OWN_OF(sum, pl->problem);
-    double scale = fabs((double)pl->scales[o->tensor.index]);
-    double typical = typical_size(s->dst_type) / sqrt((double)s->src_types.count);
-    return recipe_spanning(o->initial_type, kind, scale > 0 ? typical / scale : typical,
-                           FLT_MAX / MOST_INPUTS / larger(scale, 1));
-}
-
-static void expect_sum(const plan *pl, const operand *output, chunk part, interval *expected) {
-    int inputs = pl->op.tensor_count - 1;
-    double values[MOST_INPUTS][CHUNK];
-    for (int n = 0; n < inputs; n++)
-        read_initial(&pl->operands[n], &output->tensor, part, values[n]);
-    reference_sum_each((double *)values, CHUNK, pl->scales, inputs, part.count, expected);
-}
+extern const checker sum_checker;
 
 const driver sum_driver = {.name = "sum",
                            .summary = "dst = the sum of 1 to 64 scaled inputs",
                            .fields = fields,
                            .plan = plan_sum,
-                           .recipe = sum_recipe,
-                           .expect = expect_sum};
+                           .checker = &sum_checker};

@@ -11,12 +11,7 @@
 #include "harness/timing/machine.h"
 
 /* The default budget, and the most that it stretches to. */
-enum {
-    SECONDS_A_PROBLEM = 2,
-    LEAST_SECONDS = 10,
-    STRETCH_FACTOR = 10,
-    LEAST_STRETCHED_SECONDS = 180
-};
+enum { SECONDS_A_PROBLEM = 2, MIN_SECONDS = 10, STRETCH_FACTOR = 10, MIN_STRETCHED_SECONDS = 180 };
 
 /* Where the results of one side's checks go. */
 typedef struct {
@@ -167,9 +162,9 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
         return EXIT_BAD_INPUT;
 
     double budget =
-        options->budget > 0 ? options->budget : fmax(rows * SECONDS_A_PROBLEM, LEAST_SECONDS);
+        options->budget > 0 ? options->budget : fmax(rows * SECONDS_A_PROBLEM, MIN_SECONDS);
     double most_seconds =
-        options->budget > 0 ? budget : fmax(STRETCH_FACTOR * budget, LEAST_STRETCHED_SECONDS);
+        options->budget > 0 ? budget : fmax(STRETCH_FACTOR * budget, MIN_STRETCHED_SECONDS);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 16);
     bool ok = true;
     for (guint i = 0; ok && i < base->len; i++) {

@@ -6,14 +6,14 @@
 
 /* A batch is long enough for the clock, and far shorter than a scheduler's time slice, so on a busy
  * machine most go undisturbed. Calls from LONG_CALL_US on cannot, and get a turn each. */
-enum { BATCH_US = 20, TURN_US = 600, LEAST_BATCHES = 3, LONG_CALL_US = 3000 };
+enum { BATCH_US = 20, TURN_US = 600, MIN_BATCHES = 3, LONG_CALL_US = 3000 };
 
 enum { ROUNDS = 12, ROUNDS_MS = 25, DISTURBED_ROUNDS_MS = 100 };
 
 /* The means come from unbroken stretches of calls, which the sides take in turns until each has had
  * its time. In a long pair a side must also make some calls, if that takes no more than the most.
  */
-enum { STRETCH_MS = 4, MEAN_MS = 8, LONG_MEAN_MS = 150, LONG_MEAN_CALLS = 32, MOST_MEAN_MS = 2000 };
+enum { STRETCH_MS = 4, MEAN_MS = 8, LONG_MEAN_MS = 150, LONG_MEAN_CALLS = 32, MAX_MEAN_MS = 2000 };
 
 typedef struct {
     double us; /* inside the calls */
@@ -61,12 +61,12 @@ static void shape_turn(job *j, const double pace_us[SIDES], int side) {
     bool is_short = !j->cold && pace < LONG_CALL_US;
     j->turn.calls = is_short ? (int64_t)ceil(BATCH_US / pace) : 1;
     j->turn.batches =
-        is_short ? (int64_t)fmax(TURN_US / (pace * (double)j->turn.calls), LEAST_BATCHES) : 1;
+        is_short ? (int64_t)fmax(TURN_US / (pace * (double)j->turn.calls), MIN_BATCHES) : 1;
     j->turn.quickest_us = pace_us[side];
 }
 
 /* It treats the sides alike, and looks at this pair alone, so it favours neither. */
-static bool wants_round(double times[SIDES][MOST_ROUNDS], int rounds, int64_t spent_ns) {
+static bool wants_round(double times[SIDES][MAX_ROUNDS], int rounds, int64_t spent_ns) {
     bool is_clear = best_is_confirmed(times[BASE], rounds) && best_is_confirmed(times[NEW], rounds);
     return rounds < 2 ||
            (rounds < ROUNDS && spent_ns < (is_clear ? ROUNDS_MS : DISTURBED_ROUNDS_MS) * NS_PER_MS);
@@ -87,7 +87,7 @@ static bool take_turn(pair *p, int side, const job *j, call_total *total, GError
 
 static bool wants_stretch(const call_total *total, bool is_long) {
     int64_t ms = total->spent_ns / NS_PER_MS;
-    return is_long ? ms < LONG_MEAN_MS || (total->calls < LONG_MEAN_CALLS && ms < MOST_MEAN_MS)
+    return is_long ? ms < LONG_MEAN_MS || (total->calls < LONG_MEAN_CALLS && ms < MAX_MEAN_MS)
                    : ms < MEAN_MS;
 }
 
@@ -116,7 +116,7 @@ bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], re
     }
 
     job j = {.kind = JOB_TURN, .cold = hold->cold};
-    double times[SIDES][MOST_ROUNDS];
+    double times[SIDES][MAX_ROUNDS];
     call_total totals[SIDES] = {0};
     int rounds = 0, side = toss(p);
     for (int64_t started = now_ns(); wants_round(times, rounds, now_ns() - started); rounds++) {

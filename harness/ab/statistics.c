@@ -28,7 +28,7 @@ bool best_is_confirmed(const double *times, int rounds) {
 
 double pair_log_ratio(const double *base_times, const double *new_times, int rounds) {
     double base_best = best_of(base_times, rounds), new_best = best_of(new_times, rounds);
-    double ratios[MOST_ROUNDS];
+    double ratios[MAX_ROUNDS];
     int count = 0;
     for (int i = 0; i < rounds; i++)
         if (is_undisturbed(base_times[i], base_best) && is_undisturbed(new_times[i], new_best))

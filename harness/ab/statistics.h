@@ -7,7 +7,7 @@
 #define FALSE_ALARM_RATE 0.01
 
 /* What one pair of processes says: log(new / base), from turns that were taken side by side. */
-enum { MOST_ROUNDS = 64 };
+enum { MAX_ROUNDS = 64 };
 double pair_log_ratio(const double *base_times, const double *new_times, int rounds);
 
 /* Whether another of a side's turns came near its best, which disturbed turns seldom do. */

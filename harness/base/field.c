@@ -16,7 +16,7 @@ static void boolean_print(const field *f, const void *value, int rank, GString *
 }
 
 static bool integer_parse(const field *f, const char *text, void *value, GError **error) {
-    return parse_integer(text, (int64_t)f->least, f->most > 0 ? (int64_t)f->most : INT64_MAX, value,
+    return parse_integer(text, (int64_t)f->min, f->max > 0 ? (int64_t)f->max : INT64_MAX, value,
                          error);
 }
 
@@ -39,8 +39,8 @@ static bool positive_parse(const field *f, const char *text, void *value, GError
     if (!parse_float(text, value, error))
         return false;
     float x = *(float *)value;
-    return (x > 0 && x <= f->most) ||
-           fail(error, "%.80s is out of range; give more than 0 and at most %g", text, f->most);
+    return (x > 0 && x <= f->max) ||
+           fail(error, "%.80s is out of range; give more than 0 and at most %g", text, f->max);
 }
 
 static bool choice_parse(const field *f, const char *text, void *value, GError **error) {
@@ -102,9 +102,9 @@ static size_t item_offset(const field *f, int64_t i) {
 bool list_parse(const field *f, const char *text, void *value, GError **error) {
     g_auto(GStrv) entries = split(text, ":");
     int64_t count = g_strv_length(entries);
-    if (count < (int64_t)f->least || count > (int64_t)f->most)
-        return fail(error, "has %d entries; give %g to %g", (int)count, f->least, f->most);
-    while (f->least == 0 && count > 0 && !*entries[count - 1])
+    if (count < (int64_t)f->min || count > (int64_t)f->max)
+        return fail(error, "has %d entries; give %g to %g", (int)count, f->min, f->max);
+    while (f->min == 0 && count > 0 && !*entries[count - 1])
         count--;
     for (int64_t i = 0; i < count; i++)
         if (!f->type->item->parse(f, entries[i], (char *)value + item_offset(f, i), error))
@@ -144,10 +144,10 @@ void field_print(const field *f, const void *record, int rank, GString *out) {
     f->type->print(f, (const char *)record + f->offset, f->rank ? f->rank : rank, out);
 }
 
-void fields_preset(const field *fields, void *record) {
+void fields_set_defaults(const field *fields, void *record) {
     for (const field *f = fields; f->name; f++)
-        if (f->preset)
-            field_set(f, record, f->preset, NULL);
+        if (f->default_text)
+            field_set(f, record, f->default_text, NULL);
         else
             memset((char *)record + f->offset, 0, f->type->size);
 }
@@ -157,8 +157,8 @@ void fields_help(const field *fields, FILE *out) {
         g_autofree char *choices = f->choices ? g_strjoinv("|", (GStrv)f->choices) : NULL;
         fprintf(out, "  --%s=%s\n        %s", f->name, choices ? choices : f->type->syntax,
                 f->help);
-        if (f->preset && *f->preset)
-            fprintf(out, " (default: %s)", f->preset);
+        if (f->default_text && *f->default_text)
+            fprintf(out, " (default: %s)", f->default_text);
         fputc('\n', out);
     }
 }

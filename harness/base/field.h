@@ -24,10 +24,10 @@ struct field {
     const char *name;
     const value_type *type;
     size_t offset;
-    const char *preset; /* the default, in canonical text; NULL if the field is required */
+    const char *default_text; /* the default, in canonical text; NULL if the field is required */
     const char *help;
     const char *const *choices; /* of a choice_value; ends with NULL */
-    double least, most;         /* of an integer or a positive number; of a list, its length */
+    double min, max;            /* of an integer or a positive number; of a list, its length */
     bool repeats;               /* a list whose one entry stands for all */
     int rank;                   /* of a tag's tensor, where that is not the problem's */
 };
@@ -55,5 +55,5 @@ extern const value_type output_value; /* a file that is written */
 const field *field_find(const field *fields, const char *name, const char *kind, GError **error);
 bool field_set(const field *f, void *record, const char *text, GError **error);
 void field_print(const field *f, const void *record, int rank, GString *out);
-void fields_preset(const field *fields, void *record);
+void fields_set_defaults(const field *fields, void *record);
 void fields_help(const field *fields, FILE *out);

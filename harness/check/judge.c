@@ -122,14 +122,15 @@ static void report_mismatches(const plan *pl, const operand *output, const misma
 }
 
 /* The slow path, on one thread: sorts the mismatches by whether a known issue explains them. */
-static void examine(const plan *pl, const operand *output, advocate defence, findings *found) {
+static void examine(const plan *pl, const operand *output, known_issue_filter filter,
+                    check_totals *found) {
     mismatch wrong[CHUNK];
     mismatches sorted[EXPLAINED_AWAY + 1] = {0};
     int64_t elements = qb_element_count(&output->tensor);
     for (int64_t n = 0; n < chunk_count(elements); n++) {
         int64_t count = judge_chunk(pl, output, nth_chunk(elements, n), wrong).wrong;
         for (int64_t i = 0; i < count; i++)
-            add_mismatch(&sorted[defence.excuses(defence.context, SYMPTOM_VALUE, &wrong[i])],
+            add_mismatch(&sorted[filter.excuses(filter.context, SYMPTOM_VALUE, &wrong[i])],
                          &wrong[i]);
     }
     found->faults += sorted[EXPLAINED_NOT].count;
@@ -138,8 +139,8 @@ static void examine(const plan *pl, const operand *output, advocate defence, fin
     report_mismatches(pl, output, &sorted[EXPLAINED_ORDINARY], found->known_report);
 }
 
-static void judge_elements(const plan *pl, const operand *output, advocate defence,
-                           findings *found) {
+static void judge_elements(const plan *pl, const operand *output, known_issue_filter filter,
+                           check_totals *found) {
     int64_t elements = qb_element_count(&output->tensor), chunks = chunk_count(elements);
     int64_t wrong = 0, unjudged = 0;
     double ulps = found->worst.ulps, share = found->worst.share;
@@ -155,7 +156,7 @@ static void judge_elements(const plan *pl, const operand *output, advocate defen
     found->unjudged += unjudged;
     found->worst = (worst_errors){ulps, share};
     if (wrong > 0)
-        examine(pl, output, defence, found);
+        examine(pl, output, filter, found);
 }
 
 static bool padding_is_zero(const qb_tensor *t, const qb_tensor *padded) {
@@ -182,10 +183,10 @@ static bool gaps_are_untouched(const qb_tensor *padded, uint8_t poison) {
     return all_bytes_are(padded->data, size, poison);
 }
 
-static void charge(symptom kind, const char *what, const operand *output, advocate defence,
-                   findings *found) {
+static void report_fault(symptom kind, const char *what, const operand *output,
+                         known_issue_filter filter, check_totals *found) {
     found->memory_damaged |= kind == SYMPTOM_STRAY;
-    explanation explained = defence.excuses(defence.context, kind, NULL);
+    explanation explained = filter.excuses(filter.context, kind, NULL);
     found->faults += explained == EXPLAINED_NOT;
     found->excused += explained != EXPLAINED_NOT;
     if (explained != EXPLAINED_AWAY)
@@ -193,26 +194,29 @@ static void charge(symptom kind, const char *what, const operand *output, advoca
                                "%s %s\n", what, operand_name(output).text);
 }
 
-static void judge_surroundings(const workspace *w, int i, advocate defence, findings *found) {
+static void judge_surroundings(const tensor_buffers *w, int i, known_issue_filter filter,
+                               check_totals *found) {
     const operand *output = &w->plan->operands[i];
     const qb_tensor *t = &output->tensor;
     qb_tensor padded = with_padding(t);
     uint8_t poison = poison_byte(w->plan, output);
     if (qb_element_count(&padded) != qb_element_count(t) && !padding_is_zero(t, &padded))
-        charge(SYMPTOM_PADDING, "values other than zero in the padding of", output, defence, found);
+        report_fault(SYMPTOM_PADDING, "values other than zero in the padding of", output, filter,
+                     found);
     if (!gaps_are_untouched(&padded, poison))
-        charge(SYMPTOM_STRAY, "a write between or around the elements of", output, defence, found);
+        report_fault(SYMPTOM_STRAY, "a write between or around the elements of", output, filter,
+                     found);
     if (!buffer_slack_is(w->buffers[i], poison))
-        charge(SYMPTOM_STRAY, "a write outside the buffer of", output, defence, found);
+        report_fault(SYMPTOM_STRAY, "a write outside the buffer of", output, filter, found);
 }
 
-void judge(const workspace *w, advocate defence, findings *found) {
+void judge(const tensor_buffers *w, known_issue_filter filter, check_totals *found) {
     const plan *pl = w->plan;
     /* All the elements first: what one output should be may depend on another. */
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (pl->tensors[i]->is_output)
-            judge_elements(pl, &pl->operands[i], defence, found);
+            judge_elements(pl, &pl->operands[i], filter, found);
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (pl->tensors[i]->is_output)
-            judge_surroundings(w, i, defence, found);
+            judge_surroundings(w, i, filter, found);
 }

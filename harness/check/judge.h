@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/data/fill.h"
+#include "harness/problem/driver.h"
 #include "references/common/types.h"
 
 typedef struct {
@@ -30,7 +31,7 @@ typedef enum {
 typedef struct {
     explanation (*excuses)(void *context, symptom kind, const mismatch *wrong);
     void *context;
-} advocate;
+} known_issue_filter;
 
 /* It adds up over the passes of a problem. */
 typedef struct {
@@ -42,10 +43,10 @@ typedef struct {
     worst_errors worst;
     GString *report;       /* a line for each kind of fault, and under it the worst elements */
     GString *known_report; /* the same, of what is EXPLAINED_ORDINARY */
-} findings;
+} check_totals;
 
 /* Leaves other values in the outputs. */
-void judge(const workspace *w, advocate defence, findings *found);
+void judge(const tensor_buffers *w, known_issue_filter filter, check_totals *found);
 
 /* Whether an element of `o` went into each element of `output`. */
 bool is_input_of(const operand *o, const operand *output);

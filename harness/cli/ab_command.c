@@ -16,7 +16,7 @@ static const field fields[] = {
     {"mode", &choice_value, AT(mode), "both", "check, time, or do both",
      .choices = (const char *const[]){"both", "check", "perf", NULL}},
     {"threshold", &positive_value, AT(threshold), "5", "the least change that counts, in percent",
-     .most = 1000},
+     .max = 1000},
     {"budget", &float_value, AT(budget), "0",
      "seconds for all timing; 0 is 2 a problem, and up to ten times that while a large slowdown is "
      "not ruled out"},

@@ -92,7 +92,7 @@ bool arguments_parse(arguments *a, const command *c, char **argv, GError **error
     *a = (arguments){g_malloc0(c->options_size + 1),
                      g_array_new(false, false, sizeof(given_option)), g_ptr_array_new()};
     for (const option_group *group = c->groups; group && group->fields; group++)
-        fields_preset(group->fields, a->options + group->offset);
+        fields_set_defaults(group->fields, a->options + group->offset);
     bool ok = true;
     for (char **word = argv; *word; word++)
         ok &= take_word(a, c, &word, ok ? error : NULL);

@@ -17,13 +17,13 @@ static const field fuzz_fields[] = {
     {"driver", &text_value, AT(driver), "", "the one driver to fuzz (default: all)"},
     {"seconds", &text_value, AT(seconds), "", "how long to draw (default: 30, without --problems)"},
     {"problems", &integer_value, AT(problems), "0", "how many to draw, unless 0"},
-    {"seed", &integer_value, AT(seed), "1", "decides the problems", .most = UINT32_MAX},
+    {"seed", &integer_value, AT(seed), "1", "decides the problems", .max = UINT32_MAX},
     {"out", &text_value, AT(out), "",
      "an empty or new folder for the findings (default: one under reports/)"},
     {"csv", &output_value, AT(csv), "", "a table with a row for each finding"},
     /* Its problems take milliseconds, and a hang is waited out at each step of shrinking. */
     {"timeout", &positive_value, AT(target.timeout), "10", "the seconds that one problem may take",
-     .most = 1e6},
+     .max = 1e6},
     {0}};
 
 enum { USUAL_SECONDS = 30 };

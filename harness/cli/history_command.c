@@ -9,7 +9,7 @@ typedef struct {
 
 static const field fields[] = {
     {"threshold", &positive_value, offsetof(history_options, threshold_pct),
-     G_STRINGIFY(LEAST_STEP_PCT), "the least step that matters, in percent", .most = 10000},
+     G_STRINGIFY(MIN_STEP_PCT), "the least step that matters, in percent", .max = 10000},
     {"keep-order", &boolean_value, offsetof(history_options, keep_order), "false",
      "take the reports in the order given, and not by their dates"},
     {"csv", &output_value, offsetof(history_options, files.csv), "",

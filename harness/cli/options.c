@@ -10,7 +10,7 @@ static bool shard_parse(const field *f, const char *text, void *value, GError **
     g_auto(GStrv) parts = split(text, "/");
     if (g_strv_length(parts) != 2)
         return fail(error, "'%.80s' is not I/N, such as 2/4", text);
-    return parse_integer(parts[1], 1, (int64_t)f->most, &s->count, error) &&
+    return parse_integer(parts[1], 1, (int64_t)f->max, &s->count, error) &&
            parse_integer(parts[0], 1, s->count, &s->index, error);
 }
 
@@ -26,7 +26,7 @@ const field library_fields[] = {
 /* --timeout is first, so that a command with another default can leave it out. */
 const field target_fields[] = {
     {"timeout", &positive_value, offsetof(target_options, timeout), "120",
-     "the seconds that one problem may take", .most = 1e6},
+     "the seconds that one problem may take", .max = 1e6},
     {"isa", &text_value, offsetof(target_options, isa), "",
      "caps such as avx2, joined by commas, or all (default: the best that the CPU has)"},
     {"threads", &text_value, offsetof(target_options, threads), "",
@@ -43,7 +43,7 @@ const field selection_fields[] = {
      "run what failed in this report again, on its library, ISAs and threads unless they are "
      "given"},
     {"shard", &shard_value, offsetof(selection_options, shard), "1/1",
-     "keep part I of N parts of like cost", .most = 1000},
+     "keep part I of N parts of like cost", .max = 1000},
     {0}};
 
 static bool keep_matches(problem_list *list, const char *pattern, GError **error) {

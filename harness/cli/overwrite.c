@@ -60,7 +60,7 @@ static bool is_input(const char *path, const arguments *a) {
 
 /* What the file is, if replacing it cannot be what was meant. Without its name, an option before a
  * list of reports takes the first of them. */
-static const char *objection_to(const command *c, const arguments *a, given_option output) {
+static const char *invalid_reason(const command *c, const arguments *a, given_option output) {
     if (!g_file_test(output.value, G_FILE_TEST_IS_REGULAR))
         return NULL;
     if (is_input(output.value, a))
@@ -80,10 +80,10 @@ bool outputs_destroy_nothing(const command *c, const arguments *a, GError **erro
         const given_option *o = &all[i];
         if (o->field->type != &output_value)
             continue;
-        const char *objection = objection_to(c, a, *o);
-        if (objection)
+        const char *reason = invalid_reason(c, a, *o);
+        if (reason)
             return fail(error, "--%s would replace %s, which is %s; name another file",
-                        o->field->name, o->value, objection);
+                        o->field->name, o->value, reason);
         for (const given_option *other = all; other < o; other++)
             if (other->field != o->field && other->field->type == &output_value &&
                 is_same_output(o->value, other->value))

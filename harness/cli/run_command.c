@@ -53,7 +53,7 @@ static const field fields[] = {
      "execute four times, and require identical outputs"},
     {"fail-fast", &boolean_value, AT(report.fail_fast), "false", "stop at the first failure"},
     {"jobs", &integer_value, AT(jobs), "0",
-     "workers that run at once in --mode=check; 0 suits the cores and the memory", .most = 256},
+     "workers that run at once in --mode=check; 0 suits the cores and the memory", .max = 256},
     {"cold", &boolean_value, AT(cold), "false", "empty the caches before each timed call"},
     {"pin", &boolean_value, AT(pin), "true", "pin timed threads to cores"},
     {0}};

@@ -14,7 +14,7 @@
 #include "harness/sweep/block.h"
 #include "harness/sweep/codes.h"
 
-_Static_assert(MOST_BLOCK_BANDS * sizeof(band) <= LONGEST_REASON, "a job's bands fit its outcome");
+_Static_assert(MAX_BLOCK_BANDS * sizeof(band) <= LONGEST_REASON, "a job's bands fit its outcome");
 
 typedef struct {
     sweep_subjects subjects;
@@ -28,7 +28,7 @@ typedef struct {
 
 static const field sweep_fields[] = {
     {"stride", &integer_value, AT(stride), "1",
-     "take every Nth bit pattern; a prime varies the low bits", .least = 1, .most = UINT32_MAX},
+     "take every Nth bit pattern; a prime varies the low bits", .min = 1, .max = UINT32_MAX},
     {"from", &text_value, AT(from), "", "the least input to take"},
     {"to", &text_value, AT(to), "", "the greatest input to take"},
     {"impl", &word_value, AT(impl), "", "take the first implementation with this in its name"},
@@ -65,7 +65,7 @@ static qb_type input_type(sweeper *s, result *row) {
     if (pl->state == PLAN_READY)
         return swept_operand(pl)->tensor.type;
     skip(s, row, pl->state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID,
-         pl->objection.text);
+         pl->reason.text);
     return QB_NO_TYPE;
 }
 

@@ -1,7 +1,7 @@
 #include "harness/cli/sweep_problems.h"
 
 #include "harness/problem/driver.h"
-#include "references/eltwise.h"
+#include "references/common/algorithms.h"
 
 /* The elements of one execution: enough for every thread, and few enough to stay in the cache. */
 #define ELEMENTS "65536"
@@ -46,7 +46,7 @@ static GStrv values_of(const field *f, const sweep_subjects *subjects) {
         return split(text, ",");
     GStrv names = g_new0(char *, ALGORITHM_COUNT + 1);
     for (int i = 0; i < ALGORITHM_COUNT; i++)
-        names[i] = g_strdup(algorithms[i].name);
+        names[i] = g_strdup(algorithm_names[i]);
     return names;
 }
 

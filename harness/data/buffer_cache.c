@@ -7,20 +7,20 @@
 
 /* What is kept beyond the needs of the problem at hand: a few times the largest round so far,
  * within these bounds. */
-enum { LEAST_KEPT = 16 << 20, MOST_KEPT = 192 << 20, KEPT_ROUNDS = 4, KEPT_BUFFERS = 512 };
+enum { MIN_KEPT = 16 << 20, MAX_KEPT = 192 << 20, KEPT_ROUNDS = 4, KEPT_BUFFERS = 512 };
 
 /* Wide enough that a kernel that runs on by whole rows still lands in it. */
 enum { FENCE = 1 << 20, HUGE_PAGE = 2 << 20 };
 
-struct store {
+struct buffer_cache {
     GHashTable *by_key; /* to links of `by_age` */
     GQueue by_age;      /* of buffers, the least recently used first */
     size_t bytes, round_bytes, most_round_bytes;
     uint64_t round;
 };
 
-store *store_new(void) {
-    store *s = g_new0(store, 1);
+buffer_cache *buffer_cache_new(void) {
+    buffer_cache *s = g_new0(buffer_cache, 1);
     s->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
     return s;
 }
@@ -31,13 +31,13 @@ static void unmap(gpointer data) {
     g_free(b);
 }
 
-void store_free(store *s) {
+void buffer_cache_free(buffer_cache *s) {
     g_queue_clear_full(&s->by_age, unmap);
     g_hash_table_unref(s->by_key);
     g_free(s);
 }
 
-void store_next_round(store *s) {
+void buffer_cache_next_round(buffer_cache *s) {
     s->round++;
     s->round_bytes = 0;
 }
@@ -56,10 +56,10 @@ static buffer *map(size_t span) {
 
 /* Drops old buffers until `span` more bytes fit. Returns one of that span if it meets one: its
  * pages are in memory already, which is most of the cost of a new one. */
-static buffer *make_room(store *s, size_t span) {
+static buffer *make_room(buffer_cache *s, size_t span) {
     s->round_bytes += span;
     s->most_round_bytes = MAX(s->most_round_bytes, s->round_bytes);
-    size_t kept = MIN(LEAST_KEPT + KEPT_ROUNDS * s->most_round_bytes, MOST_KEPT);
+    size_t kept = MIN(MIN_KEPT + KEPT_ROUNDS * s->most_round_bytes, MAX_KEPT);
     while (s->bytes + span > kept || s->by_age.length >= KEPT_BUFFERS) {
         buffer *oldest = g_queue_peek_head(&s->by_age);
         if (!oldest || oldest->last_use == s->round)
@@ -74,7 +74,7 @@ static buffer *make_room(store *s, size_t span) {
     return NULL;
 }
 
-static buffer *make(store *s, size_t size, placement place) {
+static buffer *make(buffer_cache *s, size_t size, guard_side place) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), span = MAX((size + page - 1) / page, 1) * page;
     buffer *b = make_room(s, span);
     if (!b)
@@ -92,7 +92,7 @@ static buffer *make(store *s, size_t size, placement place) {
     return b;
 }
 
-void store_keep(store *s, buffer *b) {
+void buffer_cache_keep(buffer_cache *s, buffer *b) {
     GList *link = g_hash_table_lookup(s->by_key, &b->key);
     g_queue_unlink(&s->by_age, link);
     g_queue_push_tail_link(&s->by_age, link);
@@ -100,11 +100,11 @@ void store_keep(store *s, buffer *b) {
     b->is_new = false;
 }
 
-buffer *store_get(store *s, uint64_t key, size_t size, placement place) {
+buffer *buffer_cache_get(buffer_cache *s, uint64_t key, size_t size, guard_side place) {
     key = hash_word(hash_word(key, size), place);
     GList *link = g_hash_table_lookup(s->by_key, &key);
     if (link) {
-        store_keep(s, link->data);
+        buffer_cache_keep(s, link->data);
         return link->data;
     }
     buffer *b = make(s, size, place);

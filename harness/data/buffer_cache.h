@@ -2,7 +2,7 @@
  * Problems that follow each other mostly share their tensors, which are then made once. */
 #pragma once
 
-#include "harness/problem/driver.h"
+#include "harness/data/checker.h"
 
 typedef struct {
     uint64_t key;
@@ -16,17 +16,17 @@ typedef struct {
 } buffer;
 
 /* Which fence the data touches. Only the first is aligned to more than the size is. */
-typedef enum { AT_START, AT_END } placement;
+typedef enum { AT_START, AT_END } guard_side;
 
-store *store_new(void);
-void store_free(store *s);
+buffer_cache *buffer_cache_new(void);
+void buffer_cache_free(buffer_cache *s);
 
 /* Buffers got before this call may be dropped from now on, unless they are kept. */
-void store_next_round(store *s);
-void store_keep(store *s, buffer *b);
+void buffer_cache_next_round(buffer_cache *s);
+void buffer_cache_keep(buffer_cache *s, buffer *b);
 
 /* NULL if there is no memory for it. Others may be left half made then: drop the whole store. */
-buffer *store_get(store *s, uint64_t key, size_t size, placement place);
+buffer *buffer_cache_get(buffer_cache *s, uint64_t key, size_t size, guard_side place);
 
 /* Makes it read-only, so that a kernel that writes to an input faults. */
 void buffer_seal(buffer *b);

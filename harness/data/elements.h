@@ -1,7 +1,7 @@
 /* Reading and writing a tensor's elements in row-major order, whatever its layout. */
 #pragma once
 
-#include "harness/problem/driver.h"
+#include "harness/data/checker.h"
 
 static inline int64_t chunk_count(int64_t elements) { return (elements + CHUNK - 1) / CHUNK; }
 

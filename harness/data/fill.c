@@ -17,7 +17,7 @@ uint8_t poison_byte(const plan *pl, const operand *output) {
 }
 
 /* One pass faults on any access past the end, the other on any before the start. */
-static placement placement_for(data_kind kind) { return kind == DATA_EXACT ? AT_END : AT_START; }
+static guard_side guard_side_for(data_kind kind) { return kind == DATA_EXACT ? AT_END : AT_START; }
 
 qb_tensor with_padding(const qb_tensor *t) {
     qb_tensor padded = *t;
@@ -69,13 +69,14 @@ static uint64_t hash_layout(uint64_t hash, const qb_tensor *t) {
     return hash;
 }
 
-static bool fill(workspace *w, int i, const recipe *r, int round, placement place) {
+static bool fill(tensor_buffers *w, int i, const fill_spec *r, int round, guard_side place) {
     operand *o = &w->plan->operands[i];
     const qb_tensor *t = &o->tensor;
     const int64_t traits[] = {(int64_t)w->seed, t->role, t->index, o->initial_type, round};
     o->content = hash_bytes(hash_bytes(hash_bytes(0, traits, sizeof traits), r, sizeof *r), t->dims,
                             (size_t)t->rank * sizeof *t->dims);
-    buffer *b = w->buffers[i] = store_get(w->store, hash_layout(o->content, t), t->size, place);
+    buffer *b = w->buffers[i] =
+        buffer_cache_get(w->buffer_cache, hash_layout(o->content, t), t->size, place);
     if (!b)
         return false;
     o->initial = o->tensor.data = b->data;
@@ -99,33 +100,33 @@ static bool is_parameter(const qb_tensor *t) {
     return t->role == QB_SCALES || t->role == QB_ZERO_POINTS;
 }
 
-static recipe parameter_recipe(const plan *pl, const qb_tensor *t) {
+static fill_spec parameter_fill_spec(const plan *pl, const qb_tensor *t) {
     const problem *p = pl->problem;
     const quantizer *q = &(t->role == QB_SCALES ? &p->scales : &p->zero_points)->of[t->index];
     if (q->mask == 0)
-        return (recipe){RECIPE_LISTED, 1, .landmarks = {q->value}};
+        return (fill_spec){FILL_LISTED, 1, .special_values = {q->value}};
     if (t->role == QB_ZERO_POINTS)
-        return recipe_grid(t->type, 1, -60, 60);
-    return (recipe){RECIPE_SCALES, .typical = scale_size(p, (qb_role)t->index)};
+        return fill_grid(t->type, 1, -60, 60);
+    return (fill_spec){FILL_SCALES, .typical = scale_size(p, (qb_role)t->index)};
 }
 
-bool fill_parameters(workspace *w) {
+bool fill_parameters(tensor_buffers *w) {
     for (int i = 0; i < w->plan->op.tensor_count; i++) {
         const qb_tensor *t = w->plan->tensors[i];
         if (!is_parameter(t))
             continue;
-        recipe r = parameter_recipe(w->plan, t);
+        fill_spec r = parameter_fill_spec(w->plan, t);
         if (!fill(w, i, &r, 0, AT_END))
             return false;
     }
     return true;
 }
 
-static bool give_output_memory(workspace *w, int i, placement place) {
+static bool give_output_memory(tensor_buffers *w, int i, guard_side place) {
     operand *o = &w->plan->operands[i];
     qb_tensor *t = &o->tensor;
-    buffer *b = w->buffers[i] =
-        store_get(w->store, hash_word(0, t->role * 2 + (uint64_t)t->index), t->size, place);
+    buffer *b = w->buffers[i] = buffer_cache_get(
+        w->buffer_cache, hash_word(0, t->role * 2 + (uint64_t)t->index), t->size, place);
     if (!b)
         return false;
     uint8_t poison = poison_byte(w->plan, o);
@@ -143,7 +144,7 @@ static bool give_output_memory(workspace *w, int i, placement place) {
     return true;
 }
 
-void refill_outputs(const workspace *w) {
+void refill_outputs(const tensor_buffers *w) {
     for (int i = 0; i < w->plan->op.tensor_count; i++) {
         const operand *o = &w->plan->operands[i], *source = o->overwrites ? o->overwrites : o;
         if (o->tensor.is_output && source->initial_type)
@@ -151,22 +152,22 @@ void refill_outputs(const workspace *w) {
     }
 }
 
-bool fill_tensors(workspace *w, data_kind kind) {
+bool fill_tensors(tensor_buffers *w, data_kind kind) {
     plan *pl = w->plan;
     /* The last pass's tensors may go, but the kernel still points at the parameters. */
-    store_next_round(w->store);
+    buffer_cache_next_round(w->buffer_cache);
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (is_parameter(pl->tensors[i]))
-            store_keep(w->store, w->buffers[i]);
+            buffer_cache_keep(w->buffer_cache, w->buffers[i]);
     for (int i = 0; i < pl->op.tensor_count; i++) {
         const operand *o = &pl->operands[i];
         if (o->initial_type && !is_parameter(&o->tensor)) {
-            recipe r = o->tensor.role == QB_OPERAND ? recipe_usual(o->initial_type, kind, 4)
-                                                    : pl->checker->recipe(pl, o, kind);
-            if (!fill(w, i, &r, pl->pass, placement_for(kind)))
+            fill_spec r = o->tensor.role == QB_OPERAND ? fill_default(o->initial_type, kind, 4)
+                                                       : pl->checker->fill_spec(pl, o, kind);
+            if (!fill(w, i, &r, pl->pass, guard_side_for(kind)))
                 return false;
         }
-        if (o->tensor.is_output && !give_output_memory(w, i, placement_for(kind)))
+        if (o->tensor.is_output && !give_output_memory(w, i, guard_side_for(kind)))
             return false;
     }
     refill_outputs(w);

@@ -5,21 +5,21 @@
 
 typedef struct {
     plan *plan;
-    store *store;
+    buffer_cache *buffer_cache;
     uint64_t seed;
     buffer *buffers[QB_MAX_TENSORS]; /* what each tensor's `data` lies in */
-} workspace;
+} tensor_buffers;
 
 /* Each is false if memory ran out. */
 
 /* Scales and zero points, which a kernel may take in when it is created. */
-bool fill_parameters(workspace *w);
+bool fill_parameters(tensor_buffers *w);
 
 /* All the rest, for plan->pass. */
-bool fill_tensors(workspace *w, data_kind kind);
+bool fill_tensors(tensor_buffers *w, data_kind kind);
 
 /* Puts back what the outputs held before the kernel ran, where it reads them. */
-void refill_outputs(const workspace *w);
+void refill_outputs(const tensor_buffers *w);
 
 /* What lies in every byte of an output that is no element and no padding. */
 uint8_t poison_byte(const plan *pl, const operand *output);

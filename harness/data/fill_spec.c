@@ -2,49 +2,49 @@
 
 #include "references/common/types.h"
 
-static recipe within_type(recipe_kind kind, qb_type type, double low, double high) {
-    return (recipe){.kind = kind,
-                    .low = larger(low, types[type].lowest),
-                    .high = smaller(high, types[type].highest)};
+static fill_spec within_type(fill_kind kind, qb_type type, double low, double high) {
+    return (fill_spec){.kind = kind,
+                       .low = larger(low, types[type].lowest),
+                       .high = smaller(high, types[type].highest)};
 }
 
-recipe recipe_grid(qb_type type, double step, double low, double high) {
-    recipe r = within_type(RECIPE_GRID, type, low, high);
+fill_spec fill_grid(qb_type type, double step, double low, double high) {
+    fill_spec r = within_type(FILL_GRID, type, low, high);
     r.step = types[type].is_integer ? larger(step, 1) : step;
     r.low = ceil(r.low / r.step) * r.step;
     r.high = larger(r.low, floor(r.high / r.step) * r.step);
     return r;
 }
 
-recipe recipe_even(qb_type type, double low, double high) {
-    return types[type].is_integer ? recipe_grid(type, 1, low, high)
-                                  : within_type(RECIPE_EVEN, type, low, high);
+fill_spec fill_uniform(qb_type type, double low, double high) {
+    return types[type].is_integer ? fill_grid(type, 1, low, high)
+                                  : within_type(FILL_UNIFORM, type, low, high);
 }
 
-recipe recipe_wide(qb_type type, double typical, double limit) {
-    recipe r = within_type(RECIPE_WIDE, type, -limit, limit);
+fill_spec fill_wide(qb_type type, double typical, double limit) {
+    fill_spec r = within_type(FILL_WIDE, type, -limit, limit);
     r.typical = smaller(typical, r.high);
-    r.landmark_count = 1;
+    r.special_value_count = 1;
     return r;
 }
 
-recipe recipe_usual(qb_type type, data_kind kind, double size) {
+fill_spec fill_default(qb_type type, data_kind kind, double size) {
     if (types[type].is_integer && types[type].bits <= 8)
-        return recipe_even(type, -INFINITY, INFINITY);
+        return fill_uniform(type, -INFINITY, INFINITY);
     if (kind == DATA_EXACT)
-        return recipe_grid(type, binade(size) / 64, -size, size);
-    return recipe_even(type, -size, size);
+        return fill_grid(type, binade(size) / 64, -size, size);
+    return fill_uniform(type, -size, size);
 }
 
-recipe recipe_spanning(qb_type type, data_kind kind, double typical, double limit) {
+fill_spec fill_spanning(qb_type type, data_kind kind, double typical, double limit) {
     typical = smaller(larger(typical, 0x1p-100), smaller(limit, types[type].highest));
     if (kind == DATA_FULL_RANGE)
-        return recipe_wide(type, typical, limit);
+        return fill_wide(type, typical, limit);
     if (kind == DATA_ORDINARY || (types[type].is_integer && types[type].bits <= 8 && typical > 64))
-        return recipe_usual(type, kind, typical);
+        return fill_default(type, kind, typical);
     /* 13 bits: enough for ties in f16, and few enough that sums and short scales stay exact. */
     double size = types[type].is_integer ? larger(typical, 8) : typical;
-    return recipe_grid(type, binade(size) / 4096, -size, size);
+    return fill_grid(type, binade(size) / 4096, -size, size);
 }
 
 double typical_size(qb_type type) { return smaller(1.25 * types[type].highest, 320); }
@@ -57,7 +57,7 @@ double scale_size(const problem *p, qb_role tensor) {
     return tensor == QB_WEIGHTS && types[q->type].bias >= types[QB_F16].bias ? 0x1p-10 : 1;
 }
 
-void recipe_add_landmark(recipe *r, double x) {
-    if (r->landmark_count < RECIPE_LANDMARKS && x >= r->low && x <= r->high)
-        r->landmarks[r->landmark_count++] = x;
+void fill_add_special_value(fill_spec *r, double x) {
+    if (r->special_value_count < MAX_SPECIAL_VALUES && x >= r->low && x <= r->high)
+        r->special_values[r->special_value_count++] = x;
 }

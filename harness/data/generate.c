@@ -30,20 +30,20 @@ static inline uint32_t to_bits(float x) {
     return bits;
 }
 
-VECTORIZED static void on_grid(recipe r, const uint32_t *words, int count, double *values) {
+VECTORIZED static void on_grid(fill_spec r, const uint32_t *words, int count, double *values) {
     double points = (r.high - r.low) / r.step + 1;
     for (int i = 0; i < count; i++)
         values[i] =
             smaller(r.low + to_multiple(fraction(words[i]) * points - 0.5, 1) * r.step, r.high);
 }
 
-VECTORIZED static void evenly(recipe r, const uint32_t *words, int count, double *values) {
+VECTORIZED static void evenly(fill_spec r, const uint32_t *words, int count, double *values) {
     for (int i = 0; i < count; i++)
         values[i] = r.low + fraction(words[i]) * (r.high - r.low);
 }
 
 /* Of 16 values: 8 from the whole range, 6 of every magnitude, and one at or near each end. */
-VECTORIZED static void wide_integers(recipe r, int bits, const uint32_t *words,
+VECTORIZED static void wide_integers(fill_spec r, int bits, const uint32_t *words,
                                      const uint32_t *choices, int count, double *values) {
     for (int i = 0; i < count; i++) {
         uint32_t kind = choices[i] & 15, shift = (choices[i] >> 4) & (uint32_t)(bits - 1);
@@ -59,12 +59,12 @@ VECTORIZED static void wide_integers(recipe r, int bits, const uint32_t *words,
 /* Of 16 values: 4 within the typical size and 4 within an eighth of it; 2 from 2^-24 to 2^7 times
  * it; 2 of any magnitude; 3 cut to a short mantissa, which makes ties for every narrower type; and
  * a landmark. Half of the last four are then moved by one ULP. */
-VECTORIZED static void wide_floats(recipe r, float least, const uint32_t *words,
+VECTORIZED static void wide_floats(fill_spec r, float least, const uint32_t *words,
                                    const uint32_t *choices, int count, double *restrict values) {
     float typical = (float)r.typical, most = (float)larger(r.high, -r.low);
-    float landmarks[RECIPE_LANDMARKS];
-    for (int i = 0; i < RECIPE_LANDMARKS; i++)
-        landmarks[i] = (float)r.landmarks[i % r.landmark_count];
+    float special_values[MAX_SPECIAL_VALUES];
+    for (int i = 0; i < MAX_SPECIAL_VALUES; i++)
+        special_values[i] = (float)r.special_values[i % r.special_value_count];
     uint32_t sign_kept = r.low >= 0 ? INT32_MAX : UINT32_MAX;
     uint32_t least_exponent = to_bits(least) >> 23;
     uint32_t exponents = (to_bits(most) >> 23) - least_exponent + 1;
@@ -76,7 +76,7 @@ VECTORIZED static void wide_floats(recipe r, float least, const uint32_t *words,
         float far =
             from_bits(sign_and_mantissa | (least_exponent + (pick * exponents >> 16)) << 23);
         uint32_t cut = to_bits(body) & UINT32_MAX << (12 + (pick * 11 >> 16));
-        uint32_t landmark = to_bits(landmarks[pick % RECIPE_LANDMARKS]);
+        uint32_t landmark = to_bits(special_values[pick % MAX_SPECIAL_VALUES]);
         uint32_t special = kind < 15 ? cut : landmark;
         uint32_t step = (nudge == 2 ? 1U : 0U) - (nudge == 3 ? 1U : 0U);
         special += special << 1 == 0 ? 0 : step;
@@ -88,7 +88,7 @@ VECTORIZED static void wide_floats(recipe r, float least, const uint32_t *words,
     }
 }
 
-static void scales(recipe r, chunk part, const uint32_t *words, double *values) {
+static void scales(fill_spec r, chunk part, const uint32_t *words, double *values) {
     for (int i = 0; i < part.count; i++) {
         double power = binade(r.typical) * two_to((int)(words[i] % 5) - 2);
         values[i] = (part.first + i) % 2 ? power * (1 + fraction(words[i])) : power;
@@ -96,27 +96,27 @@ static void scales(recipe r, chunk part, const uint32_t *words, double *values) 
 }
 
 /* Even a tensor of a few elements holds the landmarks, or the ends of an integer type. */
-static void place_landmarks(const recipe *r, qb_type type, int count, double *values) {
+static void place_landmarks(const fill_spec *r, qb_type type, int count, double *values) {
     const double ends[] = {r->low, r->high};
-    const double *landmarks = types[type].is_integer ? ends : r->landmarks;
-    int left = types[type].is_integer ? 2 : r->landmark_count;
+    const double *special_values = types[type].is_integer ? ends : r->special_values;
+    int left = types[type].is_integer ? 2 : r->special_value_count;
     for (int i = 1; i < count && left > 0; i += 2)
-        values[i] = landmarks[--left];
+        values[i] = special_values[--left];
 }
 
-void generate(const recipe *r, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
+void generate(const fill_spec *r, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
     uint32_t words[CHUNK], choices[CHUNK];
     double values[CHUNK];
     key = hash_word(key, (uint64_t)part.first);
     random_words(key, part.count, words);
     switch (r->kind) {
-    case RECIPE_GRID:
+    case FILL_GRID:
         on_grid(*r, words, part.count, values);
         break;
-    case RECIPE_EVEN:
+    case FILL_UNIFORM:
         evenly(*r, words, part.count, values);
         break;
-    case RECIPE_WIDE:
+    case FILL_WIDE:
         random_words(hash_word(key, 1), part.count, choices);
         if (types[type].is_integer)
             wide_integers(*r, types[type].bits, words, choices, part.count, values);
@@ -126,12 +126,12 @@ void generate(const recipe *r, qb_type type, uint64_t key, chunk part, uint32_t 
         if (part.first == 0)
             place_landmarks(r, type, part.count, values);
         break;
-    case RECIPE_SCALES:
+    case FILL_SCALES:
         scales(*r, part, words, values);
         break;
-    case RECIPE_LISTED:
+    case FILL_LISTED:
         for (int i = 0; i < part.count; i++)
-            values[i] = r->landmarks[(part.first + i) % r->landmark_count];
+            values[i] = r->special_values[(part.first + i) % r->special_value_count];
     }
     type_encode(type, values, part.count, codes);
 }

@@ -39,11 +39,11 @@ static int list_length(const drawing *d) {
     int64_t length = f->repeats && one_in(d->random, 3) ? 1 : 0;
     bool follows = length == 0 && f->repeats;
     for (const field *other = d->problem->driver->fields; other->name && follows; other++)
-        if (other->type->item && !other->repeats && other->most == f->most)
+        if (other->type->item && !other->repeats && other->max == f->max)
             length = MAX(length, *(const int64_t *)((const char *)d->problem + other->offset));
     if (length == 0)
-        length = 1 + below(d->random, one_in(d->random, 8) ? (int)f->most : 4);
-    return (int)CLAMP((double)length, f->least, f->most);
+        length = 1 + below(d->random, one_in(d->random, 8) ? (int)f->max : 4);
+    return (int)CLAMP((double)length, f->min, f->max);
 }
 
 static void draw_entries(const drawing *d, const value_kind *kind) {
@@ -74,11 +74,11 @@ static void redraw(GRand *random, const field *f, int rank, problem *p) {
     const value_kind *kind = kind_of(f);
     g_autoptr(GString) text = g_string_new("");
     for (int tries = 1; kind; tries++) {
-        if (f->preset)
-            field_set(f, p, f->preset, NULL);
+        if (f->default_text)
+            field_set(f, p, f->default_text, NULL);
         g_string_truncate(text, 0);
         draw_entries(&(drawing){random, p, f, f->rank ? f->rank : rank, text}, kind);
-        if (field_set(f, p, text->str, NULL) && (!f->preset || tries >= 4 || is_valid(p)))
+        if (field_set(f, p, text->str, NULL) && (!f->default_text || tries >= 4 || is_valid(p)))
             return;
     }
 }
@@ -108,7 +108,8 @@ void draw_problem(GRand *random, double usual_cost, const driver *d, problem *p)
         double density = g_rand_double_range(random, 0.03, 0.15);
         problem_init(p, d);
         for (const field *f = d->fields; f->name; f++)
-            if (!f->preset || (kind_of(f) && with_chance(random, density * kind_of(f)->weight)))
+            if (!f->default_text ||
+                (kind_of(f) && with_chance(random, density * kind_of(f)->weight)))
                 redraw(random, f, p->dims.rank, p);
     } while (!is_worth_running(random, usual_cost, p));
 }
@@ -137,8 +138,8 @@ void draw_variant(GRand *random, double usual_cost, const problem *parent, probl
             resize(random, p);
         for (int changes = 1 + below(random, 4); changes > 0; changes--) {
             const field *f = any_field(random, d);
-            if (f->preset && !is_at_default(f, p) && one_in(random, 3))
-                field_set(f, p, f->preset, NULL);
+            if (f->default_text && !is_at_default(f, p) && one_in(random, 3))
+                field_set(f, p, f->default_text, NULL);
             else
                 redraw(random, f, p->dims.rank, p);
         }

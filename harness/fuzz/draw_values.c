@@ -1,8 +1,8 @@
 /* Numbers, types and attributes. */
 #include "harness/fuzz/kinds.h"
 
+#include "references/common/algorithms.h"
 #include "references/common/types.h"
-#include "references/eltwise.h"
 
 void draw_boolean(const drawing *d) {
     g_string_append(d->out, one_in(d->random, 2) ? "true" : "false");
@@ -15,7 +15,7 @@ void draw_choice(const drawing *d) {
 
 /* Small enough to be a size, or a mask over the dims. */
 void draw_integer(const drawing *d) {
-    g_string_append_printf(d->out, "%d", (int)d->field->least + below(d->random, 1 << d->rank));
+    g_string_append_printf(d->out, "%d", (int)d->field->min + below(d->random, 1 << d->rank));
 }
 
 /* Kernels have short cuts for some values, and for those that a narrow type holds exactly. */
@@ -39,7 +39,7 @@ static qb_type any_type(GRand *random) {
 void draw_type(const drawing *d) { g_string_append(d->out, types[any_type(d->random)].name); }
 
 void draw_algorithm(const drawing *d) {
-    g_string_append(d->out, algorithms[below(d->random, ALGORITHM_COUNT)].name);
+    g_string_append(d->out, algorithm_names[below(d->random, ALGORITHM_COUNT)]);
 }
 
 void draw_fpmath(const drawing *d) {
@@ -135,8 +135,8 @@ static void draw_function(const drawing *d) {
     do {
         f.alpha = any_float(d->random);
         f.beta = any_float(d->random);
-    } while (eltwise_objection(f));
-    g_string_append_printf(d->out, "%s:%.9g:%.9g", algorithms[f.algorithm].name, f.alpha, f.beta);
+    } while (invalid_parameters_reason(f));
+    g_string_append_printf(d->out, "%s:%.9g:%.9g", algorithm_names[f.algorithm], f.alpha, f.beta);
 }
 
 static void draw_binary(const drawing *d) {
@@ -161,7 +161,7 @@ void draw_post_ops(const drawing *d) {
                                                      draw_binary,   draw_binary,   draw_prelu};
     static const int lengths[] = {1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6};
     int length =
-        one_in(d->random, 16) ? 1 + below(d->random, MOST_POST_OPS) : PICK(d->random, lengths);
+        one_in(d->random, 16) ? 1 + below(d->random, MAX_POST_OPS) : PICK(d->random, lengths);
     /* Some chains are all of one kind, as a driver or a kernel may take no other. */
     bool is_uniform = one_in(d->random, 3);
     void (*draw)(const drawing *) = NULL;

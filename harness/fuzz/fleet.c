@@ -2,7 +2,7 @@
 
 #include "harness/fuzz/dice.h"
 
-enum { MOST_ALIVE = 20, RESTART_EFFORT = 30, TIMEOUT_EFFORT = 400 };
+enum { MAX_ALIVE = 20, RESTART_EFFORT = 30, TIMEOUT_EFFORT = 400 };
 
 typedef struct {
     worker *worker;
@@ -82,7 +82,7 @@ static void make_room(fleet *f) {
         if (b->worker && b->pending == 0 && (!idlest || b->last_use < idlest->last_use))
             idlest = b;
     }
-    if (alive >= MOST_ALIVE && idlest)
+    if (alive >= MAX_ALIVE && idlest)
         g_clear_pointer(&idlest->worker, worker_stop);
 }
 

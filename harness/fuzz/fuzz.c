@@ -9,7 +9,7 @@ enum { CREW = 4, SHIFT = 128 };
 
 /* Few at first, so that steering soon learns from them; then enough that one slow worker does not
  * leave the others idle. */
-static int64_t most_ahead(int64_t drawn) { return CLAMP(drawn / 8, 64, MOST_PENDING); }
+static int64_t most_ahead(int64_t drawn) { return CLAMP(drawn / 8, 64, MAX_PENDING); }
 
 typedef struct {
     trial trial;

@@ -67,7 +67,7 @@ char *field_text(const field *f, const problem *p) {
 
 bool is_at_default(const field *f, const problem *p) {
     g_autofree char *text = field_text(f, p);
-    return g_strcmp0(text, f->preset) == 0;
+    return g_strcmp0(text, f->default_text) == 0;
 }
 
 GStrv entries_of(const field *f, const char *text) {

@@ -2,7 +2,7 @@
 #include "harness/fuzz/kinds.h"
 #include "harness/fuzz/simplify.h"
 
-enum { MOST_EFFORT = 2000 };
+enum { MAX_EFFORT = 2000 };
 
 /* The usual steps can miss a defect that only a few sizes show, and one that only rare values show
  * is lost with them when the sizes change. Above FEW_ELEMENTS, it is sought at every short size
@@ -18,7 +18,7 @@ typedef struct {
     GError *error;
 } search;
 
-static bool may_go_on(const search *s) { return !s->error && s->effort < MOST_EFFORT; }
+static bool may_go_on(const search *s) { return !s->error && s->effort < MAX_EFFORT; }
 
 static char *key_of(const trial *t) {
     return g_strdup_printf("%u %" G_GUINT64_FORMAT " %s", t->target, t->data_seed, t->text);

@@ -2,8 +2,8 @@
 #include "harness/fuzz/simplify.h"
 
 #include "harness/fuzz/kinds.h"
+#include "references/common/algorithms.h"
 #include "references/common/types.h"
-#include "references/eltwise.h"
 
 typedef struct {
     const problem *original;
@@ -87,7 +87,7 @@ static void propose_smaller_numbers(const proposals *all, const field *f, const 
         end = at;
         int64_t n = g_ascii_isdigit(*at) ? g_ascii_strtoll(at, &end, 10) : 0, last = -1;
         const int64_t smaller[] = {n == 1 ? 0 : 1, 2, n / 16, n / 2, n - n / 4, n - 16, n - 1};
-        for (size_t i = f->preset || n > 1 ? 0 : SIZE_MAX; i < G_N_ELEMENTS(smaller); i++) {
+        for (size_t i = f->default_text || n > 1 ? 0 : SIZE_MAX; i < G_N_ELEMENTS(smaller); i++) {
             char number[24];
             if (smaller[i] <= last || smaller[i] >= n)
                 continue;
@@ -104,7 +104,9 @@ static bool is_number(const char *word) {
 }
 
 static bool is_type(const char *word) { return FIND_ROW(types, word, "", NULL) >= 0; }
-static bool is_algorithm(const char *word) { return FIND_ROW(algorithms, word, "", NULL) >= 0; }
+static bool is_algorithm(const char *word) {
+    return FIND_ROW(algorithm_names, word, "", NULL) >= 0;
+}
 static bool is_binary(const char *word) { return FIND_ROW(binary_names, word, "", NULL) >= 0; }
 static bool is_policy(const char *word) { return parse_policy(word, QB_DST, &(int){0}, NULL); }
 static bool is_layout(const char *word) { return parse_tag(word, &(tag){""}, NULL); }
@@ -146,7 +148,7 @@ static void propose_lone_fields(const proposals *all) {
             continue;
         for (const field *f = fields + 1; f->name; f++)
             if (f != kept && !is_at_default(f, &p))
-                dropped += field_set(f, &p, f->preset, NULL);
+                dropped += field_set(f, &p, f->default_text, NULL);
         if (dropped > 1)
             propose(all, &p);
     }
@@ -158,7 +160,7 @@ static void propose_joint_defaults(const proposals *all, const field *first) {
     int changed = 0;
     for (const field *f = first; f->name; f++)
         if (kind_of(f) == kind_of(first) && !is_at_default(f, &p))
-            changed += field_set(f, &p, f->preset, NULL);
+            changed += field_set(f, &p, f->default_text, NULL);
     if (changed > 1)
         propose(all, &p);
 }
@@ -214,7 +216,7 @@ GPtrArray *simpler_problems(const problem *p) {
         g_autofree char *text = field_text(f, p);
         if (is_at_default(f, p))
             continue;
-        propose_edit(&all, f, text, text, strlen(text), f->preset);
+        propose_edit(&all, f, text, text, strlen(text), f->default_text);
         propose_joint_defaults(&all, f);
         propose_fewer_entries(&all, f, text);
     }

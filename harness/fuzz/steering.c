@@ -7,7 +7,7 @@
 #include "harness/fuzz/draw.h"
 #include "harness/fuzz/fleet.h"
 
-enum { MOST_PARENTS = 256, PAIR_BITS = 1 << 26, SCORE_SLOTS = 1 << 20, MOST_PASSED_OVER = 4 };
+enum { MAX_PARENTS = 256, PAIR_BITS = 1 << 26, SCORE_SLOTS = 1 << 20, MAX_PASSED_OVER = 4 };
 
 typedef struct {
     int passed_over;
@@ -129,7 +129,7 @@ int steering_draw(steering *s, problem *p, trait_set *traits) {
     } while (!is_starved && !with_chance(s->random, least_promise(s, traits, is_later)));
     if (is_later)
         return chosen->passed_over;
-    int passed_over = 1 + below(s->random, MOST_PASSED_OVER);
+    int passed_over = 1 + below(s->random, MAX_PASSED_OVER);
     double chance =
         MIN(promise(score_of(s, choice_hash(d, passed_over))), least_promise(s, traits, true));
     return with_chance(s->random, chance / 4) ? passed_over : 0;
@@ -186,8 +186,8 @@ void steering_learn(steering *s, const driver *d, const char *text, const trait_
     GPtrArray *parents = n->parents;
     if (!note_pairs(s, traits, o->impl.text) && parents->len > 0)
         return;
-    if (parents->len == MOST_PARENTS)
-        g_ptr_array_remove_index_fast(parents, (guint)below(s->random, MOST_PARENTS));
+    if (parents->len == MAX_PARENTS)
+        g_ptr_array_remove_index_fast(parents, (guint)below(s->random, MAX_PARENTS));
     parent *fresh = g_malloc(sizeof *fresh + strlen(text) + 1);
     fresh->passed_over = passed_over;
     g_stpcpy(fresh->text, text);

@@ -15,7 +15,7 @@ static void add_trait(trait_set *traits, const driver *d, const field *f, const 
     uint64_t hash = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         hash = hash_bytes(hash, words[i], strlen(words[i]));
-    if (traits->count == MOST_TRAITS || has_trait(traits, hash))
+    if (traits->count == MAX_TRAITS || has_trait(traits, hash))
         return;
     traits->items[traits->count].field = f;
     traits->items[traits->count++].hash = hash;
@@ -26,7 +26,7 @@ void traits_of(const problem *p, trait_set *traits) {
     for (const field *f = p->driver->fields + 1; f->name; f++) {
         const value_kind *kind = kind_of(f);
         g_autofree char *text = field_text(f, p);
-        if (!kind || strcmp(text, f->preset) == 0)
+        if (!kind || strcmp(text, f->default_text) == 0)
             continue;
         g_auto(GStrv) entries = entries_of(f, text);
         for (char **entry = entries; *entry; entry++)

@@ -4,14 +4,14 @@
 
 #include "harness/problem/driver.h"
 
-enum { MOST_TRAITS = 64 };
+enum { MAX_TRAITS = 64 };
 
 typedef struct {
     int count;
     struct {
         const field *field;
         uint64_t hash; /* of the driver, the field and the trait */
-    } items[MOST_TRAITS];
+    } items[MAX_TRAITS];
 } trait_set;
 
 /* The sizes have none, nor has a field at its default. */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ENTRY = 1, LONGEST_ID = 48, MOST_ENTRIES = 1000 };
+enum { ENTRY = 1, LONGEST_ID = 48, MAX_ENTRIES = 1000 };
 
 const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray",
                                                   "error", "crash",   "hang"};
@@ -42,14 +42,14 @@ static void adopt(lua_State *lua) {
     luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-/* `preset` is NULL for a key that is required. */
-static const char *text_of(lua_State *lua, const char *key, const char *preset) {
+/* `default_text` is NULL for a key that is required. */
+static const char *text_of(lua_State *lua, const char *key, const char *default_text) {
     int type = lua_getfield(lua, ENTRY, key);
-    if (type == LUA_TNIL && !preset)
+    if (type == LUA_TNIL && !default_text)
         sandbox_refuse(lua, "%s is missing", key);
     if (type != LUA_TNIL && type != LUA_TSTRING)
         sandbox_refuse(lua, "%s must be a string, not a %s", key, lua_typename(lua, type));
-    const char *text = type == LUA_TNIL ? preset : lua_tostring(lua, -1);
+    const char *text = type == LUA_TNIL ? default_text : lua_tostring(lua, -1);
     lua_pop(lua, 1);
     if (text && !text[strspn(text, " \t\n")])
         sandbox_refuse(lua, "%s is empty", key);
@@ -120,8 +120,8 @@ static int known(lua_State *lua) {
     GArray *entries = lua_touserdata(lua, lua_upvalueindex(2));
     if (!lua_istable(lua, ENTRY))
         sandbox_refuse(lua, "known takes a table");
-    if (entries->len == MOST_ENTRIES)
-        sandbox_refuse(lua, "more than %d entries", MOST_ENTRIES);
+    if (entries->len == MAX_ENTRIES)
+        sandbox_refuse(lua, "more than %d entries", MAX_ENTRIES);
     adopt(lua);
     known_entry entry = {.id = text_of(lua, "id", NULL)};
     check_id(lua, entry.id, entries);

@@ -6,7 +6,7 @@
 #include "harness/known/subject.h"
 
 /* Lua instructions for one call of an entry's function. */
-enum { MOST_STEPS = 50 * 1000 * 1000 };
+enum { MAX_STEPS = 50 * 1000 * 1000 };
 
 struct known_issues {
     lua_State *lua;
@@ -25,7 +25,7 @@ static void stop_runaway(lua_State *lua, lua_Debug *where) {
     (void)where;
     lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, 1);
     luaL_where(lua, 0);
-    lua_pushfstring(lua, "more than %d steps; is there an endless loop?", MOST_STEPS);
+    lua_pushfstring(lua, "more than %d steps; is there an endless loop?", MAX_STEPS);
     lua_concat(lua, 2);
     lua_error(lua);
 }
@@ -147,7 +147,7 @@ static int call_test(lua_State *lua) {
 static bool holds(known_issues *k, known_entry *entry, const mismatch *wrong) {
     lua_State *lua = k->lua;
     k->subject.wrong = wrong;
-    lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, MOST_STEPS);
+    lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, MAX_STEPS);
     lua_pushcfunction(lua, call_test);
     lua_pushlightuserdata(lua, k);
     lua_pushlightuserdata(lua, entry);
@@ -215,7 +215,7 @@ static explanation excuses(void *context, symptom kind, const mismatch *wrong) {
     return is_ordinary ? EXPLAINED_ORDINARY : EXPLAINED_AWAY;
 }
 
-advocate known_advocate(known_issues *k) { return (advocate){excuses, k}; }
+known_issue_filter known_filter(known_issues *k) { return (known_issue_filter){excuses, k}; }
 
 /* Of the entries whose member at `flag` is set. An id that does not fit is left out whole. */
 static qb_text join_ids(const known_issues *k, size_t flag) {

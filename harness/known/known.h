@@ -28,7 +28,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl);
 bool known_expects(const known_issues *k, symptom kind);
 
 /* Speaks for those entries, and notes which of them excused something. */
-advocate known_advocate(known_issues *k);
+known_issue_filter known_filter(known_issues *k);
 
 /* Ids joined by commas. */
 qb_text known_matched(const known_issues *k);

@@ -2,8 +2,8 @@
 
 #include "harness/data/elements.h"
 #include "harness/problem/layout.h"
+#include "references/common/algorithms.h"
 #include "references/common/types.h"
-#include "references/eltwise.h"
 
 #include <lauxlib.h>
 
@@ -59,7 +59,7 @@ static void push_post_op(lua_State *lua, const plan *pl, int i) {
         SET(integer, "zero_point", op->zero_point);
         SET(string, "type", op->type ? types[op->type].name : NULL);
     } else if (op->kind == QB_POST_ELTWISE) {
-        SET(string, "alg", algorithms[op->function.algorithm].name);
+        SET(string, "alg", algorithm_names[op->function.algorithm]);
         SET(number, "alpha", op->function.alpha);
         SET(number, "beta", op->function.beta);
     } else {

@@ -3,7 +3,7 @@
 
 #include "harness/problem/tag.h"
 
-enum { MOST_POST_OPS = 32, EVERY_DIM = (1 << QB_MAX_RANK) - 1 };
+enum { MAX_POST_OPS = 32, EVERY_DIM = (1 << QB_MAX_RANK) - 1 };
 
 /* The scales or the zero points of one tensor. */
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     int count;
-    post_op items[MOST_POST_OPS];
+    post_op items[MAX_POST_OPS];
 } post_op_list;
 
 typedef struct {

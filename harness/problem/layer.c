@@ -16,7 +16,7 @@ static bool read_sizes(const char *text, int64_t sizes[KEY_COUNT], GError **erro
         int key = FIND_ROW(keys, name, "size", error);
         if (key >= 0 && sizes[key] != ABSENT)
             return fail(error, "%s is given twice", name);
-        if (key < 0 || !parse_integer(number, 0, MOST_ELEMENTS, &sizes[key], error))
+        if (key < 0 || !parse_integer(number, 0, MAX_ELEMENTS, &sizes[key], error))
             return fail_within(error, "in '%.80s', ", text);
     }
     return true;

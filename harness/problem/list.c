@@ -30,8 +30,8 @@ bool check_name(const char *name, GError **error) {
 
 bool list_add(problem_list *list, const char *text, const char *name, double calls,
               GError **error) {
-    if (list->entries->len == MOST_PROBLEMS)
-        return fail(error, "more than the limit of %d problems", MOST_PROBLEMS);
+    if (list->entries->len == MAX_PROBLEMS)
+        return fail(error, "more than the limit of %d problems", MAX_PROBLEMS);
     g_autofree char *driver_name = g_strndup(text, strcspn(text, " "));
     listed_problem entry = {
         .driver = driver_find(driver_name, error), .calls = calls, .required_since = ""};
@@ -67,7 +67,7 @@ bool problem_validate(problem *p, GError **error) {
         return false;
     plan pl;
     plan_make(&pl, p);
-    return pl.state != PLAN_CONTRADICTORY || fail(error, "%s", pl.objection.text);
+    return pl.state != PLAN_CONTRADICTORY || fail(error, "%s", pl.reason.text);
 }
 
 qb_text problem_id(const listed_problem *entry) {

@@ -24,7 +24,7 @@ static bool apply_strides(qb_tensor *t, const shape *strides, GError **error) {
     t->layout = (qb_layout){0};
     for (int d = 0; d < t->rank; d++) {
         t->layout.strides[d] = strides->dims[d];
-        if ((double)t->dims[d] * (double)strides->dims[d] > (double)MOST_ELEMENTS)
+        if ((double)t->dims[d] * (double)strides->dims[d] > (double)MAX_ELEMENTS)
             return fail(error, "the strides are too large; they may span 2^48 elements");
     }
     return strides_keep_apart(t) || fail(error, "the strides make elements overlap");

@@ -3,17 +3,17 @@
 #include "harness/problem/driver.h"
 #include "harness/problem/layout.h"
 #include "harness/problem/placement.h"
+#include "references/common/algorithms.h"
 #include "references/common/types.h"
-#include "references/eltwise.h"
 
-void plan_object(plan *pl, plan_state state, const char *format, ...) {
+void plan_reject(plan *pl, plan_state state, const char *format, ...) {
     /* A mistake in the input must be reported even if the problem would be skipped. */
     if (pl->state != PLAN_READY && (state != PLAN_CONTRADICTORY || pl->state == state))
         return;
     pl->state = state;
     va_list arguments;
     va_start(arguments, format);
-    g_vsnprintf(pl->objection.text, sizeof pl->objection.text, format, arguments);
+    g_vsnprintf(pl->reason.text, sizeof pl->reason.text, format, arguments);
     va_end(arguments);
 }
 
@@ -39,6 +39,7 @@ qb_text operand_name(const operand *o) {
 
 operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
                     const tag *layout, int place) {
+    g_assert(pl->op.tensor_count < QB_MAX_TENSORS);
     operand *o = &pl->operands[pl->op.tensor_count];
     *o = (operand){.tensor = {.role = role, .index = index, .type = type, .rank = dims->rank},
                    .initial_type = type};
@@ -48,9 +49,9 @@ operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape
     if (check_element_count(dims, &error) && lay_out(t, pl->problem, layout, place, &error))
         t->size = layout_size(t);
     else
-        plan_object(pl, PLAN_CONTRADICTORY, "%s: %s", operand_name(o).text, error->message);
+        plan_reject(pl, PLAN_CONTRADICTORY, "%s: %s", operand_name(o).text, error->message);
     if (type == QB_F64)
-        plan_object(pl, PLAN_UNSUPPORTED, "f64 needs a GPU, and a reference beyond double");
+        plan_reject(pl, PLAN_UNSUPPORTED, "f64 needs a GPU, and a reference beyond double");
     if (place != NO_PLACE)
         pl->places = MAX(pl->places, place + 1);
     return o;
@@ -66,7 +67,7 @@ operand *plan_output(plan *pl, qb_role role, qb_type type, const shape *dims, co
 
 static shape masked(plan *pl, const shape *dims, int *mask) {
     if (*mask != EVERY_DIM && *mask >> dims->rank)
-        plan_object(pl, PLAN_MEANINGLESS, "a policy names a dimension that the tensor lacks");
+        plan_reject(pl, PLAN_INVALID, "a policy names a dimension that the tensor lacks");
     *mask &= (1 << dims->rank) - 1;
     shape result = *dims;
     for (int d = 0; d < dims->rank; d++)
@@ -92,15 +93,15 @@ static void add_quantizer(plan *pl, qb_role role, qb_role of, const quantizer *q
     for (int g = 0; g < 2 && q->groups[0]; g++) {
         int d = dims.rank - 2 + g;
         if (d < 0 || dims.dims[d] % q->groups[g])
-            plan_object(pl, PLAN_MEANINGLESS, "groups must divide the last two dimensions");
+            plan_reject(pl, PLAN_INVALID, "groups must divide the last two dimensions");
         else
             dims.dims[d] /= q->groups[g];
     }
     if (role == QB_SCALES && of == QB_DST && q->mask == 0 && q->value == 0)
-        plan_object(pl, PLAN_CONTRADICTORY,
+        plan_reject(pl, PLAN_CONTRADICTORY,
                     "attr-scales: the dst scale divides, so it cannot be 0");
     if (q->type != QB_F64 && types[q->type].is_integer != (role == QB_ZERO_POINTS))
-        plan_object(pl, PLAN_MEANINGLESS, "scales need a float type, and zero points an integer");
+        plan_reject(pl, PLAN_INVALID, "scales need a float type, and zero points an integer");
     operand *o = plan_per_channel(pl, role, (int)of, q->type, &dims, q->mask);
     memcpy(o->tensor.groups, q->groups, sizeof q->groups);
 }
@@ -116,9 +117,9 @@ void plan_quantizers(plan *pl, qb_role role, const shape *dims) {
 static void add_sum_post_op(plan *pl, const qb_post_op *sum, operand *dst) {
     qb_type type = sum->type ? sum->type : dst->tensor.type;
     if (types[type].bits != types[dst->tensor.type].bits)
-        plan_object(pl, PLAN_MEANINGLESS, "a sum post-op's type must be as wide as dst's");
+        plan_reject(pl, PLAN_INVALID, "a sum post-op's type must be as wide as dst's");
     if (dst->initial_type && dst->initial_type != type)
-        plan_object(pl, PLAN_MEANINGLESS, "all sum post-ops must read dst as one type");
+        plan_reject(pl, PLAN_INVALID, "all sum post-ops must read dst as one type");
     dst->initial_type = type;
 }
 
@@ -135,8 +136,8 @@ void plan_post_ops(plan *pl, operand *dst) {
         else if (entry->op.kind != QB_POST_ELTWISE)
             add_masked(pl, QB_OPERAND, i, entry->operand_type, &dims, entry->mask,
                        entry->op.kind == QB_POST_PRELU ? &(tag){"axb"} : &entry->layout);
-        else if (eltwise_objection(entry->op.function))
-            plan_object(pl, PLAN_MEANINGLESS, "%s", eltwise_objection(entry->op.function));
+        else if (invalid_parameters_reason(entry->op.function))
+            plan_reject(pl, PLAN_INVALID, "%s", invalid_parameters_reason(entry->op.function));
     }
 }
 
@@ -147,21 +148,29 @@ void plan_in_place(plan *pl, const operand *input, operand *output) {
     if (in->type != out->type || strcmp(in->tag, out->tag) != 0 || in->size != out->size ||
         in->layout.offset != out->layout.offset ||
         memcmp(in->layout.strides, out->layout.strides, sizeof in->layout.strides) != 0)
-        plan_object(pl, PLAN_MEANINGLESS, "in place needs one type and one layout on both sides");
+        plan_reject(pl, PLAN_INVALID, "in place needs one type and one layout on both sides");
     if (output->initial_type)
-        plan_object(pl, PLAN_MEANINGLESS, "in place leaves no old dst to add to");
+        plan_reject(pl, PLAN_INVALID, "in place leaves no old dst to add to");
     pl->op.in_place = true;
     output->overwrites = input;
 }
 
 void plan_parameter(plan *pl, const char *name, double value) {
+    g_assert(pl->op.parameter_count < MAX_PARAMETERS);
     pl->parameters[pl->op.parameter_count++] = (qb_parameter){name, value};
+}
+
+bool plan_has_parameter(const plan *pl, const char *name) {
+    for (int i = 0; i < pl->op.parameter_count; i++)
+        if (strcmp(pl->parameters[i].name, name) == 0)
+            return true;
+    return false;
 }
 
 void plan_make(plan *pl, const problem *p) {
     memset(pl, 0, offsetof(plan, operands));
     pl->problem = p;
-    pl->checker = p->driver;
+    pl->checker = p->driver->checker;
     pl->passes = 2;
     pl->op = (qb_op){.driver = p->driver->name,
                      .tensors = pl->tensors,
@@ -173,18 +182,18 @@ void plan_make(plan *pl, const problem *p) {
                      .user_scratchpad = p->scratchpad != 0,
                      .deterministic = p->deterministic};
     if (*p->unhonoured)
-        plan_object(pl, PLAN_UNSUPPORTED, "qbench cannot honour --%s", p->unhonoured);
+        plan_reject(pl, PLAN_UNSUPPORTED, "qbench cannot honour --%s", p->unhonoured);
     p->driver->plan(pl);
     if (MAX(p->strides.count, p->views.count) > pl->places)
-        plan_object(pl, PLAN_CONTRADICTORY, "strides and views take at most %d entries here",
+        plan_reject(pl, PLAN_CONTRADICTORY, "strides and views take at most %d entries here",
                     pl->places);
     for (qb_role role = QB_SRC; role <= QB_DST; role++)
         if ((p->scales.of[role].given && !plan_find(pl, QB_SCALES, (int)role)) ||
             (p->zero_points.of[role].given && !plan_find(pl, QB_ZERO_POINTS, (int)role)))
-            plan_object(pl, PLAN_MEANINGLESS, "there is no %s to take scales or zero points",
+            plan_reject(pl, PLAN_INVALID, "there is no %s to take scales or zero points",
                         quantized_tensor_names[role]);
     if (p->post_ops.count != pl->op.post_op_count)
-        plan_object(pl, PLAN_MEANINGLESS, "a backward pass takes no post-ops");
+        plan_reject(pl, PLAN_INVALID, "a backward pass takes no post-ops");
 }
 
 const operand *plan_find(const plan *pl, qb_role role, int index) {

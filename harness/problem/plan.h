@@ -4,6 +4,8 @@
 
 #include "harness/problem/problem.h"
 
+typedef struct checker checker;
+
 typedef struct operand {
     qb_tensor tensor;
     /* The type that it is filled as. QB_NO_TYPE for an output that starts as poison. */
@@ -18,18 +20,17 @@ typedef struct operand {
 typedef enum {
     PLAN_READY,
     PLAN_CONTRADICTORY, /* fields that do not fit together: a mistake in the input */
-    PLAN_MEANINGLESS,   /* a combination that a product of axes is bound to contain */
+    PLAN_INVALID,       /* a combination that a product of axes is bound to contain */
     PLAN_UNSUPPORTED    /* a fair problem that qbench cannot check */
 } plan_state;
 
-enum { MOST_PARAMETERS = 8 };
+enum { MAX_PARAMETERS = 32, PREPARED_SIZE = 256 };
 
 typedef struct {
     const problem *problem;
-    const driver
-        *checker; /* whose data and references apply: the problem's, unless that hands over */
+    const checker *checker; /* the driver's, unless its plan() chooses another */
     plan_state state;
-    qb_text objection; /* unless it is ready */
+    qb_text reason; /* unless it is ready */
     qb_op op;
     double flops;
     int places; /* tensors that may have strides or a view */
@@ -37,14 +38,17 @@ typedef struct {
     /* What the data and the references may need to know of the run. */
     int pass;
     bool int8_pairs_saturate;
-    _Alignas(8) char prepared[128]; /* the driver's own struct, from its prepare() */
+    _Alignas(8) char prepared[PREPARED_SIZE]; /* see PREPARED() */
 
     operand operands[QB_MAX_TENSORS];
     qb_tensor *tensors[QB_MAX_TENSORS];
-    const qb_post_op *post_ops[MOST_POST_OPS];
-    float scales[MOST_INPUTS];
-    qb_parameter parameters[MOST_PARAMETERS];
+    const qb_post_op *post_ops[MAX_POST_OPS];
+    float scales[MAX_INPUTS];
+    qb_parameter parameters[MAX_PARAMETERS];
 } plan;
+
+/* What the checker's prepare() leaves for its other functions, as a struct of its own. */
+#define PREPARED(type, pl) ((type *)(pl)->prepared + ZERO_IF_FITS(type, PREPARED_SIZE))
 
 /* `p` must outlive the plan. */
 void plan_make(plan *pl, const problem *p);
@@ -59,10 +63,10 @@ double plan_bytes(const plan *pl);
 
 /* For drivers. The first objection is the one kept. */
 
-void plan_object(plan *pl, plan_state state, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void plan_reject(plan *pl, plan_state state, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* `place` is the tensor's position in the problem's strides and views, or NO_PLACE. */
-enum { NO_PLACE = MOST_INPUTS + 1 };
+enum { NO_PLACE = MAX_INPUTS + 1 };
 operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
                     const tag *layout, int place);
 operand *plan_output(plan *pl, qb_role role, qb_type type, const shape *dims, const tag *layout,
@@ -74,6 +78,7 @@ operand *plan_per_channel(plan *pl, qb_role role, int index, qb_type type, const
 
 void plan_in_place(plan *pl, const operand *input, operand *output);
 void plan_parameter(plan *pl, const char *name, double value);
+bool plan_has_parameter(const plan *pl, const char *name);
 
 /* The scales and zero points of the tensor `role`, whose masks refer to `dims`. */
 void plan_quantizers(plan *pl, qb_role role, const shape *dims);

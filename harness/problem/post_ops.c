@@ -1,7 +1,7 @@
 #include "harness/problem/attributes.h"
 
+#include "references/common/algorithms.h"
 #include "references/common/types.h"
-#include "references/eltwise.h"
 
 const char *const binary_names[QB_GE + 1] = {"add", "sub", "mul", "div", "min", "max",
                                              "eq",  "ne",  "lt",  "le",  "gt",  "ge"};
@@ -12,14 +12,14 @@ static const char *without_prefix(const char *name, const char *prefix) {
 
 static bool algorithm_parse(const field *f, const char *text, void *value, GError **error) {
     (void)f;
-    int index = FIND_ROW(algorithms, without_prefix(text, "eltwise_"), "algorithm", error);
+    int index = FIND_ROW(algorithm_names, without_prefix(text, "eltwise_"), "algorithm", error);
     *(qb_algorithm *)value = (qb_algorithm)MAX(index, 0);
     return index >= 0;
 }
 
 static void algorithm_print(const field *f, const void *value, int rank, GString *out) {
     (void)f, (void)rank;
-    g_string_append(out, algorithms[*(const qb_algorithm *)value].name);
+    g_string_append(out, algorithm_names[*(const qb_algorithm *)value]);
 }
 
 static bool fail_unknown_post_op(const char *name, GError **error) {
@@ -27,7 +27,7 @@ static bool fail_unknown_post_op(const char *name, GError **error) {
     g_ptr_array_add(names, "sum");
     g_ptr_array_add(names, "prelu");
     for (int i = 0; i < ALGORITHM_COUNT; i++)
-        g_ptr_array_add(names, (gpointer)algorithms[i].name);
+        g_ptr_array_add(names, (gpointer)algorithm_names[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(binary_names); i++)
         g_ptr_array_add(names, (gpointer)binary_names[i]);
     return fail_unknown(error, "post-op", name, names);
@@ -92,8 +92,8 @@ static bool post_ops_parse(const field *f, const char *text, void *value, GError
     list->count = 0;
     g_auto(GStrv) entries = split_entries(text);
     for (char **entry = entries; *entry; entry++) {
-        if (list->count == MOST_POST_OPS)
-            return fail(error, "more than %d post-ops", MOST_POST_OPS);
+        if (list->count == MAX_POST_OPS)
+            return fail(error, "more than %d post-ops", MAX_POST_OPS);
         if (!parse_post_op(*entry, &list->items[list->count++], error))
             return false;
     }
@@ -111,7 +111,7 @@ static void print_sum(GString *out, const qb_post_op *op) {
 }
 
 static void print_function(GString *out, qb_function f) {
-    g_string_append(out, algorithms[f.algorithm].name);
+    g_string_append(out, algorithm_names[f.algorithm]);
     if (f.alpha != 0 || f.beta != 0)
         print_float(g_string_append_c(out, ':'), f.alpha);
     if (f.beta != 0)

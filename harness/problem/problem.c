@@ -31,7 +31,7 @@ void problem_init(problem *p, const driver *d) {
     p->scales = p->zero_points = (quantizers){0};
     p->fpmath = (fpmath){0};
     p->accumulation = QB_ACCUMULATE_STRICT;
-    fields_preset(d->fields, p);
+    fields_set_defaults(d->fields, p);
 }
 
 bool problem_set(problem *p, const char *name, const char *text, GError **error) {
@@ -56,7 +56,7 @@ void problem_print(const problem *p, GString *out) {
         g_string_append_c(g_string_append(g_string_append(out, " --"), f->name), '=');
         size_t value = out->len;
         field_print(f, p, p->dims.rank, out);
-        if (strcmp(out->str + value, f->preset) == 0)
+        if (strcmp(out->str + value, f->default_text) == 0)
             g_string_truncate(out, start);
     }
     field_print(dims, p, 0, g_string_append_c(out, ' '));

@@ -9,6 +9,8 @@
 
 typedef struct driver driver;
 
+enum { OWN_SIZE = 4096 };
+
 typedef struct {
     const driver *driver;
     /* What several drivers share. A member without a row in the driver's table stays empty. */
@@ -25,12 +27,16 @@ typedef struct {
     bool deterministic;
     char impl[WORD_SIZE], skip_impl[WORD_SIZE], unhonoured[WORD_SIZE];
     /* The driver's own struct. */
-    _Alignas(8) char own[4096];
+    _Alignas(8) char own[OWN_SIZE];
 } problem;
+
+/* An expression of value 0 that does not compile if the type is larger than `bytes`. */
+#define ZERO_IF_FITS(type, bytes) (0 * sizeof(char[sizeof(type) <= (bytes) ? 1 : -1]))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are designators, not expressions */
 #define SHARED(member) .offset = offsetof(problem, member)
-#define OWN(type, member) .offset = (offsetof(problem, own) + offsetof(type, member))
+#define OWN(type, member)                                                                          \
+    .offset = (offsetof(problem, own) + offsetof(type, member) + ZERO_IF_FITS(type, OWN_SIZE))
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define OWN_OF(type, p) ((const type *)(p)->own)
 

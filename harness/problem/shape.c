@@ -9,7 +9,7 @@ bool parse_numbers(const char *text, shape *numbers, GError **error) {
     for (char **piece = pieces; *piece; piece++) {
         if (numbers->rank == QB_MAX_RANK)
             return fail(error, "'%.80s' has more than %d dimensions", text, QB_MAX_RANK);
-        if (!parse_integer(*piece, 0, MOST_ELEMENTS, &numbers->dims[numbers->rank++], error))
+        if (!parse_integer(*piece, 0, MAX_ELEMENTS, &numbers->dims[numbers->rank++], error))
             return pieces[1] ? fail_within(error, "in '%.80s', ", text) : false;
     }
     return true;
@@ -24,7 +24,7 @@ bool check_element_count(const shape *s, GError **error) {
     double count = 1;
     for (int d = 0; d < s->rank; d++)
         count *= (double)MAX(s->dims[d], 1);
-    return count <= (double)MOST_ELEMENTS ||
+    return count <= (double)MAX_ELEMENTS ||
            fail(error, "%.3g elements is too large; the most is 2^48", count);
 }
 
@@ -77,7 +77,7 @@ bool parse_data_type(const char *text, qb_type *type, GError **error) {
 static bool type_parse(const field *f, const char *text, void *value, GError **error) {
     if (!parse_data_type(text, value, error))
         return false;
-    return *(qb_type *)value != QB_NO_TYPE || strcmp(f->preset, "undef") == 0 ||
+    return *(qb_type *)value != QB_NO_TYPE || strcmp(f->default_text, "undef") == 0 ||
            fail(error, "this tensor needs a data type");
 }
 

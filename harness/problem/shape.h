@@ -5,9 +5,9 @@
 #include "qbench/backend.h"
 
 /* Far above any machine's memory, and far enough below 2^63 that no size in bytes overflows. */
-#define MOST_ELEMENTS (INT64_C(1) << 48)
+#define MAX_ELEMENTS (INT64_C(1) << 48)
 
-enum { MOST_INPUTS = 64 };
+enum { MAX_INPUTS = 64 };
 
 typedef struct {
     int rank;
@@ -21,17 +21,17 @@ typedef struct {
 
 typedef struct {
     int64_t count;
-    qb_type items[MOST_INPUTS];
+    qb_type items[MAX_INPUTS];
 } type_list;
 
 typedef struct {
     int64_t count;
-    shape items[MOST_INPUTS + 1];
+    shape items[MAX_INPUTS + 1];
 } strides_list;
 
 typedef struct {
     int64_t count;
-    view items[MOST_INPUTS + 1];
+    view items[MAX_INPUTS + 1];
 } view_list;
 
 extern const value_type shape_value, data_type_value, type_list_value, strides_list_value,

@@ -130,7 +130,7 @@ bool tag_to_layout(const char *text, int rank, const int64_t *dims, qb_layout *l
         layout->strides[d] = stride;
         overflows = __builtin_mul_overflow(stride, (MAX(dims[d], 1) - 1) / blocks[d] + 1, &stride);
     }
-    return (!overflows && stride <= MOST_ELEMENTS) ||
+    return (!overflows && stride <= MAX_ELEMENTS) ||
            fail(error, "the tensor is too large in the layout %s; the most is 2^48 elements", text);
 }
 

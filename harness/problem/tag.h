@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     int64_t count;
-    tag items[MOST_INPUTS];
+    tag items[MAX_INPUTS];
 } tag_list;
 
 extern const value_type tag_value, tag_list_value;

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 24, REDRAW_MS = 100, LEAST_LOG_MS = 500, MOST_LOG_MS = 30000 };
+enum { BAR_WIDTH = 24, REDRAW_MS = 100, MIN_LOG_MS = 500, MAX_LOG_MS = 30000 };
 
 progress_bar progress_begin(FILE *out) {
     bool is_terminal = isatty(fileno(out)) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
@@ -21,7 +21,7 @@ void progress_show(progress_bar *bar, int done, int total, int64_t failures) {
     int64_t now = now_ns(), quiet_ms = (now - bar->shown_ns) / NS_PER_MS;
     double share = (double)done / MAX(total, done);
     int tenths = (int)(10 * share);
-    int log_ms = tenths > bar->shown_tenths ? LEAST_LOG_MS : MOST_LOG_MS;
+    int log_ms = tenths > bar->shown_tenths ? MIN_LOG_MS : MAX_LOG_MS;
     if (quiet_ms < (bar->is_terminal ? REDRAW_MS : log_ms))
         return;
     bar->shown_ns = now;

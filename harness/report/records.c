@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { LONGEST_RECORD = 1 << 20, MOST_TITLE_LINES = 100 };
+enum { LONGEST_RECORD = 1 << 20, MAX_TITLE_LINES = 100 };
 
 static void on_cell(void *bytes, size_t size, void *context) {
     records *r = context;
@@ -67,7 +67,7 @@ bool records_open(records *r, const char *path, GError **error) {
         for (const char *delimiter = ",;\t|"; *delimiter; delimiter++)
             if (is_header(r, *delimiter))
                 return true;
-    } while (r->text->len > 0 && r->line < MOST_TITLE_LINES);
+    } while (r->text->len > 0 && r->line < MAX_TITLE_LINES);
     return fail(error, "%s:1: no header row names a 'schema' or 'id' column; the file is %s", path,
                 r->line ? "not a qbench report, or is cut off" : "empty");
 }

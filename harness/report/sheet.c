@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_ROWS = 1 << 28 };
+enum { MAX_ROWS = 1 << 28 };
 
 struct sheet {
     records records;
@@ -93,7 +93,7 @@ bool sheet_place(const sheet *s, const char *name, int *index, int *total, GErro
     g_autofree char *lower = g_ascii_strdown(cell, -1);
     g_auto(GStrv) parts = split(lower, "of");
     int64_t i = 0, n = 0;
-    if (*cell && !(g_strv_length(parts) == 2 && parse_integer(parts[1], 1, MOST_ROWS, &n, NULL) &&
+    if (*cell && !(g_strv_length(parts) == 2 && parse_integer(parts[1], 1, MAX_ROWS, &n, NULL) &&
                    parse_integer(parts[0], 1, n, &i, NULL))) {
         error_set(error, "'%.80s' is not of the form '3 of 200'", cell);
         return sheet_blame(s, name, error);

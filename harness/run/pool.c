@@ -138,7 +138,7 @@ static bool collect(worker_pool *pool, member *m, size_t index, outcome *o, GPtr
 }
 
 static void submit_to_cached(worker_pool *pool, size_t index) {
-    size_t end = pool->caches_lead ? index + pool->cached_count * MOST_PENDING : index + 1;
+    size_t end = pool->caches_lead ? index + pool->cached_count * MAX_PENDING : index + 1;
     end = MIN(end, pool->load.problems->entries->len);
     for (pool->submitted = MAX(pool->submitted, index); pool->submitted < end; pool->submitted++)
         worker_submit(cached_for(pool, pool->submitted)->worker,

@@ -1,7 +1,7 @@
 #include "harness/run/replay.h"
 
 /* A library that fails thousands of problems must not cost a new process for each. */
-enum { ENOUGH_REPEATS = 64, MOST_SEARCHES = 16 };
+enum { ENOUGH_REPEATS = 64, MAX_SEARCHES = 16 };
 
 gboolean are_siblings(gconstpointer a, gconstpointer b) {
     return strncmp(a, b, strcspn(a, " ") + 1) == 0 && strcmp(strrchr(a, ' '), strrchr(b, ' ')) == 0;
@@ -58,8 +58,8 @@ static replay_verdict search(trial *t, GPtrArray *earlier, replay_record *record
         return NEEDS_EARLIER;
     }
     /* Past the limit, the repro names them all. */
-    return record->searches++ >= MOST_SEARCHES || narrow(t, earlier) ? NEEDS_EARLIER
-                                                                     : DID_NOT_REPEAT;
+    return record->searches++ >= MAX_SEARCHES || narrow(t, earlier) ? NEEDS_EARLIER
+                                                                    : DID_NOT_REPEAT;
 }
 
 bool replay(const target *t, const job *failed, GPtrArray *earlier, replay_record *record,

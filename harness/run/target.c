@@ -8,7 +8,7 @@
 #include <omp.h>
 #include <sched.h>
 
-enum { MOST_THREADS = 4096 };
+enum { MAX_THREADS = 4096 };
 
 int usable_cpus(void) {
     /* Under OMP_PROC_BIND, OpenMP tied this process to one place as it started. Workers would
@@ -107,7 +107,7 @@ static GStrv isas_of(const char *list, const target *t, GError **error) {
 static bool add_target(GArray *targets, target t, const char *flags, const char *isa,
                        const char *threads, GError **error) {
     int64_t count;
-    if (!parse_integer(threads, 1, MOST_THREADS, &count, error))
+    if (!parse_integer(threads, 1, MAX_THREADS, &count, error))
         return fail_within(error, "threads: ");
     t.setup.threads = (int)count;
     t.shares_cpus = count > usable_cpus();

@@ -75,7 +75,7 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
     if (!worker_await(w, error))
         return false;
     send_what_fits(w);
-    if (w->pending.length > MOST_PENDING / 2)
+    if (w->pending.length > MAX_PENDING / 2)
         process_leave_alone(&w->process);
     wait_result got =
         process_receive(&w->process, o, sizeof *o, w->target.timeout, w->target.hang_timeout);

@@ -7,7 +7,7 @@
 typedef struct worker worker;
 
 /* The most jobs that may await their outcomes. */
-enum { MOST_PENDING = 256 };
+enum { MAX_PENDING = 256 };
 
 /* Returns once the backend is open. */
 worker *worker_start(const target *t, GError **error);

@@ -57,7 +57,7 @@ static void judge_chunk(const sweep *s, chunk part) {
         while (to < part.count && key_of(r.inputs[to], least_normal) == key)
             to++;
         band b = band_empty(kind_of(key, type), key);
-        measure_errors(&r, from, to, s->k->defence, &b);
+        measure_errors(&r, from, to, s->k->filter, &b);
 #pragma omp critical
         bands_add(s->bands, &b);
     }
@@ -143,7 +143,7 @@ bool sweep_block(const sweep_kernel *k, uint64_t first, uint64_t count, uint64_t
     for (uint64_t at = 0; at < count; at += elements)
         if (!run_once(&s, first + at * stride, (int64_t)MIN(elements, count - at), stride, reason))
             return false;
-    g_assert(bands->len > 0 && bands->len <= MOST_BLOCK_BANDS);
+    g_assert(bands->len > 0 && bands->len <= MAX_BLOCK_BANDS);
     *payload_size = bands->len * sizeof(band);
     memcpy(payload, bands->data, *payload_size);
     return true;

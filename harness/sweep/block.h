@@ -7,13 +7,13 @@ typedef struct {
     plan *plan;
     const qb_backend *backend;
     void *kernel;
-    advocate defence;
+    known_issue_filter filter;
 } sweep_kernel;
 
 /* The tensor whose codes are swept: src, or dst for a backward pass that works from it. */
 const operand *swept_operand(const plan *pl);
 
-/* The tensors must be filled. `payload` takes an array of at most MOST_BLOCK_BANDS bands (band.h),
+/* The tensors must be filled. `payload` takes an array of at most MAX_BLOCK_BANDS bands (band.h),
  * which is enough for an eighth of a type's codes. */
 bool sweep_block(const sweep_kernel *k, uint64_t first, uint64_t count, uint64_t stride,
                  void *payload, size_t *payload_size, qb_text *reason);

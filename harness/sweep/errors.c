@@ -38,14 +38,14 @@ static void set_errors(results *r, int i, double error) {
     r->absolute[i] = r->ulps[i] = r->share[i] = error;
 }
 
-static bool is_excused(advocate defence, const mismatch *m) {
+static bool is_excused(known_issue_filter filter, const mismatch *m) {
     bool excused;
 #pragma omp critical
-    excused = defence.excuses(defence.context, SYMPTOM_VALUE, m) != EXPLAINED_NOT;
+    excused = filter.excuses(filter.context, SYMPTOM_VALUE, m) != EXPLAINED_NOT;
     return excused;
 }
 
-static void examine(results *r, int i, advocate defence, band *b) {
+static void examine(results *r, int i, known_issue_filter filter, band *b) {
     interval accepted = type_accept(r->output->tensor.type, r->expected[i]);
     b->nan_outputs += isnan(r->got[i]) != 0;
     /* A type that saturates has another right value. */
@@ -61,7 +61,7 @@ static void examine(results *r, int i, advocate defence, band *b) {
         if (!isfinite(r->absolute[i]))
             set_errors(r, i, -1);
     } else if (band_is_gated(b) &&
-               is_excused(defence, &(mismatch){r->output, r->first + i, r->got[i], accepted})) {
+               is_excused(filter, &(mismatch){r->output, r->first + i, r->got[i], accepted})) {
         b->excused++;
         set_errors(r, i, -1);
     } else {
@@ -98,11 +98,11 @@ static worst_case worst_of(const results *r, const double *errors, int from, int
     return (worst_case){most, r->inputs[at], r->got[at], r->expected[at].value};
 }
 
-void measure_errors(results *r, int from, int to, advocate defence, band *b) {
+void measure_errors(results *r, int from, int to, known_issue_filter filter, band *b) {
     if (measure_range(r, from, to) > 0)
         for (int i = from; i < to; i++)
             if (!plainly_inside(r->expected[i], r->got[i]))
-                examine(r, i, defence, b);
+                examine(r, i, filter, b);
     b->inputs = to - from;
     b->least_input = smaller(r->inputs[from], r->inputs[to - 1]);
     b->most_input = larger(r->inputs[from], r->inputs[to - 1]);

@@ -15,4 +15,4 @@ typedef struct {
 
 /* Puts the elements from `from` to before `to`, whose inputs are in order, into an empty band.
  * Threads may call it at once. */
-void measure_errors(results *r, int from, int to, advocate defence, band *b);
+void measure_errors(results *r, int from, int to, known_issue_filter filter, band *b);

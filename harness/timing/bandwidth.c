@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ROUNDS = 4, LEAST_BYTES = 64 << 20, MOST_BYTES = 512 << 20 };
+enum { ROUNDS = 4, MIN_BYTES = 64 << 20, MAX_BYTES = 512 << 20 };
 
 typedef struct {
     char *memory; /* the source, and then the destination */
@@ -57,7 +57,7 @@ static double run_round(share *shares, int count, gboolean fills) {
 }
 
 double machine_copy_gbps(int threads) {
-    size_t size = (size_t)fmin(fmax(2 * machine_cache_bytes(), LEAST_BYTES), MOST_BYTES);
+    size_t size = (size_t)fmin(fmax(2 * machine_cache_bytes(), MIN_BYTES), MAX_BYTES);
     size_t each = size / (size_t)threads / 4096 * 4096;
     char *memory = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)

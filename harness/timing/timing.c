@@ -9,14 +9,14 @@
 enum { WARM_UP_NS = 2000000, BATCH_NS = 400000, BUDGET_NS = 20000000 };
 /* A call this long has warmed all that it will, and needs no second. */
 enum { LONG_CALL_NS = 50000000 };
-enum { FEWEST_BATCHES = 5, MOST_BATCHES = 41, CACHE_LINE = 64 };
+enum { MIN_BATCHES = 5, MAX_BATCHES = 41, CACHE_LINE = 64 };
 
 /* A kernel that reads its own output drifts toward infinities and denormals, which are slow. */
-enum { MOST_CALLS_ON_OWN_OUTPUT = 4 };
+enum { MAX_CALLS_ON_OWN_OUTPUT = 4 };
 
-const buffer *eviction_buffer(store *memory) {
+const buffer *eviction_buffer(buffer_cache *memory) {
     long size = CLAMP(2 * sysconf(_SC_LEVEL3_CACHE_SIZE), 64L << 20, 1024L << 20);
-    buffer *b = store_get(memory, 0, (size_t)size, AT_START);
+    buffer *b = buffer_cache_get(memory, 0, (size_t)size, AT_START);
     /* Pages that were never written are all one page. */
     if (b && b->is_new)
         memset(b->data, 1, b->size);
@@ -40,7 +40,7 @@ static bool reads_own_output(const plan *pl) {
 
 bool time_batch(const stopwatch *s, int64_t calls, double *ns) {
     bool drifts = reads_own_output(s->tensors->plan);
-    int64_t stretch = s->eviction ? 1 : drifts ? MOST_CALLS_ON_OWN_OUTPUT : calls, total = 0;
+    int64_t stretch = s->eviction ? 1 : drifts ? MAX_CALLS_ON_OWN_OUTPUT : calls, total = 0;
     for (int64_t left = calls; left > 0; left -= stretch) {
         if (drifts)
             refill_outputs(s->tensors);
@@ -73,11 +73,11 @@ bool time_kernel(const stopwatch *s, figures *measured) {
     int64_t calls;
     if (!warm_up(s, &calls))
         return false;
-    double samples[MOST_BATCHES], waited[MOST_BATCHES], quickest = INFINITY, total = 0;
+    double samples[MAX_BATCHES], waited[MAX_BATCHES], quickest = INFINITY, total = 0;
     size_t count = 0;
     wait_clock waits = wait_clock_start();
     int64_t end = now_ns() + BUDGET_NS;
-    for (; count < FEWEST_BATCHES || (count < MOST_BATCHES && now_ns() < end); count++) {
+    for (; count < MIN_BATCHES || (count < MAX_BATCHES && now_ns() < end); count++) {
         if (!time_batch(s, calls, &samples[count]))
             return false;
         waited[count] = waiting_share(&waits, samples[count] * (double)calls);

@@ -7,13 +7,13 @@
 typedef struct {
     const qb_backend *backend;
     void *kernel;
-    const workspace *tensors;
+    const tensor_buffers *tensors;
     const buffer *eviction; /* read before each call, to empty the caches; or NULL */
     qb_text *reason;
 } stopwatch;
 
 /* Large enough to push all else out of the caches. NULL if there is no memory for it. */
-const buffer *eviction_buffer(store *memory);
+const buffer *eviction_buffer(buffer_cache *memory);
 
 /* The mean time of a call in a batch. */
 bool time_batch(const stopwatch *s, int64_t calls, double *ns);

@@ -2,7 +2,7 @@
 
 #include "harness/timing/timing.h"
 
-enum { MOST_BATCHES_A_TURN = 32 };
+enum { MAX_BATCHES_A_TURN = 32 };
 
 /* One of ab's turns. */
 typedef struct {

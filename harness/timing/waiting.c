@@ -7,7 +7,7 @@
 
 /* A thread that loses its CPU does so for a time slice, which is longer than this. So shorter
  * batches are spared the reading. */
-enum { LEAST_WAIT_NS = 600000 };
+enum { MIN_WAIT_NS = 600000 };
 
 /* A thread's file has the time that it ran, and then the time that it waited. */
 wait_clock wait_clock_start(void) {
@@ -24,7 +24,7 @@ wait_clock wait_clock_start(void) {
 }
 
 double waiting_share(wait_clock *clock, double ns) {
-    if (ns < LEAST_WAIT_NS)
+    if (ns < MIN_WAIT_NS)
         return 0;
     int64_t before = clock->waited_ns;
     *clock = wait_clock_start();

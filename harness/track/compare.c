@@ -10,7 +10,7 @@
 #define QUARTILE_RANGE 1.349
 
 /* Waiting for this share of a time makes it a quarter longer. */
-enum { MOST_WAIT_PCT = 20 };
+enum { MAX_WAIT_PCT = 20 };
 
 /* Over the baselines that timed the problem, and have that figure. */
 static double median_of(const result *const *series, int baselines, size_t figure) {
@@ -78,7 +78,7 @@ static comparison compare_series(const run_set *set, const gate *g, guint i, res
 }
 
 static bool had_to_wait(const comparison *c) {
-    return fmax(c->base->figures.wait_pct, c->new->figures.wait_pct) > MOST_WAIT_PCT;
+    return fmax(c->base->figures.wait_pct, c->new->figures.wait_pct) > MAX_WAIT_PCT;
 }
 
 /* A single run cannot tell a library that stalls from a machine that did. So a mean that has grown

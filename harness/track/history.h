@@ -5,7 +5,7 @@
 #include "harness/track/runs.h"
 
 /* Unless the user says otherwise. */
-#define LEAST_STEP_PCT 5
+#define MIN_STEP_PCT 5
 
 extern const char *const history_columns[];
 

@@ -9,8 +9,8 @@
 /* In standard deviations from both neighbours. */
 #define SPIKE 4.0
 /* No machine repeats a time more closely. */
-#define LEAST_VARIANCE (0.002 * 0.002)
-enum { MOST_LEVELS = 16 };
+#define MIN_VARIANCE (0.002 * 0.002)
+enum { MAX_LEVELS = 16 };
 
 /* What the other series say of one's variance, and how many observations that is worth. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
     size_t count;
     double *sums;   /* of the first 0, 1, ... of them */
     double squares; /* about the means of the levels */
-    size_t levels, starts[MOST_LEVELS + 1];
+    size_t levels, starts[MAX_LEVELS + 1];
 } fit;
 
 static double mean(const fit *f, size_t from, size_t to) {
@@ -62,7 +62,7 @@ static fit fit_new(const series *s) {
 static bool split_best(fit *f) {
     double best = -1;
     size_t level = 0, where = 0;
-    for (size_t i = 0; i < f->levels && f->levels < MOST_LEVELS; i++) {
+    for (size_t i = 0; i < f->levels && f->levels < MAX_LEVELS; i++) {
         size_t from = f->starts[i], to = f->starts[i + 1];
         for (size_t at = from + SHORTEST_LEVEL; at + SHORTEST_LEVEL <= to; at++)
             if (gain(f, from, at, to) > best) {
@@ -91,7 +91,7 @@ static prior shared_noise(const fit *fits, size_t count) {
             continue;
         /* Choosing the best split costs about two more degrees of freedom. */
         double own = MAX((double)f.count - 4, 1);
-        double x = log(MAX(f.squares / own, LEAST_VARIANCE)) + 1 / own;
+        double x = log(MAX(f.squares / own, MIN_VARIANCE)) + 1 / own;
         n++;
         sum += x;
         squares += x * x;
@@ -112,7 +112,7 @@ static bool every_step_is_real(const fit *f, prior shared, double chance, double
         return false;
     /* The others may vouch for a variance, but not lower it: this series may be the noisy one. */
     double variance = fmax((f->squares + shared.weight * shared.variance) / freedom,
-                           fmax(f->squares / (double)(f->count - f->levels), LEAST_VARIANCE));
+                           fmax(f->squares / (double)(f->count - f->levels), MIN_VARIANCE));
     for (size_t i = 1; i < f->levels; i++) {
         size_t from = f->starts[i - 1], at = f->starts[i], to = f->starts[i + 1];
         /* Student's t as a normal deviate, by Wallace's approximation. */

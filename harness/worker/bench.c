@@ -3,29 +3,29 @@
 #include "harness/base/clock.h"
 #include "harness/worker/layout_history.h"
 
-void bench_stage(bench *b, const char *stage) {
+void bench_stage(worker_state *b, const char *stage) {
     strncpy(b->progress->stage, stage, sizeof b->progress->stage - 1);
 }
 
-bool bench_end(bench *b, status s, const char *reason) {
+bool bench_end(worker_state *b, status s, const char *reason) {
     b->outcome->status = s;
     g_string_append_printf(b->reason, "%s\n", reason);
     return false;
 }
 
-bool bench_out_of_memory(bench *b) {
+bool bench_out_of_memory(worker_state *b) {
     b->outcome->retires = true;
     return bench_end(b, STATUS_FAIL, "qbench ran out of memory for the tensors");
 }
 
-bool bench_backend_failed(bench *b, qb_status answer, const qb_text *reason) {
+bool bench_backend_failed(worker_state *b, qb_status answer, const qb_text *reason) {
     /* Only creation may decline: a kernel that exists must run. */
     if (answer == QB_UNSUPPORTED && !b->has_kernel)
         return bench_end(b, STATUS_UNSUPPORTED, reason->text);
     /* An error can outlast its problem: once oneDNN's assembler has met one, it builds no more. */
     b->outcome->retires = true;
-    advocate defence = known_advocate(b->known);
-    if (b->reason->len == 0 && defence.excuses(defence.context, SYMPTOM_ERROR, NULL)) {
+    known_issue_filter filter = known_filter(b->known);
+    if (b->reason->len == 0 && filter.excuses(filter.context, SYMPTOM_ERROR, NULL)) {
         b->outcome->status = STATUS_KNOWN;
         g_string_append_printf(b->known_details, "an error while %s: %s\n", b->progress->stage,
                                reason->text);
@@ -35,7 +35,7 @@ bool bench_backend_failed(bench *b, qb_status answer, const qb_text *reason) {
     return bench_end(b, STATUS_FAIL, reason->text);
 }
 
-void bench_clear(bench *b) {
+void bench_clear(worker_state *b) {
     bench_stage(b, "destroying the kernel");
     if (b->has_kernel)
         b->backend->destroy(b->kernel);
@@ -56,7 +56,7 @@ static bool has_any(const char *name, const char *words, const char *separator) 
     return false;
 }
 
-static void name_implementation(bench *b, const char *name) {
+static void name_implementation(worker_state *b, const char *name) {
     g_strlcpy(b->outcome->impl.text, name, sizeof b->outcome->impl.text);
     known_begin(b->known, &b->plan, name);
     b->progress->impl = b->outcome->impl;
@@ -69,7 +69,7 @@ static void name_implementation(bench *b, const char *name) {
     b->may_be_damaged |= b->progress->may_hang || known_expects(b->known, SYMPTOM_CRASH);
 }
 
-static bool create(bench *b, const job *j, int implementation) {
+static bool create(worker_state *b, const job *j, int implementation) {
     bench_clear(b);
     bench_stage(b, "creating the kernel");
     /* The last kernel may have put its own layouts in the plan. */
@@ -80,8 +80,8 @@ static bool create(bench *b, const job *j, int implementation) {
     name_implementation(b, "");
     if (b->plan.state != PLAN_READY)
         return bench_end(b, b->plan.state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID,
-                         b->plan.objection.text);
-    store_next_round(b->tensors.store);
+                         b->plan.reason.text);
+    buffer_cache_next_round(b->tensors.buffer_cache);
     if (!fill_parameters(&b->tensors))
         return bench_out_of_memory(b);
     qb_text answer = {""};
@@ -107,16 +107,16 @@ static bool passes(const char *name, const char *wanted, const char *skipped,
     return (!*wanted || has_any(name, wanted, separator)) && !has_any(name, skipped, separator);
 }
 
-bool bench_create(bench *b, const job *j) {
+bool bench_create(worker_state *b, const job *j) {
     /* A backend that ignores op->implementation would offer its one choice for ever. */
-    enum { MOST_IMPLEMENTATIONS = 64 };
+    enum { MAX_IMPLEMENTATIONS = 64 };
     bench_clear(b);
     g_autoptr(GError) error = NULL;
     b->outcome->exhausted = true;
     if (!problem_parse_next(&b->problem, &b->defaults, j->problem, &error))
         return bench_end(b, STATUS_FAIL, error->message);
     b->tensors.seed = j->seed;
-    for (int i = j->implementation; i < MOST_IMPLEMENTATIONS; i++) {
+    for (int i = j->implementation; i < MAX_IMPLEMENTATIONS; i++) {
         if (!create(b, j, i)) {
             b->outcome->figures = NO_FIGURES;
             return false;
@@ -131,7 +131,7 @@ bool bench_create(bench *b, const job *j) {
     return bench_end(b, STATUS_UNSUPPORTED, "no implementation passes --impl and --skip-impl");
 }
 
-bool bench_fill(bench *b, int pass, data_kind kind) {
+bool bench_fill(worker_state *b, int pass, data_kind kind) {
     bench_stage(b, "filling the tensors");
     b->plan.pass = pass;
     if (!fill_tensors(&b->tensors, kind))
@@ -152,7 +152,7 @@ bool bench_fill(bench *b, int pass, data_kind kind) {
     return answer == QB_OK || bench_backend_failed(b, answer, &reason);
 }
 
-bool bench_execute(bench *b) {
+bool bench_execute(worker_state *b) {
     bench_stage(b, "executing");
     qb_text reason = {""};
     figures *measured = &b->outcome->figures;

@@ -13,7 +13,7 @@ typedef struct {
 
     problem problem, defaults;
     plan plan;
-    workspace tensors;
+    tensor_buffers tensors;
     GHashTable *layouts; /* see layout_history.h */
     bool has_kernel;
     void *kernel;
@@ -22,22 +22,22 @@ typedef struct {
     outcome *outcome; /* of the job in hand */
     GString *reason, *known_details;
     bool may_be_damaged; /* by a known issue, in any implementation that the job has met */
-} bench;
+} worker_state;
 
 /* Where one of these is false, the outcome has its status and its reason. */
 
 /* Creates the kernel of the job's problem, in the first implementation that the job allows. */
-bool bench_create(bench *b, const job *j);
-bool bench_fill(bench *b, int pass, data_kind kind);
-bool bench_execute(bench *b);
+bool bench_create(worker_state *b, const job *j);
+bool bench_fill(worker_state *b, int pass, data_kind kind);
+bool bench_execute(worker_state *b);
 
 /* Both return false. An error of the backend's may be a known issue. */
-bool bench_end(bench *b, status s, const char *reason);
-bool bench_backend_failed(bench *b, qb_status answer, const qb_text *reason);
+bool bench_end(worker_state *b, status s, const char *reason);
+bool bench_backend_failed(worker_state *b, qb_status answer, const qb_text *reason);
 
-bool bench_out_of_memory(bench *b);
+bool bench_out_of_memory(worker_state *b);
 
 /* Says what is going on, in case it never ends. */
-void bench_stage(bench *b, const char *stage);
+void bench_stage(worker_state *b, const char *stage);
 
-void bench_clear(bench *b);
+void bench_clear(worker_state *b);

@@ -12,7 +12,7 @@ static uint64_t hash_outputs(const plan *pl) {
     return hash;
 }
 
-static bool repeats_its_bits(bench *b) {
+static bool repeats_its_bits(worker_state *b) {
     enum { REPEATS = 3 };
     uint64_t first = hash_outputs(&b->plan);
     for (int i = 0; i < REPEATS; i++) {
@@ -25,17 +25,17 @@ static bool repeats_its_bits(bench *b) {
     return true;
 }
 
-static bool check(bench *b, const job *j) {
-    const driver *d = b->plan.checker;
-    findings found = {.report = b->reason, .known_report = b->known_details};
+static bool check(worker_state *b, const job *j) {
+    const checker *d = b->plan.checker;
+    check_totals found = {.report = b->reason, .known_report = b->known_details};
     for (int pass = 0; pass < b->plan.passes && !found.faults && !found.memory_damaged; pass++) {
         if (!bench_fill(b, pass, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT) || !bench_execute(b) ||
             (j->same_bits && !repeats_its_bits(b)))
             return false;
         bench_stage(b, "judging the result");
-        if (d->prepare && !d->prepare(&b->plan, b->tensors.store))
+        if (d->prepare && !d->prepare(&b->plan, b->tensors.buffer_cache))
             return bench_out_of_memory(b);
-        judge(&b->tensors, known_advocate(b->known), &found);
+        judge(&b->tensors, known_filter(b->known), &found);
     }
     b->outcome->figures.max_ulp = found.worst.ulps;
     b->outcome->figures.bound_used = found.worst.share;
@@ -46,15 +46,16 @@ static bool check(bench *b, const job *j) {
     return !found.faults && !found.memory_damaged;
 }
 
-static bool get_ready_to_time(bench *b, const job *j) {
+static bool get_ready_to_time(worker_state *b, const job *j) {
     b->outcome->was_timing = b->progress->is_timing = true;
     if (!bench_fill(b, 0, DATA_ORDINARY) || !bench_execute(b))
         return false;
     bench_stage(b, "timing");
-    return !j->cold || (b->eviction = eviction_buffer(b->tensors.store)) || bench_out_of_memory(b);
+    return !j->cold || (b->eviction = eviction_buffer(b->tensors.buffer_cache)) ||
+           bench_out_of_memory(b);
 }
 
-static void measure(bench *b, const job *j) {
+static void measure(worker_state *b, const job *j) {
     qb_text reason = {""};
     stopwatch s = {b->backend, b->kernel, &b->tensors, b->eviction, &reason};
     bool ok;
@@ -70,7 +71,7 @@ static void measure(bench *b, const job *j) {
         bench_backend_failed(b, QB_ERROR, &reason);
 }
 
-static void run(bench *b, const job *j) {
+static void run(worker_state *b, const job *j) {
     if (!bench_create(b, j) || (j->check && !check(b, j)))
         return;
     if (j->no_reference && strstr(b->outcome->impl.text, "ref"))
@@ -79,21 +80,21 @@ static void run(bench *b, const job *j) {
         measure(b, j);
 }
 
-static void sweep(bench *b, const job *j) {
+static void sweep(worker_state *b, const job *j) {
     if (!bench_create(b, j) || !bench_fill(b, 1, DATA_ORDINARY))
         return;
     bench_stage(b, "sweeping");
     qb_text reason = {""};
     outcome *o = b->outcome;
     o->status = STATUS_PASS;
-    if (!sweep_block(&(sweep_kernel){&b->plan, b->backend, b->kernel, known_advocate(b->known)},
+    if (!sweep_block(&(sweep_kernel){&b->plan, b->backend, b->kernel, known_filter(b->known)},
                      j->first, j->count, j->stride, o->reason, &o->payload_size, &reason)) {
         o->payload_size = 0;
         bench_end(b, STATUS_FAIL, reason.text);
     }
 }
 
-size_t do_job(bench *b, const job *j, outcome *o) {
+size_t do_job(worker_state *b, const job *j, outcome *o) {
     memset(o, 0, offsetof(outcome, reason));
     o->status = STATUS_TIMED;
     o->unexcused = STATUS_FAIL;

@@ -31,7 +31,7 @@ static void prepare_to_die(void) {
     sigaction(SIGBUS, &action, NULL);
 }
 
-static bool open_backend(bench *b, const setup *s, greeting *hello, GError **error) {
+static bool open_backend(worker_state *b, const setup *s, greeting *hello, GError **error) {
     g_autoptr(GString) loaded = g_string_new("");
     b->backend = load_backend(s, loaded, error);
     g_strlcpy(hello->files, loaded->str, sizeof hello->files);
@@ -52,7 +52,7 @@ static bool open_backend(bench *b, const setup *s, greeting *hello, GError **err
 }
 
 /* False if it must end at once. */
-static bool serve(bench *b) {
+static bool serve(worker_state *b) {
     job j;
     outcome o = {0};
     while (!o.retires && recv(SOCKET_FD, &j, sizeof j, 0) > 0) {
@@ -76,7 +76,7 @@ int main(void) {
         fputs("qbench-worker is started by qbench; run that instead\n", stderr);
         return EXIT_BAD_INPUT;
     }
-    g_autofree bench *b = g_new0(bench, 1);
+    g_autofree worker_state *b = g_new0(worker_state, 1);
     g_autoptr(GError) error = NULL;
     greeting hello = {0};
     b->progress = page;
@@ -96,7 +96,7 @@ int main(void) {
     }
     /* Again, since a child does not inherit all of it. */
     prepare_to_die();
-    b->tensors = (workspace){.plan = &b->plan, .store = store_new()};
+    b->tensors = (tensor_buffers){.plan = &b->plan, .buffer_cache = buffer_cache_new()};
     b->reason = g_string_new("");
     b->known_details = g_string_new("");
     b->layouts = g_hash_table_new(NULL, NULL);
@@ -106,7 +106,7 @@ int main(void) {
     g_string_free(b->reason, true);
     g_string_free(b->known_details, true);
     g_hash_table_unref(b->layouts);
-    store_free(b->tensors.store);
+    buffer_cache_free(b->tensors.buffer_cache);
     known_free(b->known);
     if (b->backend->close)
         b->backend->close(b->opened);

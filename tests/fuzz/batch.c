@@ -3,7 +3,7 @@
 #include "harness/input/benchdnn/words.h"
 #include "tests/fuzz/harness.h"
 
-enum { MOST_COMMAS = 16 };
+enum { MAX_COMMAS = 16 };
 
 static void write_file(const char *name, const uint8_t *data, size_t size) {
     if (!g_file_set_contents_full(name, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE,
@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int commas = 0;
     for (size_t i = 0; i < size; i++)
         commas += data[i] == ',';
-    if (commas > MOST_COMMAS || memchr(data, '/', size))
+    if (commas > MAX_COMMAS || memchr(data, '/', size))
         return 0;
     const uint8_t *mark = memchr(data, '~', size);
     size_t first = mark ? (size_t)(mark - data) : size, second = mark ? first + 1 : size;

@@ -23,11 +23,11 @@ typedef struct {
     int pairs;    /* that there is time for */
 } scenario;
 
-enum { MOST_PAIRS = 64 };
+enum { MAX_PAIRS = 64 };
 
 static evidence evidence_of(const sequential_test *test, const double *typical, const double *mean,
                             int pairs) {
-    double base[MOST_PAIRS], new[MOST_PAIRS];
+    double base[MAX_PAIRS], new[MAX_PAIRS];
     for (int i = 0; i < pairs; i++) {
         base[i] = exp(-mean[i] / 2);
         new[i] = exp(mean[i] / 2);
@@ -39,7 +39,7 @@ static evidence evidence_of(const sequential_test *test, const double *typical, 
 
 static verdict simulate(const scenario *s, GRand *random) {
     sequential_test test = plan_test(s->problems, 5);
-    double values[MOST_PAIRS], mean_values[MOST_PAIRS];
+    double values[MAX_PAIRS], mean_values[MAX_PAIRS];
     verdict found = VERDICT_INCONCLUSIVE;
     for (int pairs = 1; pairs <= s->pairs && found == VERDICT_INCONCLUSIVE; pairs++) {
         values[pairs - 1] = log1p(s->slowdown / 100) + s->scale / 100 * s->noise(random);
@@ -108,7 +108,7 @@ static void what_is_open_is_never_the_same(void **state) {
 static verdict with_stalls(int period, double factor) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     sequential_test test = plan_test(1, 5);
-    double typical[MOST_PAIRS], mean[MOST_PAIRS];
+    double typical[MAX_PAIRS], mean[MAX_PAIRS];
     for (int i = 0; i < test.least_pairs; i++) {
         typical[i] = normal(random) / 100;
         mean[i] = typical[i] + (i % period ? 0 : log(factor));

@@ -59,7 +59,7 @@ static void in_f32(qb_function f, float s, float y[2]) {
 
 static void check(bool wanted, qb_function f, double s, interval x, float got) {
     if (admits(QB_F32, x, got) != wanted)
-        fail_msg("%s at %.9g: %.9g is %s [%.9g, %.9g]", algorithms[f.algorithm].name, s, got,
+        fail_msg("%s at %.9g: %.9g is %s [%.9g, %.9g]", algorithm_names[f.algorithm], s, got,
                  wanted ? "outside" : "inside", x.low, x.high);
 }
 
@@ -190,9 +190,9 @@ static void worked_values(void **state) {
     /* s^-2 overflows before alpha brings it back. */
     assert_true(
         is_anything(reference_eltwise_backward((qb_function){QB_POW, 0.7F, -1}, 5.2e-20F, 1)));
-    assert_non_null(eltwise_objection((qb_function){QB_CLIP, 2, 1}));
-    assert_non_null(eltwise_objection((qb_function){QB_ELU_DST, -1}));
-    assert_non_null(eltwise_objection((qb_function){QB_SOFT_RELU, 0}));
+    assert_non_null(invalid_parameters_reason((qb_function){QB_CLIP, 2, 1}));
+    assert_non_null(invalid_parameters_reason((qb_function){QB_ELU_DST, -1}));
+    assert_non_null(invalid_parameters_reason((qb_function){QB_SOFT_RELU, 0}));
 }
 
 int main(void) {

@@ -147,7 +147,7 @@ static void evaluate(mpfr_t y, qb_function f, const mpfr_t s) {
         mpfr_tanh(y, y, N);
         break;
     default:
-        fail_msg("no formula for %s", algorithms[f.algorithm].name);
+        fail_msg("no formula for %s", algorithm_names[f.algorithm]);
     }
     mpfr_mul(y, y, s, N);
 }
@@ -170,7 +170,7 @@ static double right_value(qb_function f, double at, double *slope) {
 static void check(qb_function f, double s, interval x, double right, double slack) {
     if (!same_value(x.value, right) &&
         !(fabs(x.value - right) <= 0x1p-36 * fabs(right) + 1e-6 * (x.high - x.low) + slack))
-        fail_msg("%s:%g:%g at %a is %a, not %a", algorithms[f.algorithm].name, f.alpha, f.beta, s,
+        fail_msg("%s:%g:%g at %a is %a, not %a", algorithm_names[f.algorithm], f.alpha, f.beta, s,
                  x.value, right);
 }
 
@@ -178,7 +178,7 @@ static void values_and_slopes(void **state) {
     uint64_t covered = 0;
     for (const qb_function *f = functions; f < functions + G_N_ELEMENTS(functions); f++) {
         covered |= UINT64_C(1) << f->algorithm;
-        assert_null(eltwise_objection(*f));
+        assert_null(invalid_parameters_reason(*f));
         for (int trial = 0; trial < 200; trial++) {
             double s = trial % 2 ? random_float(*state, -8, 8) : random_magnitude(*state, -30, 7);
             double slope, right = right_value(*f, s, &slope);
@@ -198,7 +198,7 @@ static void values_and_slopes(void **state) {
 static void monotonic_between_landmarks(void **state) {
     (void)state;
     for (const qb_function *f = functions; f < functions + G_N_ELEMENTS(functions); f++) {
-        double landmarks[MOST_LANDMARKS], before, after;
+        double landmarks[MAX_LANDMARKS], before, after;
         int count = eltwise_landmarks(*f, landmarks);
         for (int step = -32; step < 32; step++) {
             double low = step / 4.0 + 0.01, high = low + 0.25;
@@ -212,7 +212,7 @@ static void monotonic_between_landmarks(void **state) {
                 explained = low < x && x < high && left * right < 0;
             }
             if (!explained)
-                fail_msg("%s turns between %g and %g", algorithms[f->algorithm].name, low, high);
+                fail_msg("%s turns between %g and %g", algorithm_names[f->algorithm], low, high);
         }
     }
 }

@@ -16,7 +16,7 @@ static void assert_valid_and_canonical(const char *text) {
         fail_msg("%s does not parse", text);
     plan_make(&pl, &p);
     if (pl.state != PLAN_READY)
-        fail_msg("%s: %s", text, pl.objection.text);
+        fail_msg("%s: %s", text, pl.reason.text);
     g_autofree char *again = problem_text(&p);
     assert_string_equal(again, text);
 }

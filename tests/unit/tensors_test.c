@@ -64,7 +64,7 @@ static void data_covers_its_type_without_a_period(void **state) {
     (void)state;
     uint32_t codes[CHUNK], others[CHUNK], any_bits = 0;
     bool seen[256] = {0};
-    recipe bytes = recipe_wide(QB_S8, 100, INFINITY), floats = recipe_wide(QB_F32, 16, FLT_MAX);
+    fill_spec bytes = fill_wide(QB_S8, 100, INFINITY), floats = fill_wide(QB_F32, 16, FLT_MAX);
     for (int n = 0; n < 16; n++) {
         generate(&bytes, QB_S8, 1, (chunk){n * CHUNK, CHUNK}, codes);
         for (int i = 0; i < CHUNK; i++)
@@ -86,16 +86,16 @@ static void data_covers_its_type_without_a_period(void **state) {
 
 static void the_store_keeps_what_is_in_use_and_forgets_the_rest(void **state) {
     (void)state;
-    store *s = store_new();
-    buffer *first = store_get(s, 0, 10, AT_END);
+    buffer_cache *s = buffer_cache_new();
+    buffer *first = buffer_cache_get(s, 0, 10, AT_END);
     assert_true(first->is_new && first->data + 10 == first->pages + first->span);
     for (uint64_t key = 1; key < 2000; key++)
-        store_get(s, key, 10, AT_END);
-    assert_false(store_get(s, 0, 10, AT_END)->is_new);
-    store_next_round(s);
-    store_get(s, 2000, 10, AT_END);
-    assert_true(store_get(s, 1, 10, AT_END)->is_new);
-    store_free(s);
+        buffer_cache_get(s, key, 10, AT_END);
+    assert_false(buffer_cache_get(s, 0, 10, AT_END)->is_new);
+    buffer_cache_next_round(s);
+    buffer_cache_get(s, 2000, 10, AT_END);
+    assert_true(buffer_cache_get(s, 1, 10, AT_END)->is_new);
+    buffer_cache_free(s);
 }
 
 /* Stored baselines are matched by these. */

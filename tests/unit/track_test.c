@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-enum { MOST_SERIES = 40, MOST_RUNS = 40, PROBLEMS = 200 };
+enum { MAX_SERIES = 40, MAX_RUNS = 40, PROBLEMS = 200 };
 
 typedef struct {
     const char *name;
@@ -26,8 +26,8 @@ typedef struct {
 static rates history_rates(scene s) {
     enum { TRIALS = 400 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    double times[MOST_SERIES][MOST_RUNS], levels[MOST_SERIES][MOST_RUNS], shared[MOST_RUNS];
-    series all[MOST_SERIES];
+    double times[MAX_SERIES][MAX_RUNS], levels[MAX_SERIES][MAX_RUNS], shared[MAX_RUNS];
+    series all[MAX_SERIES];
     rates r = {0};
     for (int trial = 0; trial < TRIALS; trial++) {
         for (size_t k = 0; k < s.runs; k++)

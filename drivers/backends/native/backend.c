@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Less work than this takes about as long as waking a thread does. */
-enum { LEAST_ELEMENTS_A_THREAD = 8192 };
+enum { MIN_ELEMENTS_A_THREAD = 8192 };
 
 /* Threads part at multiples of this, so they share no cache line of an aligned tensor. */
 enum { GRAIN = 64 };
@@ -27,7 +27,7 @@ static int level_of_cap(const char *cap) {
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
         if (strncmp(cap, families[i].prefix, strlen(families[i].prefix)) == 0)
             return families[i].level;
-    return !*cap ? MOST_LEVELS - 1 : strcmp(cap, "avx") == 0 ? 1 : -1;
+    return !*cap ? MAX_LEVELS - 1 : strcmp(cap, "avx") == 0 ? 1 : -1;
 }
 
 static qb_status open_backend(const char *isa, void **backend, qb_identity *identity,
@@ -38,7 +38,7 @@ static qb_status open_backend(const char *isa, void **backend, qb_identity *iden
                  "unknown ISA '%.80s'; the native backend has sse41, avx2 and avx512_core", isa);
         return QB_ERROR;
     }
-    isa_level levels[MOST_LEVELS], *chosen = malloc(sizeof *chosen);
+    isa_level levels[MAX_LEVELS], *chosen = malloc(sizeof *chosen);
     if (!chosen)
         return say(QB_ERROR, reason, "out of memory");
     *chosen = (isa_level){0};
@@ -72,7 +72,7 @@ static const char *tensor_objection(const qb_op *op, const qb_tensor *t) {
 }
 
 /* Why the backend cannot do the operation, or NULL. */
-static const char *objection(const qb_op *op) {
+static const char *reason(const qb_op *op) {
     if (strcmp(op->driver, "eltwise") == 0) {
         if (op->direction != QB_TRAINING && op->direction != QB_INFERENCE)
             return "no backward pass";
@@ -85,7 +85,7 @@ static const char *objection(const qb_op *op) {
         return "no post-ops";
     if (op->parameter_count > 0)
         return "no ranges or other parameters";
-    if (qb_find(op, QB_SRC, MOST_SOURCES))
+    if (qb_find(op, QB_SRC, MAX_SOURCES))
         return "too many inputs";
     const char *found = NULL;
     for (int i = 0; i < op->tensor_count && !found; i++)
@@ -128,7 +128,7 @@ static qb_status create(void *backend, const qb_op *op, void **made, qb_text *an
     if (op->implementation > 0)
         return say(QB_EXHAUSTED, answer, "there is one implementation");
     choose_layout(op);
-    const char *refusal = objection(op);
+    const char *refusal = reason(op);
     if (refusal) {
         snprintf(answer->text, sizeof answer->text, "native: %s", refusal);
         return QB_UNSUPPORTED;
@@ -153,7 +153,7 @@ static qb_status execute(void *made, qb_text *reason) {
     (void)reason;
     const kernel *k = made;
     int threads = omp_get_max_threads();
-    if (threads == 1 || k->count * k->source_count < (int64_t)threads * LEAST_ELEMENTS_A_THREAD) {
+    if (threads == 1 || k->count * k->source_count < (int64_t)threads * MIN_ELEMENTS_A_THREAD) {
         k->loop(k, 0, k->count);
         return QB_OK;
     }

@@ -111,7 +111,7 @@ DEFINE_LEVEL(avx2, add_bytes_avx2, AVX2)
 DEFINE_LEVEL(avx512, add_bytes_avx512, AVX512)
 #endif
 
-int native_levels(isa_level levels[MOST_LEVELS]) {
+int native_levels(isa_level levels[MAX_LEVELS]) {
     int count = 0;
     levels[count++] = (isa_level){"baseline", true, walk_baseline};
 #ifdef __x86_64__

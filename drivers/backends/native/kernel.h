@@ -4,7 +4,7 @@
 
 #include "qbench/backend.h"
 
-enum { MOST_SOURCES = 64 };
+enum { MAX_SOURCES = 64 };
 
 /* dst = (src - zero) * scale + shift, where element i takes entry i / run % period of each array.
  */
@@ -25,7 +25,7 @@ struct kernel {
     operation operation;
     int64_t count;
     int source_count;
-    const qb_tensor *sources[MOST_SOURCES], *dst;
+    const qb_tensor *sources[MAX_SOURCES], *dst;
     const float *scales; /* of a sum */
     float slope;         /* of relu */
     channels channels;   /* of an affine map */
@@ -38,8 +38,8 @@ typedef struct {
 } isa_level;
 
 /* Fills in the levels that were built, the lowest first, and returns their number. */
-enum { MOST_LEVELS = 4 };
-int native_levels(isa_level levels[MOST_LEVELS]);
+enum { MAX_LEVELS = 4 };
+int native_levels(isa_level levels[MAX_LEVELS]);
 
 /* Whether its elements fill its memory, with no gaps and no padding. */
 bool native_is_dense(const qb_tensor *t);

@@ -71,8 +71,8 @@ static bool has_post_op(const qb_op *op, qb_algorithm algorithm) {
 /* 2.6 gives all post-ops of one algorithm the parameters of the first, so this takes an algorithm
  * that the problem does not use. */
 static void multiply_last(kernel *k, float factor) {
-    enum { MOST_POST_OPS = 32 };
-    if (k->op->post_op_count == MOST_POST_OPS)
+    enum { MAX_POST_OPS = 32 };
+    if (k->op->post_op_count == MAX_POST_OPS)
         refuse(k, "oneDNN 2 has no room for the post-op that applies the dst scale");
     else if (!has_post_op(k->op, QB_LINEAR))
         k->last_post_op = (qb_function){QB_LINEAR, factor, 0};

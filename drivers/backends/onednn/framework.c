@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* Programs hold temporaries as large as tensors, so few are kept. */
-enum { MOST_PROGRAMS = 8 };
+enum { MAX_PROGRAMS = 8 };
 
 /* Without padding, so that its bytes can be compared. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 struct framework {
     const library *library;
     uint64_t versions, misses;
-    cache_entry entries[MOST_PROGRAMS];
+    cache_entry entries[MAX_PROGRAMS];
 };
 
 struct node {
@@ -43,7 +43,7 @@ framework *framework_new(const library *lib) {
 }
 
 void framework_free(framework *f) {
-    for (int i = 0; i < MOST_PROGRAMS; i++)
+    for (int i = 0; i < MAX_PROGRAMS; i++)
         g_clear_pointer(&f->entries[i].program, program_free);
     g_free(f);
 }
@@ -92,7 +92,7 @@ static bool is_row_major(const qb_tensor *t) {
     return is_dense(t) && (is_open(t) || (t->tag[0] && g_str_has_prefix("abcdefghijkl", t->tag)));
 }
 
-static const char *objection_to(const node *n) {
+static const char *invalid_reason(const node *n) {
     const qb_op *op = n->call.op;
     for (int i = 0; i < op->tensor_count; i++) {
         qb_role role = op->tensors[i]->role;
@@ -116,8 +116,8 @@ qb_status node_create(framework *f, const qb_op *op, node **result, qb_text *ans
     n->scans_weights = weights && weights->type == QB_F32;
     n->scans_src = strcmp(op->driver, "quantize") == 0 && qb_find(op, QB_OUTPUT_RANGE, 0) &&
                    !qb_find(op, QB_RANGE, QB_DST_RANGE);
-    if (objection_to(n)) {
-        g_strlcpy(answer->text, objection_to(n), sizeof *answer);
+    if (invalid_reason(n)) {
+        g_strlcpy(answer->text, invalid_reason(n), sizeof *answer);
         return QB_UNSUPPORTED;
     }
     qb_status status = program_try(f->library, &n->call, answer);
@@ -176,11 +176,11 @@ static void read_ranges(node *n) {
 
 /* On a miss, the oldest entry comes back without a program. */
 static cache_entry *look_up(framework *f, const cache_key *key) {
-    for (cache_entry *e = f->entries; e < f->entries + MOST_PROGRAMS; e++)
+    for (cache_entry *e = f->entries; e < f->entries + MAX_PROGRAMS; e++)
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): equal bits are meant. */
         if (e->program && memcmp(&e->key, key, sizeof *key) == 0)
             return e;
-    cache_entry *oldest = &f->entries[f->misses++ % MOST_PROGRAMS];
+    cache_entry *oldest = &f->entries[f->misses++ % MAX_PROGRAMS];
     g_clear_pointer(&oldest->program, program_free);
     *oldest = (cache_entry){*key};
     return oldest;

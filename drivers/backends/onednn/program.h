@@ -3,7 +3,7 @@
 
 #include "drivers/backends/onednn/kernel.h"
 
-enum { RANGE_COUNT = QB_DST_RANGE + 1, MOST_STAGES = 2, MOST_STAGE_TENSORS = 8 };
+enum { RANGE_COUNT = QB_DST_RANGE + 1, MAX_STAGES = 2, MAX_STAGE_TENSORS = 8 };
 
 typedef struct {
     float min, max;
@@ -19,16 +19,16 @@ typedef struct {
 
 typedef struct {
     qb_op op;
-    qb_tensor tensors[MOST_STAGE_TENSORS], *tensor_list[MOST_STAGE_TENSORS];
-    int origins[MOST_STAGE_TENSORS]; /* places among the operator's tensors, or -1 */
-    bool is_setup;                   /* it runs when the data is new, not in every call */
+    qb_tensor tensors[MAX_STAGE_TENSORS], *tensor_list[MAX_STAGE_TENSORS];
+    int origins[MAX_STAGE_TENSORS]; /* places among the operator's tensors, or -1 */
+    bool is_setup;                  /* it runs when the data is new, not in every call */
     kernel *kernel;
 } stage;
 
 /* Once its kernels are built, it can outlive its operator and serve another of the same key. */
 typedef struct program {
     int count;
-    stage stages[MOST_STAGES];
+    stage stages[MAX_STAGES];
     GPtrArray *allocations;
     /* Work outside oneDNN when the data is new, or NULL. */
     void (*prepare)(const struct program *p, const call *c);

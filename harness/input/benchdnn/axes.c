@@ -67,8 +67,8 @@ bool product_add(option_product *all, const char *option, const field *f, const 
     const axis *a = product_axis(all, option);
     if (!a)
         a = add_axis(all, option, f);
-    if (a->alternatives->len == MOST_ALTERNATIVES)
-        return fail(error, "more than the limit of %d alternatives", MOST_ALTERNATIVES);
+    if (a->alternatives->len == MAX_ALTERNATIVES)
+        return fail(error, "more than the limit of %d alternatives", MAX_ALTERNATIVES);
     alternative added = {g_strdup(given), g_steal_pointer(&value)};
     g_array_append_val(a->alternatives, added);
     return true;
@@ -123,7 +123,7 @@ static const char *flag_of(const option_product *all, const axis *a) {
     if (!chosen(a)->flag) {
         g_autoptr(GString) value = g_string_new("");
         field_print(a->field, &all->current, all->current.dims.rank, value);
-        chosen(a)->flag = strcmp(value->str, a->field->preset) == 0
+        chosen(a)->flag = strcmp(value->str, a->field->default_text) == 0
                               ? g_strdup("")
                               : g_strconcat(" --", a->field->name, "=", value->str, NULL);
     }

@@ -3,7 +3,7 @@
 
 #include "harness/problem/problem.h"
 
-enum { MOST_ALTERNATIVES = 2000 };
+enum { MAX_ALTERNATIVES = 2000 };
 
 typedef struct {
     char *given; /* as it was written */

@@ -50,9 +50,9 @@ static bool add_combinations(settings *s, const char *sizes, const char *written
     option_product *all = s->product;
     const driver *d = all->defaults.driver;
     s->cases += product_size(all);
-    if (s->cases > MOST_PROBLEMS)
+    if (s->cases > MAX_PROBLEMS)
         return fail(error, "the options make %.0f problems; the limit is %d", s->cases,
-                    MOST_PROBLEMS);
+                    MAX_PROBLEMS);
     product_first(all);
     if (!field_set(d->fields, &all->current, sizes, error))
         return false;

@@ -68,7 +68,7 @@ bool settings_set_field(settings *s, const char *option, const field *f, const c
         product_unset(s->product, strcmp(option, "cfg") == 0 ? "dt" : "cfg");
     g_auto(GStrv) alternatives = split(value, ",");
     for (char **given = alternatives; *given; given++) {
-        if (!**given && *f->preset && !g_str_has_prefix(option, "attr-"))
+        if (!**given && *f->default_text && !g_str_has_prefix(option, "attr-"))
             return fail(error, "an alternative is empty; is there a space after a comma?");
         g_autofree char *text = respell(s, option, *given);
         if (!product_add(s->product, option, f, *given, text, error))
@@ -125,7 +125,7 @@ bool settings_set(settings *s, const char *word, GError **error) {
     if (!is_special_option(s, name) &&
         !(f = field_find(s->product->defaults.driver->fields, name, "option", error)))
         return false;
-    if (!value || (f && !f->preset))
+    if (!value || (f && !f->default_text))
         return fail(error, "%s needs a value, as in %s=VALUE, with no space between", word, word);
     return (f ? settings_set_field(s, f->name, f, value, error)
               : set_special_option(s, name, value, error)) ||

@@ -24,7 +24,7 @@ static void expand_zeros(const settings *s, const GRegex *zero, const char *done
                          GPtrArray *out) {
     g_autoptr(GMatchInfo) match = NULL;
     int start, end;
-    if (settings_field(s, "wtag") || out->len > MOST_ALTERNATIVES ||
+    if (settings_field(s, "wtag") || out->len > MAX_ALTERNATIVES ||
         !g_regex_match(zero, rest, 0, &match)) {
         g_ptr_array_add(out, g_strconcat(done, rest, NULL));
         return;

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 /* The last two count a file each time that it is included. */
-enum { DEEPEST = 32, LONGEST_TOKEN = 1 << 16, MOST_FILES = 10000, MOST_MIB = 32 };
+enum { DEEPEST = 32, LONGEST_TOKEN = 1 << 16, MAX_FILES = 10000, MAX_MIB = 32 };
 
 /* The chain of files being read, innermost first. */
 typedef struct inclusion {
@@ -121,7 +121,7 @@ static bool add_token(token_list *list, const GString *word, const inclusion *fi
 }
 
 static char *load(token_list *list, inclusion *file, GError **error) {
-    g_autofree char *text = read_text_file(file->path, (size_t)MOST_MIB << 20, error);
+    g_autofree char *text = read_text_file(file->path, (size_t)MAX_MIB << 20, error);
     if (!text)
         return NULL;
     stat(file->path, &file->identity);
@@ -134,8 +134,8 @@ static char *load(token_list *list, inclusion *file, GError **error) {
         error_set(error, "%s includes itself", file->path);
     else if (file->depth > DEEPEST)
         error_set(error, "batch files nest deeper than the limit of %d", DEEPEST);
-    else if (list->paths->len > MOST_FILES || list->bytes > (size_t)MOST_MIB << 20)
-        error_set(error, "past the limit of %d batch files or %d MiB in all", MOST_FILES, MOST_MIB);
+    else if (list->paths->len > MAX_FILES || list->bytes > (size_t)MAX_MIB << 20)
+        error_set(error, "past the limit of %d batch files or %d MiB in all", MAX_FILES, MAX_MIB);
     else
         return problems_in_transcript(text);
     return NULL;

@@ -9,7 +9,7 @@
 
 #define AXIS "each"
 
-enum { DEEPEST = 16, MOST_CALL_MIB = 200, PIECE_BYTES = 200 };
+enum { DEEPEST = 16, MAX_CALL_MIB = 200, PIECE_BYTES = 200 };
 
 /* One call on its way from Lua tables into a pattern. Each add_*() takes the top of the stack. */
 typedef struct {
@@ -36,8 +36,8 @@ static void add(call *c, slot s);
 
 static void add_text(call *c, const char *text) {
     c->bytes += strlen(text);
-    if (c->bytes > (size_t)MOST_CALL_MIB << 20)
-        sandbox_refuse(c->lua, "the call's tables are past the limit of %d MiB", MOST_CALL_MIB);
+    if (c->bytes > (size_t)MAX_CALL_MIB << 20)
+        sandbox_refuse(c->lua, "the call's tables are past the limit of %d MiB", MAX_CALL_MIB);
     g_string_append(c->end->text, text);
 }
 
@@ -216,8 +216,8 @@ static int add_problems(lua_State *lua) {
 
     double *total = lua_touserdata(lua, lua_upvalueindex(2));
     *total += pattern_count(whole);
-    if (*total > MOST_PROBLEMS)
-        sandbox_refuse(lua, "%.15g problems is more than the limit of %d", *total, MOST_PROBLEMS);
+    if (*total > MAX_PROBLEMS)
+        sandbox_refuse(lua, "%.15g problems is more than the limit of %d", *total, MAX_PROBLEMS);
     g_autoptr(GString) text = g_string_append_c(g_string_new(""), CALL_MARK);
     sandbox_emit(lua, g_string_append(text, sandbox_where(lua))->str);
     do {

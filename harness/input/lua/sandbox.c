@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* The kernel enforces the time limit, because Lua's hooks do not run in finalizers or in C. */
-enum { MOST_SECONDS = 3, BYTES_PER_SECOND = 4 << 20, MOST_MEMORY_MIB = 256, MOST_OUTPUT_MIB = 250 };
+enum { MAX_SECONDS = 3, BYTES_PER_SECOND = 4 << 20, MAX_MEMORY_MIB = 256, MAX_OUTPUT_MIB = 250 };
 
 /* Shared with the parent, which reads it however the child ended. */
 typedef struct {
@@ -44,7 +44,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     void *resized = NULL;
     if (size == 0)
         free(block);
-    else if (memory <= (size_t)MOST_MEMORY_MIB << 20)
+    else if (memory <= (size_t)MAX_MEMORY_MIB << 20)
         resized = realloc(block, size);
     if (resized || size == 0) {
         box->memory = memory;
@@ -110,8 +110,8 @@ void sandbox_emit(lua_State *lua, const char *text) {
     sandbox *box = sandbox_of(lua);
     size_t size = strlen(text) + 1;
     box->output += size;
-    if (box->output > (size_t)MOST_OUTPUT_MIB << 20)
-        sandbox_refuse(lua, "yields more than the limit of %d MiB of text", MOST_OUTPUT_MIB);
+    if (box->output > (size_t)MAX_OUTPUT_MIB << 20)
+        sandbox_refuse(lua, "yields more than the limit of %d MiB of text", MAX_OUTPUT_MIB);
     allow_time_for(lua, size);
     fwrite(text, 1, size, box->out);
 }
@@ -122,7 +122,7 @@ static G_NORETURN void run_child(lua_State *lua, const char *path, progress *sha
     box->out = fdopen(out, "w");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPROF, SIG_DFL);
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MOST_SECONDS}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MAX_SECONDS}, NULL);
     lua_sethook(lua, note_line, LUA_MASKLINE, 0);
     run_file(lua, path, NULL);
     box->progress->finished = box->out && fclose(box->out) == 0;
@@ -137,10 +137,10 @@ static bool explain_end(const progress *last, int status, GError **error) {
         return fail(error, "%s", whole_characters);
     }
     if (last->out_of_memory)
-        error_set(error, "out of memory; the limit for a Lua file is %d MiB", MOST_MEMORY_MIB);
+        error_set(error, "out of memory; the limit for a Lua file is %d MiB", MAX_MEMORY_MIB);
     else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
         error_set(error, "still running at the limit of %d s of CPU time; is a loop endless?",
-                  MOST_SECONDS);
+                  MAX_SECONDS);
     else
         error_set(error, "Lua stopped: %s",
                   WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it could not go on");

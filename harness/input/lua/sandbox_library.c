@@ -7,7 +7,7 @@
 #include <lualib.h>
 #include <string.h>
 
-enum { MOST_FILE_BYTES = 128 << 20 };
+enum { MAX_FILE_BYTES = 128 << 20 };
 
 /* A registry table from each file's full path to its result, or to false while it runs. */
 #define LOADED "qbench.loaded"
@@ -99,7 +99,7 @@ static int refuse_error(lua_State *lua) {
 
 static void load_file(lua_State *lua, const char *path) {
     GError *error = NULL;
-    g_autofree char *text = read_text_file(path, MOST_FILE_BYTES, &error);
+    g_autofree char *text = read_text_file(path, MAX_FILE_BYTES, &error);
     if (!text)
         sandbox_refuse_at(lua, error->message);
     if (*text == LUA_SIGNATURE[0])

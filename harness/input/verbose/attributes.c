@@ -62,8 +62,8 @@ static char *post_ops_of(const char *text, logged_call *call) {
 void mark_unsupported(logged_call *call, const char *option, const char *value) {
     problem *p = &call->problem;
     const field *f = field_find(p->driver->fields, option, "", NULL);
-    if (f && f->preset)
-        field_set(f, p, f->preset, NULL);
+    if (f && f->default_text)
+        field_set(f, p, f->default_text, NULL);
     g_snprintf(p->unhonoured, sizeof p->unhonoured, "%s%s%s", option, *value ? ":" : "", value);
     g_strcanon(p->unhonoured, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
 }

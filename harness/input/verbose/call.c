@@ -49,12 +49,12 @@ static bool set_list(logged_call *call, const char *name, logged_tensor *const *
 }
 
 static bool read_sum(logged_operation *op, logged_call *call, GError **error) {
-    logged_tensor *dst = find_tensor(op, "dst", error), *all[MOST_INPUTS + 1];
+    logged_tensor *dst = find_tensor(op, "dst", error), *all[MAX_INPUTS + 1];
     if (!dst || !find_tensor(op, "src", error))
         return false;
     /* The first 1.x described one input, and gave their number. */
     int64_t inputs = op->count - 1;
-    if (detail(op, "num:") && !parse_integer(detail(op, "num:"), 1, MOST_INPUTS, &inputs, error))
+    if (detail(op, "num:") && !parse_integer(detail(op, "num:"), 1, MAX_INPUTS, &inputs, error))
         return false;
     for (int i = 0; i < inputs; i++)
         all[i] = &op->items[MIN(i, op->count - 2)];

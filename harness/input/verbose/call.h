@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     int count;
-    logged_tensor items[MOST_INPUTS + 1];
+    logged_tensor items[MAX_INPUTS + 1];
     const char *pass;
     GStrv details; /* NAME:VALUE each */
 } logged_operation;

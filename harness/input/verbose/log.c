@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-enum { LONGEST_LINE = 1 << 16, MOST_KINDS = 200, UNREAD_SHOWN = 10 };
+enum { LONGEST_LINE = 1 << 16, MAX_KINDS = 200, UNREAD_SHOWN = 10 };
 
 static void tally_free(void *t) {
     g_free(((tally *)t)->name);
@@ -111,7 +111,7 @@ static bool add_execution(verbose_log *log, const char *component, char *record,
     g_strlcpy(name, first + 1, length + 1);
     if (strcmp(component, "primitive") != 0)
         g_strlcpy(name, component, sizeof name);
-    bool is_listed = g_hash_table_size(log->kinds) < MOST_KINDS || driver_find(name, NULL) ||
+    bool is_listed = g_hash_table_size(log->kinds) < MAX_KINDS || driver_find(name, NULL) ||
                      g_hash_table_contains(log->kinds, name);
     tally *kind = tally_of(log->kinds, is_listed ? name : "others");
     kind->calls++;
@@ -214,9 +214,9 @@ bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **err
         read_line(log, line, name, number);
         length = 0;
         number += c == '\n';
-        if (g_hash_table_size(log->records) > MOST_PROBLEMS)
+        if (g_hash_table_size(log->records) > MAX_PROBLEMS)
             return fail(error, "%s:%" G_GINT64_FORMAT ": more than the limit of %d distinct calls",
-                        name, number, MOST_PROBLEMS);
+                        name, number, MAX_PROBLEMS);
     }
     return !ferror(in) || fail(error, "%s: %s", name, g_strerror(errno));
 }

@@ -47,7 +47,7 @@ bool read_tensors(const char *text, logged_operation *op, logged_call *call, GEr
     g_auto(GStrv) tensors = g_strsplit(text, " ", -1);
     for (char **tensor = tensors; *tensor; tensor++) {
         if (op->count == (int)G_N_ELEMENTS(op->items))
-            return fail(error, "more than %d inputs", MOST_INPUTS);
+            return fail(error, "more than %d inputs", MAX_INPUTS);
         if (**tensor && !read_tensor(*tensor, &op->items[op->count++], call, error))
             return false;
     }

@@ -1,0 +1,75 @@
+/* The data and the expected values of an eltwise function. */
+#include "drivers/common/post_ops.h"
+#include "harness/data/elements.h"
+#include "references/common/types.h"
+#include "references/eltwise.h"
+
+/* The inputs that have a real result; for a dst, the values that the forward pass can give. */
+static interval domain_of(qb_function f, qb_role role) {
+    qb_algorithm plain = plain_algorithm(f.algorithm);
+    bool from_dst = role == QB_DST;
+    if (plain == QB_SQRT || plain == QB_LOG || (plain == QB_POW && f.beta != rintf(f.beta)) ||
+        (from_dst && plain == QB_EXP))
+        return (interval){0, 0, FLT_MAX};
+    if (from_dst && (plain == QB_TANH || plain == QB_LOGISTIC))
+        return (interval){0, plain == QB_TANH ? -1 : 0, 1};
+    return (interval){0, from_dst && plain == QB_ELU ? -f.alpha : -FLT_MAX, FLT_MAX};
+}
+
+static bool has_exact_data(qb_function f) {
+    return is_point(reference_eltwise(f, exactly(-1))) &&
+           is_point(reference_eltwise(f, exactly(2)));
+}
+
+static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind kind) {
+    /* Every function has settled to its asymptote in f32 by here. */
+    const double typical = 16;
+    qb_type type = o->initial_type;
+    if (o != pl->operands)
+        return fill_default(type, kind, 4);
+    if (types[type].is_integer)
+        return fill_spanning(type, kind, 1024, INFINITY);
+    qb_function f = pl->op.function;
+    interval domain = domain_of(f, o->tensor.role);
+    double low = larger(domain.low, -typical), high = smaller(domain.high, typical);
+    if (kind == DATA_ORDINARY)
+        return fill_uniform(type, larger(low, -4), smaller(high, 4));
+    if (kind == DATA_EXACT)
+        return has_exact_data(f) ? fill_grid(type, 0x1p-4, low, high)
+                                 : fill_uniform(type, low, high);
+    fill_spec r = fill_wide(type, high, domain.high);
+    r.low = larger(r.low, domain.low);
+    double landmarks[MAX_LANDMARKS];
+    for (int i = eltwise_landmarks(f, landmarks) - 1; i > 0; i--)
+        fill_add_special_value(&r, landmarks[i]);
+    fill_add_special_value(&r, r.low);
+    fill_add_special_value(&r, r.high);
+    /* At the very end a result may round to infinity. Here only a careless step can overflow. */
+    fill_add_special_value(&r, 0.75 * r.high);
+    return r;
+}
+
+/* The result may be kept in dst's type before it is added. */
+static void add_old_dst(const operand *dst, chunk part, interval *values) {
+    double old[CHUNK];
+    read_initial(dst, &dst->tensor, part, old);
+    for (int i = 0; i < part.count; i++)
+        values[i] =
+            added(hull(values[i], type_accept(dst->tensor.type, values[i])), exactly(old[i]));
+}
+
+static void expect_eltwise(const plan *pl, const operand *output, chunk part, interval *expected) {
+    double data[CHUNK], diff_dst[CHUNK];
+    read_initial(pl->operands, &output->tensor, part, data);
+    if (output->tensor.role == QB_DIFF_SRC) {
+        read_initial(plan_find(pl, QB_DIFF_DST, 0), &output->tensor, part, diff_dst);
+        reference_eltwise_backward_each(pl->op.function, data, diff_dst, part.count, expected);
+        return;
+    }
+    reference_eltwise_each(pl->op.function, data, part.count, expected);
+    apply_post_ops(pl, output, part, expected);
+    if (plan_has_parameter(pl, "accumulate"))
+        add_old_dst(output, part, expected);
+}
+
+const checker eltwise_checker = {.fill_spec = eltwise_fill_spec, .expect = expect_eltwise};

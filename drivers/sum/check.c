@@ -1,0 +1,22 @@
+/* The data and the expected values of a sum. */
+#include "harness/data/elements.h"
+#include "references/sum.h"
+
+/* Every term is of a like size, and their sum now and then saturates a narrow dst. */
+static fill_spec sum_fill_spec(const plan *pl, const operand *o, data_kind kind) {
+    int inputs = pl->op.tensor_count - 1;
+    double scale = fabs((double)pl->scales[o->tensor.index]);
+    double typical = typical_size(pl->tensors[inputs]->type) / sqrt(inputs);
+    return fill_spanning(o->initial_type, kind, scale > 0 ? typical / scale : typical,
+                         FLT_MAX / MAX_INPUTS / larger(scale, 1));
+}
+
+static void expect_sum(const plan *pl, const operand *output, chunk part, interval *expected) {
+    int inputs = pl->op.tensor_count - 1;
+    double values[MAX_INPUTS][CHUNK];
+    for (int n = 0; n < inputs; n++)
+        read_initial(&pl->operands[n], &output->tensor, part, values[n]);
+    reference_sum_each((double *)values, CHUNK, pl->scales, inputs, part.count, expected);
+}
+
+const checker sum_checker = {.fill_spec = sum_fill_spec, .expect = expect_sum};
