@@ -1,50 +1,55 @@
 #include "harness/ab/ab.h"
 
-#include "harness/ab/contest.h"
+#include "harness/ab/scheduler.h"
 #include "harness/base/clock.h"
 #include "harness/report/columns.h"
 #include "harness/report/summary.h"
-#include "harness/run/batch.h"
-#include "harness/run/environment.h"
-#include "harness/run/estimate.h"
+#include "harness/run/cost.h"
 #include "harness/run/interrupt.h"
+#include "harness/run/run.h"
+#include "harness/run/target.h"
 #include "harness/timing/machine.h"
 
 /* The default budget, and the most that it stretches to. */
-enum { SECONDS_A_PROBLEM = 2, MIN_SECONDS = 10, STRETCH_FACTOR = 10, MIN_STRETCHED_SECONDS = 180 };
+enum {
+    SECONDS_PER_PROBLEM = 2,
+    MIN_SECONDS = 10,
+    EXTENSION_FACTOR = 10,
+    MIN_EXTENDED_SECONDS = 180
+};
 
 /* Where the results of one side's checks go. */
 typedef struct {
-    entrant *next;
+    ab_problem *next;
     int side;
     GStringChunk *strings;
-} checks;
+} check_sink;
 
 static bool keep_result(void *context, const result *r, GError **error) {
     (void)error;
-    checks *into = context;
+    check_sink *into = context;
     into->next++->results[into->side] = result_copy(r, into->strings);
     return true;
 }
 
 static bool check_side(const ab_options *options, const problem_list *problems, const target *t,
-                       const demand *most, checks into, GError **error) {
+                       const resource_needs *needs, check_sink into, GError **error) {
     g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof *t);
     g_array_append_vals(targets, t, 1);
-    job pattern = {JOB_RUN, .check = options->mode != AB_PERF, .time = options->mode == AB_PERF,
-                   .seed = (uint64_t)options->seed};
-    batch b = {{problems, &pattern, .jobs = most->workers, most->is_short_of_memory},
-               targets,
-               result_new(),
-               .copy_gbps = NAN,
-               .cache_bytes = NAN,
-               keep_result,
-               &into};
-    b.common.label = options->label;
-    return batch_run(&b, error);
+    job job_template = {JOB_RUN, .check = options->mode != AB_PERF,
+                        .time = options->mode == AB_PERF, .seed = (uint64_t)options->seed};
+    run_spec spec = {{problems, &job_template, .jobs = needs->workers, needs->is_short_of_memory},
+                     targets,
+                     result_new(),
+                     .copy_gbps = NAN,
+                     .cache_bytes = NAN,
+                     keep_result,
+                     &into};
+    spec.common.label = options->label;
+    return run_problems(&spec, error);
 }
 
-static void note_libraries(comparison_report *rep, const entrant *e) {
+static void note_libraries(comparison_report *rep, const ab_problem *e) {
     for (int side = BASE; side < SIDES; side++) {
         g_autoptr(GString) library = g_string_new("");
         print_library(library, &e->results[side]);
@@ -52,12 +57,13 @@ static void note_libraries(comparison_report *rep, const entrant *e) {
     }
 }
 
-static void note_method(comparison_report *rep, const contest *c, const entrant *entrants,
+static void note_method(comparison_report *rep, const scheduler *c, const ab_problem *compared,
                         size_t count, double seconds) {
-    int most_pairs = 0, starved = 0;
-    for (const entrant *e = entrants; e < entrants + count; e++) {
+    int most_pairs = 0, undersampled = 0;
+    for (const ab_problem *e = compared; e < compared + count; e++) {
         most_pairs = MAX(most_pairs, e->pairs);
-        starved += e->comparison.verdict == VERDICT_INCONCLUSIVE && e->pairs < c->test.least_pairs;
+        undersampled +=
+            e->comparison.verdict == VERDICT_INCONCLUSIVE && e->pairs < c->test.least_pairs;
     }
     if (most_pairs > 0)
         comparison_note(
@@ -66,37 +72,37 @@ static void note_method(comparison_report *rep, const contest *c, const entrant 
             "%.1f s of a budget of %.3g s that may stretch to %.3g s. The threshold is %.3g%%.",
             c->cold ? "cold" : "warm", most_pairs, seconds, c->budget, c->most_seconds,
             100 * expm1(c->test.threshold));
-    if (starved > 0)
+    if (undersampled > 0)
         comparison_note(rep,
                         "The budget ran out before %d of the problems had the %d pairs that any "
                         "verdict needs. Raise --budget.",
-                        starved, c->test.least_pairs);
+                        undersampled, c->test.least_pairs);
 }
 
 /* One ISA cap and thread count. What is known is reported even if the timing is cut short. */
 static bool compare_targets(const ab_options *options, const problem_list *problems,
-                            const demand *most, bool is_first, contest *c, comparison_report *rep,
-                            GError **error) {
+                            const resource_needs *needs, bool is_first, scheduler *c,
+                            comparison_report *rep, GError **error) {
     size_t count = problems->entries->len;
-    g_autofree entrant *entrants = g_new0(entrant, count);
+    g_autofree ab_problem *compared = g_new0(ab_problem, count);
     if (c->is_timed)
         machine_warn(c->targets[NEW].setup.threads);
     for (int side = BASE; side < SIDES; side++)
-        if (!check_side(options, problems, &c->targets[side], most,
-                        (checks){entrants, side, c->strings}, error))
+        if (!check_side(options, problems, &c->targets[side], needs,
+                        (check_sink){compared, side, c->strings}, error))
             return false;
     if (is_first && count > 0)
-        note_libraries(rep, entrants);
+        note_libraries(rep, compared);
 
     /* Both sides get the same CPUs. */
     machine_places(c->targets[NEW].setup.threads, c->targets[NEW].places, PATH_MAX);
     g_strlcpy(c->targets[BASE].places, c->targets[NEW].places, PATH_MAX);
     int64_t started = now_ns();
-    bool ok = contest_run(c, entrants, count, error);
+    bool ok = scheduler_run(c, compared, count, error);
     if (ok)
-        note_method(rep, c, entrants, count, (double)(now_ns() - started) / NS_PER_SECOND);
+        note_method(rep, c, compared, count, (double)(now_ns() - started) / NS_PER_SECOND);
     for (size_t i = 0; i < count; i++)
-        if (!comparison_add(rep, &entrants[i].comparison, ok ? error : NULL))
+        if (!comparison_add(rep, &compared[i].comparison, ok ? error : NULL))
             return false;
     return ok;
 }
@@ -144,8 +150,8 @@ static const char *command_for(const ab_options *options, int side, const target
 }
 
 exit_code ab_run(const ab_options *options, const problem_list *problems, GError **error) {
-    demand most;
-    if (!check_demand(problems, &most, error))
+    resource_needs needs;
+    if (!check_resources(problems, &needs, error))
         return EXIT_BAD_INPUT;
     interrupts_defer();
     g_autoptr(GArray) base = open_side(options, BASE, error);
@@ -153,7 +159,7 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
     if (!new || !sides_match(base, new, error))
         return EXIT_BAD_INPUT;
     int rows = (int)(problems->entries->len * base->len);
-    tell_ignored_variables(&g_array_index(new, target, 0));
+    warn_of_ignored_variables(&g_array_index(new, target, 0));
     g_autoptr(gate) g =
         gate_new((gate_options){GATE_OF_TWO_SIDES, options->outputs.allow,
                                 slowdown_limit(options->threshold), "raise --budget"});
@@ -162,24 +168,24 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
         return EXIT_BAD_INPUT;
 
     double budget =
-        options->budget > 0 ? options->budget : fmax(rows * SECONDS_A_PROBLEM, MIN_SECONDS);
+        options->budget > 0 ? options->budget : fmax(rows * SECONDS_PER_PROBLEM, MIN_SECONDS);
     double most_seconds =
-        options->budget > 0 ? budget : fmax(STRETCH_FACTOR * budget, MIN_STRETCHED_SECONDS);
+        options->budget > 0 ? budget : fmax(EXTENSION_FACTOR * budget, MIN_EXTENDED_SECONDS);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 16);
     bool ok = true;
     for (guint i = 0; ok && i < base->len; i++) {
-        contest c = {.targets = {g_array_index(base, target, i), g_array_index(new, target, i)},
-                     .test = plan_test(rows, options->threshold),
-                     .is_timed = options->mode != AB_CHECK,
-                     .gate = g,
-                     .budget = budget / base->len,
-                     .most_seconds = most_seconds / base->len,
-                     .cold = options->cold,
-                     .seed = (uint64_t)options->seed,
-                     .strings = strings};
+        scheduler c = {.targets = {g_array_index(base, target, i), g_array_index(new, target, i)},
+                       .test = sequential_test_for(rows, options->threshold),
+                       .is_timed = options->mode != AB_CHECK,
+                       .gate = g,
+                       .budget = budget / base->len,
+                       .most_seconds = most_seconds / base->len,
+                       .cold = options->cold,
+                       .seed = (uint64_t)options->seed,
+                       .strings = strings};
         for (int side = BASE; side < SIDES; side++)
             c.commands[side] = command_for(options, side, &c.targets[side]);
-        ok = compare_targets(options, problems, &most, i == 0, &c, rep, error);
+        ok = compare_targets(options, problems, &needs, i == 0, &c, rep, error);
     }
     exit_code code = comparison_close(rep, ok, ok ? error : NULL);
     return ok ? code : EXIT_BAD_INPUT;

@@ -9,6 +9,7 @@
 enum { BATCH_US = 20, TURN_US = 600, MIN_BATCHES = 3, LONG_CALL_US = 3000 };
 
 enum { ROUNDS = 12, ROUNDS_MS = 25, DISTURBED_ROUNDS_MS = 100 };
+_Static_assert((int)ROUNDS <= MAX_ROUNDS, "the times of all rounds fit their arrays");
 
 /* The means come from unbroken stretches of calls, which the sides take in turns until each has had
  * its time. In a long pair a side must also make some calls, if that takes no more than the most.
@@ -20,12 +21,12 @@ typedef struct {
     int64_t calls, spent_ns;
 } call_total;
 
-static int toss(pair *p) { return g_rand_boolean(p->coin) ? NEW : BASE; }
+static int random_side(pair *p) { return g_rand_boolean(p->random) ? NEW : BASE; }
 
-pair *pair_start(const target targets[SIDES], GRand *coin, GError **error) {
+pair *pair_start(const target targets[SIDES], GRand *random, GError **error) {
     g_autoptr(pair) p = g_new0(pair, 1);
-    p->coin = coin;
-    for (int i = 0, side = toss(p); i < SIDES; i++, side = !side) {
+    p->random = random;
+    for (int i = 0, side = random_side(p); i < SIDES; i++, side = !side) {
         if (i > 0)
             worker_pause(p->workers[p->awake]);
         p->workers[p->awake = side] = worker_start(&targets[side], error);
@@ -41,7 +42,7 @@ void pair_stop(pair *p) {
     g_free(p);
 }
 
-static bool give(pair *p, int side, const job *j, GError **error) {
+static bool run_on_side(pair *p, int side, const job *j, GError **error) {
     if (side != p->awake) {
         worker_pause(p->workers[p->awake]);
         worker_resume(p->workers[p->awake = side]);
@@ -55,14 +56,14 @@ static bool went_well(const pair *p) {
 }
 
 /* Sides of like speed get turns of one shape, since the shape has a say in the result. */
-static void shape_turn(job *j, const double pace_us[SIDES], int side) {
-    double slower = fmax(pace_us[BASE], pace_us[NEW]);
-    double pace = slower < 2 * pace_us[side] ? slower : pace_us[side];
-    bool is_short = !j->cold && pace < LONG_CALL_US;
-    j->turn.calls = is_short ? (int64_t)ceil(BATCH_US / pace) : 1;
+static void size_turn(job *j, const double best_us[SIDES], int side) {
+    double slower = fmax(best_us[BASE], best_us[NEW]);
+    double call_us = slower < 2 * best_us[side] ? slower : best_us[side];
+    bool is_short = !j->cold && call_us < LONG_CALL_US;
+    j->turn.calls = is_short ? (int64_t)ceil(BATCH_US / call_us) : 1;
     j->turn.batches =
-        is_short ? (int64_t)fmax(TURN_US / (pace * (double)j->turn.calls), MIN_BATCHES) : 1;
-    j->turn.quickest_us = pace_us[side];
+        is_short ? (int64_t)fmax(TURN_US / (call_us * (double)j->turn.calls), MIN_BATCHES) : 1;
+    j->turn.quickest_us = best_us[side];
 }
 
 /* It treats the sides alike, and looks at this pair alone, so it favours neither. */
@@ -74,7 +75,7 @@ static bool wants_round(double times[SIDES][MAX_ROUNDS], int rounds, int64_t spe
 
 static bool take_turn(pair *p, int side, const job *j, call_total *total, GError **error) {
     int64_t started = now_ns();
-    if (!give(p, side, j, error))
+    if (!run_on_side(p, side, j, error))
         return false;
     /* In a turn of short batches, waking up would have too large a part in the mean. */
     if (j->turn.batches == 1) {
@@ -91,13 +92,13 @@ static bool wants_stretch(const call_total *total, bool is_long) {
                    : ms < MEAN_MS;
 }
 
-static bool take_stretches(pair *p, job j, bool is_long, const double pace_us[SIDES],
+static bool take_stretches(pair *p, job j, bool is_long, const double best_us[SIDES],
                            call_total totals[SIDES], GError **error) {
     j.turn.least_ns = STRETCH_MS * NS_PER_MS;
-    for (int side = toss(p); went_well(p) && (wants_stretch(&totals[BASE], is_long) ||
-                                              wants_stretch(&totals[NEW], is_long));
+    for (int side = random_side(p); went_well(p) && (wants_stretch(&totals[BASE], is_long) ||
+                                                     wants_stretch(&totals[NEW], is_long));
          side = !side) {
-        shape_turn(&j, pace_us, side);
+        size_turn(&j, best_us, side);
         j.turn.batches = 1;
         if (wants_stretch(&totals[side], is_long) && !take_turn(p, side, &j, &totals[side], error))
             return false;
@@ -105,33 +106,33 @@ static bool take_stretches(pair *p, job j, bool is_long, const double pace_us[SI
     return true;
 }
 
-bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], reading *r,
+bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES], pair_sample *r,
                GError **error) {
-    *r = (reading){0};
-    for (int i = 0, side = toss(p); i < SIDES; i++, side = !side) {
-        if (!give(p, side, hold, error))
+    *r = (pair_sample){0};
+    for (int i = 0, side = random_side(p); i < SIDES; i++, side = !side) {
+        if (!run_on_side(p, side, prepare, error))
             return false;
         if (!went_well(p))
             return true;
     }
 
-    job j = {.kind = JOB_TURN, .cold = hold->cold};
+    job j = {.kind = JOB_TURN, .cold = prepare->cold};
     double times[SIDES][MAX_ROUNDS];
     call_total totals[SIDES] = {0};
-    int rounds = 0, side = toss(p);
+    int rounds = 0, side = random_side(p);
     for (int64_t started = now_ns(); wants_round(times, rounds, now_ns() - started); rounds++) {
-        const double known_us[SIDES] = {pace_us[BASE], pace_us[NEW]};
+        const double known_us[SIDES] = {best_us[BASE], best_us[NEW]};
         for (int i = 0; i < SIDES; i++, side = !side) {
-            shape_turn(&j, known_us, side);
+            size_turn(&j, known_us, side);
             if (!take_turn(p, side, &j, &totals[side], error))
                 return false;
             if (!went_well(p))
                 return true;
             times[side][rounds] = fmax(p->last.figures.time_us, 1e-3);
-            pace_us[side] = fmin(pace_us[side], times[side][rounds]);
+            best_us[side] = fmin(best_us[side], times[side][rounds]);
         }
     }
-    if (!take_stretches(p, j, is_long, pace_us, totals, error))
+    if (!take_stretches(p, j, is_long, best_us, totals, error))
         return false;
     r->is_measured = went_well(p);
     r->log_ratio = pair_log_ratio(times[BASE], times[NEW], rounds);

@@ -8,13 +8,13 @@ enum { BASE, NEW, SIDES };
 
 typedef struct {
     worker *workers[SIDES];
-    GRand *coin;
+    GRand *random;
     int awake;
     int last_side;
     outcome last; /* of the latest job, which `last_side` did */
 } pair;
 
-pair *pair_start(const target targets[SIDES], GRand *coin, GError **error);
+pair *pair_start(const target targets[SIDES], GRand *random, GError **error);
 void pair_stop(pair *p);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pair, pair_stop)
 
@@ -22,9 +22,9 @@ typedef struct {
     bool is_measured; /* if not, the pair's last outcome says why */
     double log_ratio;
     double time_us[SIDES], mean_us[SIDES];
-} reading;
+} pair_sample;
 
-/* Times the problem of a JOB_HOLD. `pace_us` is each side's best time for a call so far, or NAN;
+/* Times the problem of a JOB_PREPARE. `best_us` is each side's best time for a call so far, or NAN;
  * it sizes the turns, and is kept up to date. A long pair takes its means over many more calls. */
-bool pair_time(pair *p, const job *hold, bool is_long, double pace_us[SIDES], reading *r,
+bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES], pair_sample *r,
                GError **error);

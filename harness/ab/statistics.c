@@ -53,7 +53,7 @@ static int critical_rank_sum(int count, double risk) {
 }
 
 /* The statistic for a supposed centre is the number of pairwise means that lie below it. */
-estimate estimate_centre(const double *values, int count, double risk) {
+confidence_interval estimate_centre(const double *values, int count, double risk) {
     g_autofree double *means = g_new(double, (size_t)(count * (count + 1) / 2) + 1);
     int total = 0;
     for (int i = 0; i < count; i++)
@@ -61,11 +61,13 @@ estimate estimate_centre(const double *values, int count, double risk) {
             means[total++] = (values[i] + values[j]) / 2;
     double centre = quantile(means, (size_t)total, 0.5);
     int critical = critical_rank_sum(count, risk);
-    return critical < 0 ? (estimate){centre, -INFINITY, INFINITY}
-                        : (estimate){centre, means[critical], means[total - 1 - critical]};
+    return critical < 0
+               ? (confidence_interval){centre, -INFINITY, INFINITY}
+               : (confidence_interval){centre, means[critical], means[total - 1 - critical]};
 }
 
-estimate estimate_mean_ratio(const double *base_means, const double *new_means, int count) {
+confidence_interval estimate_mean_ratio(const double *base_means, const double *new_means,
+                                        int count) {
     double base = 0, new = 0, squares = 0;
     for (int i = 0; i < count; i++) {
         base += base_means[i];
@@ -73,17 +75,17 @@ estimate estimate_mean_ratio(const double *base_means, const double *new_means, 
     }
     double ratio = new / base;
     if (count < 2)
-        return (estimate){log(ratio), -INFINITY, INFINITY};
+        return (confidence_interval){log(ratio), -INFINITY, INFINITY};
     for (int i = 0; i < count; i++)
         squares += pow(new_means[i] - ratio * base_means[i], 2);
     /* The standard error of the logarithm, by the delta method; and Student's t for a normal
      * deviate of 3, by Wallace's approximation. */
     double freedom = count - 1, error = sqrt(squares / freedom * count) / new;
     double t = sqrt(freedom * expm1(3 * 3 / (freedom - 0.5)));
-    return (estimate){log(ratio), log(ratio) - t * error, log(ratio) + t * error};
+    return (confidence_interval){log(ratio), log(ratio) - t * error, log(ratio) + t * error};
 }
 
-sequential_test plan_test(int problems, double threshold_percent) {
+sequential_test sequential_test_for(int problems, double threshold_percent) {
     int count = G_N_ELEMENTS(looks);
     double risk = FALSE_ALARM_RATE / MAX(problems, 1) / (count + 1) / 2;
     int least = (int)ceil(-log2(risk));

@@ -17,13 +17,14 @@ bool best_is_confirmed(const double *times, int rounds);
  * is wrong with a chance of at most `risk`, and is infinite if the values are too few for that. */
 typedef struct {
     double centre, low, high;
-} estimate;
-estimate estimate_centre(const double *values, int count, double risk);
+} confidence_interval;
+confidence_interval estimate_centre(const double *values, int count, double risk);
 
 /* The ratio of the sums of two sides' mean times, one of each for a pair. Unlike a rank test it
  * gives a rare long stall its full weight. Each end of its interval is wrong with a chance of about
  * 1 in 800, so all of a problem's looks together have 1 in 100. These are logarithms too. */
-estimate estimate_mean_ratio(const double *base_means, const double *new_means, int count);
+confidence_interval estimate_mean_ratio(const double *base_means, const double *new_means,
+                                        int count);
 
 /* A sequential test, which looks at a problem's pairs at a few counts that are fixed beforehand,
  * and once more if time runs out. */
@@ -35,13 +36,13 @@ typedef struct {
     int most_pairs;
 } sequential_test;
 
-sequential_test plan_test(int problems, double threshold_percent);
+sequential_test sequential_test_for(int problems, double threshold_percent);
 bool is_look(const sequential_test *test, int pairs);
 
 /* What a problem's pairs show of log(new / base). */
 typedef struct {
-    estimate typical, mean; /* from estimate_centre(), at the test's risk */
-    estimate pooled;        /* from estimate_mean_ratio() */
+    confidence_interval typical, mean; /* from estimate_centre(), at the test's risk */
+    confidence_interval pooled;        /* from estimate_mean_ratio() */
 } evidence;
 
 /* Slower, faster, same or inconclusive. */

@@ -1,7 +1,7 @@
 #include "harness/ab/ab.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
-#include "harness/gate/allow.h"
+#include "harness/gate/gate.h"
 
 typedef struct {
     ab_options ab;
@@ -26,7 +26,9 @@ static const field fields[] = {
     {"label", &free_text_value, AT(label), "", "free text for the report, such as a commit"},
     {0}};
 
-static void begin(const void *given) { comparison_withdraw(&((const options *)given)->ab.outputs); }
+static void begin(const void *given) {
+    comparison_invalidate_pass(&((const options *)given)->ab.outputs);
+}
 
 static exit_code run(const void *given, char **words, GError **error) {
     const options *o = given;

@@ -1,6 +1,6 @@
 #include "harness/cli/arguments.h"
 
-#include "harness/cli/rerun.h"
+#include "harness/cli/options.h"
 
 static const field *find_option(const command *c, const char *name, size_t *offset) {
     for (const option_group *group = c->groups; group && group->fields; group++) {

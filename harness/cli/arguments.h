@@ -26,3 +26,5 @@ const char *given_value(const arguments *a, const char *name);
 /* The reader of problems knows their fields, but not the command's own options. This adds the
  * nearest of those to its complaint about an unknown one. */
 void suggest_option(const command *c, GError **error);
+
+bool check_output_paths(const command *c, const arguments *a, GError **error);

@@ -18,7 +18,7 @@ typedef struct {
     /* Whether options that it does not know are left among the words, as a problem's fields. */
     bool takes_problems;
     /* Whether it reads the reports of runs and writes another kind, which must not replace one. */
-    bool spares_runs;
+    bool protects_run_reports;
     /* Optional, and called even if the options are bad: sees to it that the files of an earlier run
      * cannot be taken for this one's. */
     void (*begin)(const void *options);
@@ -29,3 +29,8 @@ typedef struct {
 /* Each is in NAME_command.c. */
 extern const command run_command, import_command, ab_command, compare_command, history_command,
     merge_command, report_command, fuzz_command, sweep_command, known_command;
+
+/* Of the driver that the arguments name, or else of the command. `commands` ends with NULL. */
+bool print_help(const command *const *commands, const command *c, char **arguments, GError **error);
+
+void print_version(void);

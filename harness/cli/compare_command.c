@@ -1,6 +1,6 @@
 #include "harness/cli/command.h"
-#include "harness/gate/allow.h"
-#include "harness/track/compare.h"
+#include "harness/gate/gate.h"
+#include "harness/track/track.h"
 
 static const field fields[] = {
     {"threshold", &positive_value, offsetof(compare_options, threshold_pct), "10",
@@ -12,7 +12,7 @@ static const field fields[] = {
     {0}};
 
 static void begin(const void *options) {
-    comparison_withdraw(&((const compare_options *)options)->files);
+    comparison_invalidate_pass(&((const compare_options *)options)->files);
 }
 
 static exit_code run(const void *options, char **words, GError **error) {
@@ -31,6 +31,6 @@ const command compare_command = {
                            {comparison_fields, offsetof(compare_options, files)},
                            {allow_fields, offsetof(compare_options, files.allow)},
                            {0}},
-    .spares_runs = true,
+    .protects_run_reports = true,
     .begin = begin,
     .run = run};

@@ -2,8 +2,8 @@
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/fuzz/fuzz.h"
-#include "harness/fuzz/tell.h"
-#include "harness/run/environment.h"
+#include "harness/fuzz/fuzz_report.h"
+#include "harness/run/target.h"
 
 typedef struct {
     target_options target;
@@ -40,15 +40,15 @@ static bool read_limits(const fuzz_options *o, campaign *c, GError **error) {
     return !*o->driver || (c->only = driver_find(o->driver, error));
 }
 
-static fleet *fleet_for(target_options options, GError **error) {
+static target_pool *pool_for(target_options options, GError **error) {
     if (!*options.isa)
         options.isa = "all";
     if (!*options.threads)
         options.threads = "1,2,3,7,16";
     GArray *targets = targets_from(&options, error);
     if (targets)
-        tell_ignored_variables(&g_array_index(targets, target, 0));
-    return targets ? fleet_new(targets) : NULL;
+        warn_of_ignored_variables(&g_array_index(targets, target, 0));
+    return targets ? target_pool_new(targets) : NULL;
 }
 
 static exit_code run_fuzz(const void *options, char **words, GError **error) {
@@ -58,13 +58,13 @@ static exit_code run_fuzz(const void *options, char **words, GError **error) {
         return EXIT_BAD_INPUT;
     }
     g_auto(campaign) c = campaign_new();
-    if (!read_limits(o, &c, error) || !(c.fleet = fleet_for(o->target, error)))
+    if (!read_limits(o, &c, error) || !(c.pool = pool_for(o->target, error)))
         return EXIT_BAD_INPUT;
-    g_autoptr(teller) t = teller_open(&c, o->out, o->csv, error);
+    g_autoptr(fuzz_report) t = fuzz_report_open(&c, o->out, o->csv, error);
     if (!t)
         return EXIT_BAD_INPUT;
-    bool complete = campaign_run(&c, tell_finding, t, error);
-    if (!teller_finish(t, complete, complete ? error : NULL))
+    bool complete = campaign_run(&c, fuzz_report_add, t, error);
+    if (!fuzz_report_finish(t, complete, complete ? error : NULL))
         return EXIT_BAD_INPUT;
     /* The fuzzer looks for new defects, so every known issue excuses here. */
     if (c.counts[STATUS_FAIL] + c.counts[STATUS_CRASH] + c.counts[STATUS_TIMEOUT] > 0)

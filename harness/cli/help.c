@@ -1,4 +1,4 @@
-#include "harness/cli/help.h"
+#include "harness/cli/command.h"
 
 #include "harness/problem/driver.h"
 #include "harness/run/library.h"

@@ -1,5 +1,5 @@
 #include "harness/cli/command.h"
-#include "harness/track/history.h"
+#include "harness/track/track.h"
 
 typedef struct {
     table_files files;
@@ -28,7 +28,7 @@ static exit_code run(const void *given, char **words, GError **error) {
     g_autoptr(GString) summary = g_string_new("");
     int timed = t ? write_history(set, options->threshold_pct, t, summary, error) : -1;
     if (timed == 0)
-        table_spare_earlier(t);
+        table_keep_earlier_csv(t);
     if (timed < 0 || !table_finish(t, true, error))
         return EXIT_BAD_INPUT;
     fputs(summary->str, table_console(t));
@@ -41,5 +41,5 @@ const command history_command = {"history",
                                  "name the runs at which problems' times stepped",
                                  sizeof(history_options),
                                  (const option_group[]){{fields}, {0}},
-                                 .spares_runs = true,
+                                 .protects_run_reports = true,
                                  .run = run};

@@ -22,10 +22,10 @@ static exit_code list_known(const void *options, char **words, GError **error) {
         return EXIT_BAD_INPUT;
     g_autoptr(GString) list = g_string_new("");
     int count = known_list(k, list);
-    qb_text stand_in = known_stand_in(k);
+    qb_text judged_as = known_judged_as(k);
     printf("%s%d known issue%s for %s %s%s%s\n", list->str, count, count == 1 ? "" : "s",
            identity->name.text, identity->version.text,
-           *stand_in.text ? ", which is judged as " : "", stand_in.text);
+           *judged_as.text ? ", which is judged as " : "", judged_as.text);
     return EXIT_HOLDS;
 }
 

@@ -1,5 +1,5 @@
-#include "harness/cli/help.h"
-#include "harness/cli/overwrite.h"
+#include "harness/cli/arguments.h"
+#include "harness/cli/command.h"
 #include "harness/problem/driver.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/target.h"
@@ -51,7 +51,7 @@ static exit_code dispatch(char **argv, GError **error) {
     bool is_parsed = arguments_parse(&a, c, argv, error);
     if (c->begin)
         c->begin(a.options);
-    if (!is_parsed || !outputs_destroy_nothing(c, &a, error))
+    if (!is_parsed || !check_output_paths(c, &a, error))
         return EXIT_BAD_INPUT;
     exit_code code = c->run(a.options, (char **)a.words->pdata, error);
     suggest_option(c, error);

@@ -1,9 +1,11 @@
 #include "harness/cli/command.h"
-#include "harness/gate/allow.h"
+#include "harness/gate/gate.h"
 #include "harness/report/junit.h"
-#include "harness/track/merge.h"
+#include "harness/track/track.h"
 
-static void begin(const void *options) { junit_withdraw(((const report_options *)options)->junit); }
+static void begin(const void *options) {
+    junit_invalidate_pass(((const report_options *)options)->junit);
+}
 
 static exit_code run(const void *options, char **words, GError **error) {
     if (*words)

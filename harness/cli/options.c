@@ -1,9 +1,8 @@
 #include "harness/cli/options.h"
 
 #include "harness/base/hash.h"
-#include "harness/cli/rerun.h"
 #include "harness/input/benchdnn/words.h"
-#include "harness/run/estimate.h"
+#include "harness/run/cost.h"
 
 static bool shard_parse(const field *f, const char *text, void *value, GError **error) {
     shard *s = value;

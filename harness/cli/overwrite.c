@@ -1,8 +1,8 @@
-#include "harness/cli/overwrite.h"
+#include "harness/cli/arguments.h"
 
 #include "harness/input/benchdnn/tokens.h"
 #include "harness/input/benchdnn/words.h"
-#include "harness/report/stored.h"
+#include "harness/stored/results.h"
 
 #include <sys/stat.h>
 
@@ -60,27 +60,28 @@ static bool is_input(const char *path, const arguments *a) {
 
 /* What the file is, if replacing it cannot be what was meant. Without its name, an option before a
  * list of reports takes the first of them. */
-static const char *invalid_reason(const command *c, const arguments *a, given_option output) {
+static const char *protected_kind(const command *c, const arguments *a, given_option output) {
     if (!g_file_test(output.value, G_FILE_TEST_IS_REGULAR))
         return NULL;
     if (is_input(output.value, a))
         return "an input of this command";
     if (is_lua_file(output.value))
         return "a Lua file";
-    g_autoptr(sheet) stored = sheet_open(output.value, true, NULL);
+    g_autoptr(csv_reader) stored = csv_reader_open(output.value, true, NULL);
     if (stored && strcmp(output.field->name, "csv") != 0)
         return "a CSV report";
-    return stored && c->spares_runs && !missing_result_column(stored) ? "the report of a run"
-                                                                      : NULL;
+    return stored && c->protects_run_reports && !missing_result_column(stored)
+               ? "the report of a run"
+               : NULL;
 }
 
-bool outputs_destroy_nothing(const command *c, const arguments *a, GError **error) {
+bool check_output_paths(const command *c, const arguments *a, GError **error) {
     const given_option *all = (const void *)a->given->data;
     for (guint i = 0; i < a->given->len; i++) {
         const given_option *o = &all[i];
         if (o->field->type != &output_value)
             continue;
-        const char *reason = invalid_reason(c, a, *o);
+        const char *reason = protected_kind(c, a, *o);
         if (reason)
             return fail(error, "--%s would replace %s, which is %s; name another file",
                         o->field->name, o->value, reason);

@@ -1,6 +1,5 @@
 #include "harness/cli/command.h"
-#include "harness/track/export.h"
-#include "harness/track/show.h"
+#include "harness/track/track.h"
 
 typedef struct {
     const char *html, *json[EXPORT_FORMS];

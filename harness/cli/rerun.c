@@ -1,6 +1,6 @@
-#include "harness/cli/rerun.h"
+#include "harness/cli/options.h"
 
-#include "harness/report/stored.h"
+#include "harness/stored/results.h"
 
 static const read_options any_report = {.accept_incomplete = true};
 

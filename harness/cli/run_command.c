@@ -1,14 +1,13 @@
 #include "harness/base/hash.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
-#include "harness/gate/allow.h"
+#include "harness/gate/gate.h"
 #include "harness/problem/driver.h"
 #include "harness/report/junit.h"
-#include "harness/run/batch.h"
-#include "harness/run/environment.h"
-#include "harness/run/estimate.h"
+#include "harness/run/cost.h"
 #include "harness/run/library.h"
-#include "harness/run/repro.h"
+#include "harness/run/run.h"
+#include "harness/run/target.h"
 #include "harness/timing/machine.h"
 #include "harness/track/baseline.h"
 
@@ -68,18 +67,18 @@ static exit_code list_problems(const problem_list *list) {
     return list->entries->len ? EXIT_HOLDS : EXIT_NOTHING_RAN;
 }
 
-static bool describe_jobs(const run_options *o, job *pattern, GError **error) {
-    *pattern = (job){.check = o->mode != MODE_PERF,
-                     .time = o->mode != MODE_CHECK,
-                     .cold = o->cold,
-                     .same_bits = o->same_bits,
-                     .no_reference = o->no_reference,
-                     .seed = (uint64_t)o->seed};
-    if (o->same_bits && !pattern->check)
+static bool describe_jobs(const run_options *o, job *job_template, GError **error) {
+    *job_template = (job){.check = o->mode != MODE_PERF,
+                          .time = o->mode != MODE_CHECK,
+                          .cold = o->cold,
+                          .same_bits = o->same_bits,
+                          .no_reference = o->no_reference,
+                          .seed = (uint64_t)o->seed};
+    if (o->same_bits && !job_template->check)
         return fail(error, "--same-bits is a check, and --mode=perf makes none");
-    return (g_strlcpy(pattern->impl, same_word(o->impl, "all") ? "" : o->impl, WORD_SIZE) <
+    return (g_strlcpy(job_template->impl, same_word(o->impl, "all") ? "" : o->impl, WORD_SIZE) <
                 WORD_SIZE &&
-            g_strlcpy(pattern->skip_impl, o->skip_impl, WORD_SIZE) < WORD_SIZE) ||
+            g_strlcpy(job_template->skip_impl, o->skip_impl, WORD_SIZE) < WORD_SIZE) ||
            fail(error, "--impl and --skip-impl take at most %d characters", WORD_SIZE - 1);
 }
 
@@ -93,7 +92,7 @@ static bool later_targets_start(const GArray *targets, GError **error) {
     return true;
 }
 
-static void prepare_timing(batch *b, GArray *targets, bool pin, double most_bytes) {
+static void prepare_timing(run_spec *spec, GArray *targets, bool pin, double most_bytes) {
     int most_threads = 0;
     for (guint i = 0; i < targets->len; i++) {
         target *t = &g_array_index(targets, target, i);
@@ -102,9 +101,9 @@ static void prepare_timing(batch *b, GArray *targets, bool pin, double most_byte
             machine_places(t->setup.threads, t->places, sizeof t->places);
     }
     machine_warn(most_threads);
-    b->cache_bytes = machine_cache_bytes();
-    if (most_bytes > b->cache_bytes)
-        b->copy_gbps = machine_copy_gbps(most_threads);
+    spec->cache_bytes = machine_cache_bytes();
+    if (most_bytes > spec->cache_bytes)
+        spec->copy_gbps = machine_copy_gbps(most_threads);
 }
 
 static const char *subject_of(const problem_list *list) {
@@ -116,10 +115,10 @@ static const char *subject_of(const problem_list *list) {
 
 /* Those that change what a row means. Files go by their contents, as paths differ among machines.
  */
-static char *describe_options(const run_options *o, const job *pattern) {
+static char *describe_options(const run_options *o, const job *job_template) {
     GString *out = g_string_new(same_word(o->impl, "all") ? " --impl=all" : "");
-    print_job_options(out, pattern);
-    g_string_append(out, pattern->time && !o->pin ? " --pin=false" : "");
+    print_job_options(out, job_template);
+    g_string_append(out, job_template->time && !o->pin ? " --pin=false" : "");
     g_string_append(out, o->target.strict ? " --strict" : "");
     if (*o->target.known_issues && !o->target.strict)
         g_string_append_printf(out, " --known-issues=%s", hash_files(o->target.known_issues).text);
@@ -128,31 +127,32 @@ static char *describe_options(const run_options *o, const job *pattern) {
     return g_strchug(g_string_free(out, false));
 }
 
-static int key_for(const batch *b) {
-    const target *first = &g_array_index(b->targets, target, 0);
-    int by = b->load.every_implementation ? BY_IMPL : 0;
-    for (const target *t = first; t < first + b->targets->len; t++)
+static int key_for(const run_spec *spec) {
+    const target *first = &g_array_index(spec->targets, target, 0);
+    int by = spec->work.every_implementation ? BY_IMPL : 0;
+    for (const target *t = first; t < first + spec->targets->len; t++)
         by |= (strcmp(t->setup.isa.text, first->setup.isa.text) != 0 ? BY_ISA : 0) |
               (t->setup.threads != first->setup.threads ? BY_THREADS : 0);
     return by;
 }
 
-static exit_code run_and_report(const run_options *o, batch *b, GError **error) {
-    const problem_list *list = b->load.problems;
+static exit_code run_and_report(const run_options *o, run_spec *spec, GError **error) {
+    const problem_list *list = spec->work.problems;
     bool is_shard = o->selection.shard.count > 1;
     report_options outputs = o->report;
     outputs.may_be_empty = is_shard && list->fingerprint != 0;
-    g_autoptr(baseline) base = baseline_load(outputs.baseline, key_for(b), error);
+    g_autoptr(baseline) base = baseline_load(outputs.baseline, key_for(spec), error);
     report *rep = base ? report_open(&outputs, subject_of(list), error) : NULL;
     if (!rep)
         return EXIT_BAD_INPUT;
     baseline_attach(base, rep);
-    b->sink = baseline_add;
-    b->context = base;
-    b->is_stopped = report_stop_flag(rep);
-    for (guint i = 0; i < b->targets->len; i++)
-        g_array_index(b->targets, target, i).may_use_stdout = !report_uses_stdout(rep);
-    bool complete = batch_run(b, error) && baseline_finish(base, is_shard ? list : NULL, error);
+    spec->sink = baseline_add;
+    spec->context = base;
+    spec->is_stopped = report_stop_flag(rep);
+    for (guint i = 0; i < spec->targets->len; i++)
+        g_array_index(spec->targets, target, i).may_use_stdout = !report_uses_stdout(rep);
+    bool complete =
+        run_problems(spec, error) && baseline_finish(base, is_shard ? list : NULL, error);
     exit_code code = report_close(rep, complete, error);
     if (!*error)
         output_mark_begun(outputs.csv, false);
@@ -163,7 +163,7 @@ static void begin(const void *options) {
     const run_options *o = options;
     if (o->mode == MODE_LIST)
         return;
-    junit_withdraw(o->report.junit);
+    junit_invalidate_pass(o->report.junit);
     if (o->selection.shard.count > 1)
         output_mark_begun(o->report.csv, true);
 }
@@ -173,34 +173,34 @@ static exit_code run(const void *options, char **words, GError **error) {
     g_autoptr(problem_list) list = select_problems(&o->selection, words, error);
     if (!list || o->mode == MODE_LIST)
         return list ? list_problems(list) : EXIT_BAD_INPUT;
-    job pattern;
-    demand most;
-    if (!describe_jobs(o, &pattern, error) || !check_demand(list, &most, error))
+    job job_template;
+    resource_needs needs;
+    if (!describe_jobs(o, &job_template, error) || !check_resources(list, &needs, error))
         return EXIT_BAD_INPUT;
     target_options chosen = o->target;
-    chosen.is_timed = pattern.time;
+    chosen.is_timed = job_template.time;
     g_autoptr(GArray) targets = targets_from(&chosen, error);
     if (!targets || !later_targets_start(targets, error))
         return EXIT_BAD_INPUT;
-    tell_ignored_variables(&g_array_index(targets, target, 0));
+    warn_of_ignored_variables(&g_array_index(targets, target, 0));
     g_autofree char *set =
         g_strdup_printf("set-%012" G_GINT64_MODIFIER "x",
-                        hash_word(hash_word(list->fingerprint, o->mode), pattern.seed) >> 16);
-    g_autofree char *described = describe_options(o, &pattern);
-    batch b = {{list, &pattern, same_word(o->impl, "all"), o->jobs ? (int)o->jobs : most.workers,
-                most.is_short_of_memory},
-               targets,
-               result_new(),
-               .copy_gbps = NAN,
-               .cache_bytes = NAN};
-    b.common.label = o->label;
-    b.common.set = set;
-    b.common.options = described;
-    b.common.shard = (int)o->selection.shard.index;
-    b.common.shards = (int)o->selection.shard.count;
-    if (pattern.time)
-        prepare_timing(&b, targets, o->pin, most.bytes);
-    return run_and_report(o, &b, error);
+                        hash_word(hash_word(list->fingerprint, o->mode), job_template.seed) >> 16);
+    g_autofree char *described = describe_options(o, &job_template);
+    run_spec spec = {{list, &job_template, same_word(o->impl, "all"),
+                      o->jobs ? (int)o->jobs : needs.workers, needs.is_short_of_memory},
+                     targets,
+                     result_new(),
+                     .copy_gbps = NAN,
+                     .cache_bytes = NAN};
+    spec.common.label = o->label;
+    spec.common.set = set;
+    spec.common.options = described;
+    spec.common.shard = (int)o->selection.shard.index;
+    spec.common.shards = (int)o->selection.shard.count;
+    if (job_template.time)
+        prepare_timing(&spec, targets, o->pin, needs.bytes);
+    return run_and_report(o, &spec, error);
 }
 
 const command run_command = {

@@ -3,18 +3,16 @@
 #include "harness/cli/options.h"
 #include "harness/cli/sweep_problems.h"
 #include "harness/cli/sweep_report.h"
-#include "harness/gate/allow.h"
 #include "harness/gate/gate.h"
 #include "harness/report/columns.h"
-#include "harness/report/progress.h"
+#include "harness/report/progress_bar.h"
 #include "harness/report/summary.h"
-#include "harness/run/batch.h"
-#include "harness/run/environment.h"
+#include "harness/run/run.h"
+#include "harness/run/target.h"
 #include "harness/sweep/band.h"
-#include "harness/sweep/block.h"
-#include "harness/sweep/codes.h"
+#include "harness/sweep/sweep.h"
 
-_Static_assert(MAX_BLOCK_BANDS * sizeof(band) <= LONGEST_REASON, "a job's bands fit its outcome");
+_Static_assert(MAX_JOB_BANDS * sizeof(band) <= MAX_REASON_TEXT, "a job's bands fit its outcome");
 
 typedef struct {
     sweep_subjects subjects;
@@ -43,7 +41,7 @@ typedef struct {
     table *table;
     gate *gate;
     GStringChunk *strings;
-} sweeper;
+} sweep_state;
 
 /* What the jobs of one problem add up to. */
 typedef struct {
@@ -51,13 +49,13 @@ typedef struct {
     GString *known, *known_ordinary;
 } totals;
 
-static void skip(sweeper *s, result *row, status why, const char *reason) {
+static void skip(sweep_state *s, result *row, status why, const char *reason) {
     row->status = why;
     row->reason = g_string_chunk_insert_const(s->strings, reason);
 }
 
 /* The type of the inputs, or QB_NO_TYPE with the plan's objection in the row. */
-static qb_type input_type(sweeper *s, result *row) {
+static qb_type input_type(sweep_state *s, result *row) {
     g_autofree problem *p = g_new(problem, 1);
     g_autofree plan *pl = g_new(plan, 1);
     problem_parse(p, row->problem, NULL);
@@ -69,7 +67,7 @@ static qb_type input_type(sweeper *s, result *row) {
     return QB_NO_TYPE;
 }
 
-static void take_outcome(sweeper *s, totals *t, const outcome *o) {
+static void take_outcome(sweep_state *s, totals *t, const outcome *o) {
     result *row = &t->found.row;
     row->impl = g_string_chunk_insert_const(s->strings, o->impl.text);
     add_words(t->known, o->known_hit.text);
@@ -85,7 +83,7 @@ static void take_outcome(sweeper *s, totals *t, const outcome *o) {
     }
 }
 
-static bool run_jobs(sweeper *s, worker *w, totals *t, GError **error) {
+static bool run_jobs(sweep_state *s, worker *w, totals *t, GError **error) {
     sweep_result *r = &t->found;
     qb_type type = input_type(s, &r->row);
     if (type == QB_NO_TYPE)
@@ -97,7 +95,7 @@ static bool run_jobs(sweeper *s, worker *w, totals *t, GError **error) {
     outcome o;
     g_strlcpy(j.impl, s->options->impl, sizeof j.impl);
     g_strlcpy(j.problem, r->row.problem, sizeof j.problem);
-    progress_bar bar = progress_begin(stderr);
+    progress_bar bar = progress_bar_begin(stderr);
     bool ok = true;
     for (guint i = 0; ok && i < runs->len && r->row.status == STATUS_PASS; i++) {
         j.first = g_array_index(runs, code_run, i).first;
@@ -106,14 +104,14 @@ static bool run_jobs(sweeper *s, worker *w, totals *t, GError **error) {
         if (ok)
             take_outcome(s, t, &o);
         if (bar.is_terminal)
-            progress_show(&bar, (int)i + 1, (int)runs->len, bands_gated_total(r->bands).wrong);
+            progress_bar_show(&bar, (int)i + 1, (int)runs->len, bands_gated_total(r->bands).wrong);
     }
-    progress_clear(&bar);
+    progress_bar_clear(&bar);
     return ok;
 }
 
 /* Gives the problem its status, from its bands, and hands it to the gate. */
-static void conclude(sweeper *s, totals *t, GString *cause) {
+static void conclude(sweep_state *s, totals *t, GString *cause) {
     result *row = &t->found.row;
     band all = bands_gated_total(t->found.bands);
     bool is_unjudged = row->status == STATUS_PASS && all.inputs == all.unjudged;
@@ -130,17 +128,17 @@ static void conclude(sweeper *s, totals *t, GString *cause) {
     row->effect = gate_add(s->gate, &c, cause);
     row->cause = cause->str;
     if (is_unjudged)
-        row->effect = gate_doubt(s->gate, DOUBT_UNJUDGED);
+        row->effect = gate_undecided(s->gate, UNDECIDED_UNJUDGED);
 }
 
-static bool sweep_target(sweeper *s, const target *t, bool is_first, const problem_list *problems,
-                         GError **error) {
+static bool sweep_target(sweep_state *s, const target *t, bool is_first,
+                         const problem_list *problems, GError **error) {
     g_autoptr(worker) w = worker_start(t, error);
     if (!w)
         return false;
     FILE *console = table_console(s->table);
     result common = result_new();
-    describe_target(&common, t, worker_greeting(w));
+    describe_target(&common, t, worker_backend_info(w));
     g_autoptr(GString) text = g_string_new("");
     print_library(text, &common);
     if (is_first)
@@ -148,20 +146,20 @@ static bool sweep_target(sweeper *s, const target *t, bool is_first, const probl
     for (guint i = 0; i < problems->entries->len; i++) {
         g_autoptr(GArray) bands = g_array_new(false, false, sizeof(band));
         g_autoptr(GString) known = g_string_new(""), ordinary = g_string_new("");
-        totals sum = {{common, s->options->stride, bands}, known, ordinary};
-        sum.found.row.problem = list_at(problems, i)->text;
-        if (!run_jobs(s, w, &sum, error))
+        totals totals_so_far = {{common, s->options->stride, bands}, known, ordinary};
+        totals_so_far.found.row.problem = list_at(problems, i)->text;
+        if (!run_jobs(s, w, &totals_so_far, error))
             return false;
-        conclude(s, &sum, text);
-        if (!sweep_write(s->table, &sum.found, error))
+        conclude(s, &totals_so_far, text);
+        if (!sweep_write(s->table, &totals_so_far.found, error))
             return false;
-        sweep_print(&sum.found, console);
+        sweep_print(&totals_so_far.found, console);
         fflush(console);
     }
     return true;
 }
 
-static bool parse_extent(sweeper *s, GError **error) {
+static bool parse_extent(sweep_state *s, GError **error) {
     const sweep_options *o = s->options;
     if (*o->from && !parse_float(o->from, &s->from, error))
         return fail_within(error, "from: ");
@@ -172,7 +170,7 @@ static bool parse_extent(sweeper *s, GError **error) {
 
 static exit_code run_sweep(const void *options, char **words, GError **error) {
     const sweep_options *o = options;
-    sweeper s = {o, -INFINITY, INFINITY};
+    sweep_state s = {o, -INFINITY, INFINITY};
     if (*words) {
         error_set(error, "sweep takes only options, not '%.80s'", *words);
         return EXIT_BAD_INPUT;
@@ -184,7 +182,7 @@ static exit_code run_sweep(const void *options, char **words, GError **error) {
         targets ? table_open(&(table_files){o->csv, o->html, "sweep"}, sweep_columns, error) : NULL;
     if (!t)
         return EXIT_BAD_INPUT;
-    tell_ignored_variables(&g_array_index(targets, target, 0));
+    warn_of_ignored_variables(&g_array_index(targets, target, 0));
     g_autoptr(gate) g = s.gate = gate_new((gate_options){GATE_OF_A_RUN, o->allow});
     G_GNUC_UNUSED g_autoptr(GStringChunk) strings = s.strings = g_string_chunk_new(1 << 12);
     s.table = t;
@@ -204,7 +202,7 @@ static exit_code run_sweep(const void *options, char **words, GError **error) {
 const command sweep_command = {
     .name = "sweep",
     .usage = "--alg=tanh [--dir=BWD_D] [--dt=f32] | --sdt=f32 --ddt=bf16 [OPTION...]",
-    .summary = "measure the error of an eltwise function or a conversion on every input",
+    .summary = "measure the error of an elementwise function or a conversion on every input",
     .options_size = sizeof(sweep_options),
     .groups = (const option_group[]){{sweep_subject_fields, AT(subjects)},
                                      {sweep_fields, 0},

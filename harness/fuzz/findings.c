@@ -4,7 +4,7 @@ static void finding_free(void *item) {
     finding *found = item;
     failure_free(found->smallest);
     g_free(found->name);
-    g_array_unref(found->patterns);
+    g_array_unref(found->trait_sets);
     g_free(found);
 }
 
@@ -13,10 +13,10 @@ GPtrArray *findings_new(void) { return g_ptr_array_new_with_free_func(finding_fr
 finding *findings_match(const GPtrArray *findings, const failure *fault, const trait_set *traits) {
     for (guint i = 0; i < findings->len; i++) {
         finding *found = findings->pdata[i];
-        if (strcmp(found->smallest->manner.text, fault->manner.text) != 0)
+        if (strcmp(found->smallest->signature.text, fault->signature.text) != 0)
             continue;
-        for (guint j = 0; j < found->patterns->len; j++)
-            if (!traits || traits_include(traits, &g_array_index(found->patterns, trait_set, j)))
+        for (guint j = 0; j < found->trait_sets->len; j++)
+            if (!traits || traits_include(traits, &g_array_index(found->trait_sets, trait_set, j)))
                 return found;
     }
     return NULL;
@@ -41,13 +41,13 @@ finding *findings_add(GPtrArray *findings, failure *fault, const trait_set *firs
         found = fresh = g_new(finding, 1);
         *fresh = (finding){fault, next_name(findings, p.driver), 0,
                            g_array_new(false, false, sizeof(trait_set))};
-        g_array_append_val(fresh->patterns, needed);
+        g_array_append_val(fresh->trait_sets, needed);
         g_ptr_array_add(findings, fresh);
     }
     /* Shrinking may have turned u8 into s8. The next failure with u8 need not be shrunk to learn
      * that. */
     traits_narrow(&as_first_seen, &needed);
-    g_array_append_val(found->patterns, as_first_seen);
+    g_array_append_val(found->trait_sets, as_first_seen);
     found->failures++;
     return fresh;
 }

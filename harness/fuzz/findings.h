@@ -9,7 +9,7 @@ typedef struct {
     char *name; /* such as "quantize-2"; its files have it too */
     int64_t failures;
     /* Of trait_set. A failure in the same manner that has all the traits of one is like it. */
-    GArray *patterns;
+    GArray *trait_sets;
 } finding;
 
 /* Of finding. */

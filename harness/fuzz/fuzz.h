@@ -1,10 +1,10 @@
 /* Runs random problems, and shrinks and groups those that fail. See docs/fuzzing.md. */
 #pragma once
 
-#include "harness/fuzz/inquiry.h"
+#include "harness/fuzz/triage.h"
 
 typedef struct {
-    fleet *fleet;       /* its own */
+    target_pool *pool;  /* its own */
     const driver *only; /* NULL for all */
     uint32_t seed;
     double seconds; /* it stops drawing at whichever of these comes first */

@@ -7,10 +7,10 @@ enum { MAX_EFFORT = 2000 };
 /* The usual steps can miss a defect that only a few sizes show, and one that only rare values show
  * is lost with them when the sizes change. Above FEW_ELEMENTS, it is sought at every short size
  * and in other data. */
-enum { FEW_ELEMENTS = 200, LONGEST_SHORT_SIZE = 64, OTHER_SEEDS = 48 };
+enum { FEW_ELEMENTS = 200, MAX_SHORT_SIZE = 64, OTHER_SEEDS = 48 };
 
 typedef struct {
-    fleet *fleet;
+    target_pool *pool;
     failure *best;
     GHashTable *tried;
     guint next_step;
@@ -28,13 +28,13 @@ static char *key_of(const trial *t) {
 static bool attempt(search *s, trial t) {
     outcome o;
     if (!may_go_on(s) || !g_hash_table_add(s->tried, key_of(&t)) ||
-        !fleet_run(s->fleet, &t, &o, &s->error))
+        !target_pool_run(s->pool, &t, &o, &s->error))
         return false;
     s->effort += effort_of(&o);
     if (!status_is_wrong(o.status))
         return false;
-    g_autoptr(failure) fault = failure_new(s->fleet, &t, &o);
-    if (strcmp(fault->manner.text, s->best->manner.text) != 0)
+    g_autoptr(failure) fault = failure_new(s->pool, &t, &o);
+    if (strcmp(fault->signature.text, s->best->signature.text) != 0)
         return false;
     failure_free(s->best);
     s->best = g_steal_pointer(&fault);
@@ -42,10 +42,10 @@ static bool attempt(search *s, trial t) {
 }
 
 static bool try_targets(search *s) {
-    for (guint i = 0; i < fleet_size(s->fleet); i++) {
+    for (guint i = 0; i < target_pool_size(s->pool); i++) {
         trial t = s->best->trial;
         t.target = i;
-        if (fleet_is_plainer(s->fleet, i, s->best->trial.target) && attempt(s, t))
+        if (target_pool_is_simpler(s->pool, i, s->best->trial.target) && attempt(s, t))
             return true;
     }
     return false;
@@ -56,7 +56,7 @@ static bool try_texts(search *s, const GPtrArray *texts, guint *next, uint64_t d
     const trial *best = &s->best->trial;
     for (guint n = 0, first = *next < texts->len ? *next : 0; n < texts->len; n++) {
         *next = (first + n) % texts->len;
-        if (attempt(s, (trial){texts->pdata[*next], best->target, data_seed, best->passed_over}))
+        if (attempt(s, (trial){texts->pdata[*next], best->target, data_seed, best->impl_index}))
             return true;
     }
     return false;
@@ -80,7 +80,7 @@ static bool take_step(search *s) {
         return true;
     if (is_small(&p))
         return false;
-    g_autoptr(GPtrArray) shortened = short_problems(&p, LONGEST_SHORT_SIZE);
+    g_autoptr(GPtrArray) shortened = short_problems(&p, MAX_SHORT_SIZE);
     if (try_texts(s, shortened, &(guint){0}, s->best->trial.data_seed))
         return true;
     if (s->best->status != STATUS_FAIL)
@@ -97,17 +97,17 @@ static bool take_step(search *s) {
 static void name_implementation(failure *fault) {
     problem p;
     g_autofree char *exact = g_strconcat(fault->impl.text, ".", NULL);
-    if (fault->trial.passed_over == 0 || !*fault->impl.text ||
+    if (fault->trial.impl_index == 0 || !*fault->impl.text ||
         !problem_parse(&p, fault->trial.text, NULL) || !problem_set(&p, "impl", exact, NULL))
         return;
     g_free(fault->trial.text);
     fault->trial.text = problem_text(&p);
-    fault->trial.passed_over = 0;
+    fault->trial.impl_index = 0;
 }
 
-bool shrink(fleet *f, failure **fault, int64_t *effort, GError **error) {
+bool shrink(target_pool *pool, failure **fault, int64_t *effort, GError **error) {
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    search s = {f, *fault, tried};
+    search s = {pool, *fault, tried};
     name_implementation(s.best);
     g_hash_table_add(tried, key_of(&s.best->trial));
     while (may_go_on(&s) && take_step(&s))

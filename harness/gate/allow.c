@@ -1,4 +1,4 @@
-#include "harness/gate/allow.h"
+#include "harness/gate/gate.h"
 
 #include "harness/base/paths.h"
 #include "harness/known/known.h"

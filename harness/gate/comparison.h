@@ -35,7 +35,8 @@ typedef struct {
     verdict verdict;
     double ratio, ratio_low, ratio_high; /* of the typical times, new over base; or NAN */
     double mean_ratio, mean_ratio_high;  /* likewise of the mean times */
-    bool is_unlike; /* the times were taken under other conditions, so their ratio shows nothing */
+    bool conditions_differ;  /* the times were taken under other conditions, so their ratio shows
+                                nothing */
     bool is_disturbed;       /* a side was short of CPUs, with the same effect */
     bool base_failed_timing; /* after it passed its check, which ended the timing of both sides */
 } comparison;
@@ -45,3 +46,9 @@ comparison compare_results(const result *base, const result *new);
 
 /* Changes of status, accuracy and implementation, and why the new side fails or skips. */
 void print_changes(GString *out, const comparison *c);
+
+/* The likely cause: the known defects, or else the driver, the kernel and the symptom. */
+void print_cause(GString *out, const result *r);
+
+/* Whether `new` has no symptom that `base` lacked, and no more wrong elements. */
+bool is_wrong_in_the_same_way(const result *base, const result *new);

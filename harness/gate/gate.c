@@ -1,27 +1,27 @@
 #include "harness/base/release.h"
-#include "harness/gate/symptoms.h"
-#include "harness/gate/tally.h"
+#include "harness/gate/state.h"
 
-const doubt_text doubt_texts[DOUBT_COUNT] = {
-    [DOUBT_UNORDERED] = {"", "the last report is not the newest",
-                         "name the new run last, or give --keep-order"},
-    [DOUBT_ROWS_DELETED] = {"inconclusive", "rows of the new report were deleted",
-                            "give the whole report"},
-    [DOUBT_UNCHECKED] = {"inconclusive", " that the baseline checked went unchecked",
-                         "run without --mode=perf"},
-    [DOUBT_UNTIMED] = {"inconclusive", " had a time on one side only",
-                       "make both runs in one --mode"},
-    [DOUBT_BASE_FAILED] = {"inconclusive", " could not be timed, as the base failed in the timing"},
-    [DOUBT_UNLIKE] = {"inconclusive",
-                      " had their times taken with another CPU, ISA, thread count or --cold",
-                      "make both runs alike"},
-    [DOUBT_DISTURBED] = {"inconclusive", " had too little CPU time while being timed",
-                         "use qbench ab, or a quieter machine"},
-    [DOUBT_SLOWDOWN] = {"inconclusive", " may be slower by"},
-    [DOUBT_UNJUDGED] = {"inconclusive", " had no input with a promised result",
-                        "widen --from and --to"},
-    [DOUBT_LOGGED_CALL] = {"unsupported", " of the logged program did not run"},
-    [DOUBT_IDLE_DRIVER] = {"unsupported", "no problem ran of"}};
+const undecided_text undecided_texts[UNDECIDED_COUNT] = {
+    [UNDECIDED_UNORDERED] = {"", "the last report is not the newest",
+                             "name the new run last, or give --keep-order"},
+    [UNDECIDED_ROWS_DELETED] = {"inconclusive", "rows of the new report were deleted",
+                                "give the whole report"},
+    [UNDECIDED_UNCHECKED] = {"inconclusive", " that the baseline checked went unchecked",
+                             "run without --mode=perf"},
+    [UNDECIDED_UNTIMED] = {"inconclusive", " had a time on one side only",
+                           "make both runs in one --mode"},
+    [UNDECIDED_BASE_FAILED] = {"inconclusive",
+                               " could not be timed, as the base failed in the timing"},
+    [UNDECIDED_UNLIKE] = {"inconclusive",
+                          " had their times taken with another CPU, ISA, thread count or --cold",
+                          "make both runs alike"},
+    [UNDECIDED_DISTURBED] = {"inconclusive", " had too little CPU time while being timed",
+                             "use qbench ab, or a quieter machine"},
+    [UNDECIDED_SLOWDOWN] = {"inconclusive", " may be slower by"},
+    [UNDECIDED_UNJUDGED] = {"inconclusive", " had no input with a promised result",
+                            "widen --from and --to"},
+    [UNDECIDED_LOGGED_CALL] = {"unsupported", " of the logged program did not run"},
+    [UNDECIDED_IDLE_DRIVER] = {"unsupported", "no problem ran of"}};
 
 gate *gate_new(gate_options options) {
     gate *g = g_new0(gate, 1);
@@ -81,10 +81,10 @@ comparison gate_compare(const gate *g, result *base, result *new) {
     return compare_results(base, new);
 }
 
-effect gate_doubt(gate *g, doubt d) {
-    if (allows(g, doubt_texts[d].allowed_by))
+effect gate_undecided(gate *g, undecided_reason d) {
+    if (allows(g, undecided_texts[d].allowed_by))
         return EFFECT_ALLOWED;
-    g->doubts[d]++;
+    g->undecided[d]++;
     return EFFECT_UNDECIDED;
 }
 
@@ -98,7 +98,7 @@ static effect judge_skipped(gate *g, const comparison *c) {
     bool is_accepted = g->options.kind == GATE_ON_A_BASELINE && c->base;
     if (is_required(c->new))
         return is_accepted || allows(g, "unsupported") ? EFFECT_ALLOWED : EFFECT_FAILS;
-    return c->new->calls > 0 ? gate_doubt(g, DOUBT_LOGGED_CALL) : EFFECT_HOLDS;
+    return c->new->calls > 0 ? gate_undecided(g, UNDECIDED_LOGGED_CALL) : EFFECT_HOLDS;
 }
 
 /* A known crash leaves no time. */
@@ -111,17 +111,17 @@ static effect judge_times(gate *g, const comparison *c) {
         bool has_time = !isnan(c->base->figures.time_us) || !isnan(c->new->figures.time_us);
         return has_time && !status_is_wrong(c->base->status) &&
                        (lacks_time(c->base) || lacks_time(c->new))
-                   ? gate_doubt(g, DOUBT_UNTIMED)
+                   ? gate_undecided(g, UNDECIDED_UNTIMED)
                    : EFFECT_HOLDS;
     }
-    if (c->is_unlike || c->is_disturbed)
-        return gate_doubt(g, c->is_unlike ? DOUBT_UNLIKE : DOUBT_DISTURBED);
+    if (c->conditions_differ || c->is_disturbed)
+        return gate_undecided(g, c->conditions_differ ? UNDECIDED_UNLIKE : UNDECIDED_DISTURBED);
     if (c->verdict == VERDICT_SLOWER)
         return EFFECT_SLOWER;
-    return rules_out(c, g->options.limit) ? EFFECT_HOLDS : gate_doubt(g, DOUBT_SLOWDOWN);
+    return rules_out(c, g->options.limit) ? EFFECT_HOLDS : gate_undecided(g, UNDECIDED_SLOWDOWN);
 }
 
-static effect judge(gate *g, const comparison *c) {
+static effect effect_of(gate *g, const comparison *c) {
     if (c->verdict == VERDICT_STILL_WRONG &&
         (allows(g, "still-wrong") ||
          (g->options.kind == GATE_ON_A_BASELINE && is_wrong_in_the_same_way(c->base, c->new))))
@@ -132,9 +132,9 @@ static effect judge(gate *g, const comparison *c) {
         return judge_skipped(g, c);
     effect found = *c->new->known_ordinary && !c->new->provokes ? EFFECT_ALLOWED : EFFECT_HOLDS;
     if (c->base && was_checked(c->base) && !was_checked(c->new))
-        found = gate_doubt(g, DOUBT_UNCHECKED);
+        found = gate_undecided(g, UNDECIDED_UNCHECKED);
     if (c->base_failed_timing)
-        return gate_doubt(g, DOUBT_BASE_FAILED);
+        return gate_undecided(g, UNDECIDED_BASE_FAILED);
     effect of_times = g->options.kind == GATE_OF_TWO_SIDES && c->verdict <= VERDICT_UNTIMED
                           ? judge_times(g, c)
                           : EFFECT_HOLDS;
@@ -169,7 +169,7 @@ static void note_side(GString *side, const result *r) {
 
 effect gate_add(gate *g, const comparison *c, GString *cause) {
     const result *r = c->new;
-    effect found = judge(g, c);
+    effect found = effect_of(g, c);
     g->effects[found]++;
     g->verdicts[c->verdict]++;
     g_string_truncate(cause, 0);
@@ -196,7 +196,7 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
 
 GString *idle_drivers(const gate *g) {
     GString *idle = g_string_new("");
-    bool is_explained = allows(g, "unsupported") || g->doubts[DOUBT_UNJUDGED] > 0;
+    bool is_explained = allows(g, "unsupported") || g->undecided[UNDECIDED_UNJUDGED] > 0;
     g_auto(GStrv) all = split(is_explained ? "" : g->drivers->str, ",");
     for (char **name = all; *name; name++)
         if (!has_word(g->drivers_that_ran->str, *name))
@@ -218,11 +218,11 @@ exit_code gate_code(const gate *g) {
         return EXIT_SLOWER;
     bool any_ran =
         g->options.kind == GATE_OF_TWO_SIDES ? count_compared(g) > 0 : g->drivers_that_ran->len > 0;
-    if (!any_ran && g->doubts[DOUBT_UNJUDGED] == 0)
+    if (!any_ran && g->undecided[UNDECIDED_UNJUDGED] == 0)
         return EXIT_NOTHING_RAN;
-    int64_t doubts = 0;
-    for (doubt d = 0; d < DOUBT_COUNT; d++)
-        doubts += g->doubts[d];
+    int64_t undecided = 0;
+    for (undecided_reason d = 0; d < UNDECIDED_COUNT; d++)
+        undecided += g->undecided[d];
     g_autoptr(GString) idle = idle_drivers(g);
-    return doubts > 0 || idle->len > 0 ? EXIT_UNDECIDED : EXIT_HOLDS;
+    return undecided > 0 || idle->len > 0 ? EXIT_UNDECIDED : EXIT_HOLDS;
 }

@@ -1,6 +1,7 @@
 /* The one rule for the exit code of run, merge, ab, compare and sweep. See docs/gate.md. */
 #pragma once
 
+#include "harness/base/field.h"
 #include "harness/gate/comparison.h"
 
 typedef enum {
@@ -11,19 +12,19 @@ typedef enum {
 
 /* Why too little was shown. */
 typedef enum {
-    DOUBT_UNORDERED,
-    DOUBT_ROWS_DELETED,
-    DOUBT_UNCHECKED,
-    DOUBT_UNTIMED,
-    DOUBT_BASE_FAILED,
-    DOUBT_UNLIKE,
-    DOUBT_DISTURBED,
-    DOUBT_SLOWDOWN,
-    DOUBT_UNJUDGED,
-    DOUBT_LOGGED_CALL,
-    DOUBT_IDLE_DRIVER,
-    DOUBT_COUNT
-} doubt;
+    UNDECIDED_UNORDERED,
+    UNDECIDED_ROWS_DELETED,
+    UNDECIDED_UNCHECKED,
+    UNDECIDED_UNTIMED,
+    UNDECIDED_BASE_FAILED,
+    UNDECIDED_UNLIKE,
+    UNDECIDED_DISTURBED,
+    UNDECIDED_SLOWDOWN,
+    UNDECIDED_UNJUDGED,
+    UNDECIDED_LOGGED_CALL,
+    UNDECIDED_IDLE_DRIVER,
+    UNDECIDED_COUNT
+} undecided_reason;
 
 /* The ratio of times that must be ruled out: 1.25, unless the user's threshold is higher. */
 static inline double slowdown_limit(double threshold_pct) {
@@ -36,9 +37,9 @@ static inline bool rules_out(const comparison *c, double limit) {
 
 typedef struct {
     gate_kind kind;
-    const char *allow;      /* see allow.h */
-    double limit;           /* of two sides: from slowdown_limit() */
-    const char *more_power; /* of two sides: how to narrow an interval */
+    const char *allow;           /* see allow.h */
+    double limit;                /* of two sides: from slowdown_limit() */
+    const char *slowdown_remedy; /* of two sides: how to narrow an interval */
 } gate_options;
 
 typedef struct gate gate;
@@ -56,9 +57,12 @@ comparison gate_compare(const gate *g, result *base, result *new);
 effect gate_add(gate *g, const comparison *c, GString *cause);
 
 /* For what only the caller knows. */
-effect gate_doubt(gate *g, doubt d);
+effect gate_undecided(gate *g, undecided_reason d);
 
 exit_code gate_code(const gate *g);
 
 /* The last line: the verdict, what was shown on what, what was left out, and what to do. */
 void gate_print(const gate *g, bool complete, GString *out);
+
+/* A table of that one option. Its value is a const char *: the words, joined by commas. */
+extern const field allow_fields[];

@@ -1,5 +1,5 @@
 /* Puts a gate's verdict into one line. */
-#include "harness/gate/tally.h"
+#include "harness/gate/state.h"
 
 static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
 
@@ -69,19 +69,20 @@ static void print_left_out(const gate *g, GString *out) {
                                (long)g->effects[EFFECT_ALLOWED]);
 }
 
-static void print_doubts(const gate *g, GString *out) {
+static void print_undecided(const gate *g, GString *out) {
     g_autoptr(GString) idle = idle_drivers(g);
-    for (doubt d = 0; d < DOUBT_COUNT; d++) {
-        const doubt_text *text = &doubt_texts[d];
-        const char *remedy = d == DOUBT_SLOWDOWN ? g->options.more_power : text->remedy;
-        if (d == DOUBT_IDLE_DRIVER ? idle->len == 0 : g->doubts[d] == 0)
+    for (undecided_reason d = 0; d < UNDECIDED_COUNT; d++) {
+        const undecided_text *text = &undecided_texts[d];
+        const char *remedy = d == UNDECIDED_SLOWDOWN ? g->options.slowdown_remedy : text->remedy;
+        if (d == UNDECIDED_IDLE_DRIVER ? idle->len == 0 : g->undecided[d] == 0)
             continue;
         if (*text->what == ' ')
-            g_string_append_printf(out, "%ld problem%s", (long)g->doubts[d], plural(g->doubts[d]));
+            g_string_append_printf(out, "%ld problem%s", (long)g->undecided[d],
+                                   plural(g->undecided[d]));
         g_string_append(out, text->what);
-        if (d == DOUBT_SLOWDOWN)
+        if (d == UNDECIDED_SLOWDOWN)
             g_string_append_printf(out, " %.3g%% or more", 100 * (g->options.limit - 1));
-        if (d == DOUBT_IDLE_DRIVER)
+        if (d == UNDECIDED_IDLE_DRIVER)
             g_string_append_printf(out, " %s", idle->str);
         g_string_append_printf(out, "; %s", remedy ? remedy : "");
         if (*text->allowed_by)
@@ -117,7 +118,7 @@ void gate_print(const gate *g, bool complete, GString *out) {
         g_string_append_printf(out, "%ld fail%s the gate. Shown: ", (long)g->effects[EFFECT_FAILS],
                                g->effects[EFFECT_FAILS] == 1 ? "s" : "");
     if (complete && code == EXIT_UNDECIDED)
-        print_doubts(g, out);
+        print_undecided(g, out);
     if (g->new->len == 0)
         g_string_append(
             out, complete ? "no problem is selected; see the files, --driver, --match and --shard"

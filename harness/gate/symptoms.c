@@ -1,4 +1,4 @@
-#include "harness/gate/symptoms.h"
+#include "harness/gate/comparison.h"
 
 /* A line of a reason without its numbers, and without a crash's address, which both vary. */
 static char *symptom_of(const char *line, status s) {

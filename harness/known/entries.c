@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ENTRY = 1, LONGEST_ID = 48, MAX_ENTRIES = 1000 };
+enum { ENTRY = 1, MAX_ID_LENGTH = 48, MAX_ENTRIES = 1000 };
 
 const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray",
                                                   "error", "crash",   "hang"};
@@ -13,7 +13,10 @@ const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray",
 static const char *const keys[] = {"id",     "backend", "versions", "driver",
                                    "reason", "symptom", "problem",  "element"};
 
-unsigned driver_bit(const driver *d) { return 1U << driver_index(d); }
+uint64_t driver_bit(const driver *d) {
+    g_assert(driver_index(d) < 64);
+    return UINT64_C(1) << driver_index(d);
+}
 
 static void refuse_if(lua_State *lua, GError *error) {
     if (!error)
@@ -25,7 +28,7 @@ static void refuse_if(lua_State *lua, GError *error) {
 
 /* Replaces the entry by a copy whose keys are spelled as in `keys`, and which nothing can change.
  * The registry holds it, and so its texts. */
-static void adopt(lua_State *lua) {
+static void copy_entry(lua_State *lua) {
     lua_newtable(lua);
     for (lua_pushnil(lua); lua_next(lua, ENTRY);) {
         if (lua_type(lua, -2) != LUA_TSTRING)
@@ -75,22 +78,22 @@ static const char *versions_of(lua_State *lua) {
 }
 
 /* Each of these gives the bits that one word of a list adds to a set. */
-typedef unsigned word_reader(const char *word, GError **error);
+typedef uint64_t word_reader(const char *word, GError **error);
 
-static unsigned read_driver(const char *word, GError **error) {
+static uint64_t read_driver(const char *word, GError **error) {
     const driver *d = driver_find(word, error);
     return d ? driver_bit(d) : 0;
 }
 
-static unsigned read_symptom(const char *word, GError **error) {
+static uint64_t read_symptom(const char *word, GError **error) {
     int index = FIND_ROW(symptom_names, word, "symptom", error);
     return index < 0 ? 0 : 1U << index;
 }
 
-static unsigned set_of(lua_State *lua, const char *list, word_reader *read) {
+static uint64_t set_of(lua_State *lua, const char *list, word_reader *read) {
     GError *error = NULL;
     GStrv words = split(list, ",");
-    unsigned set = 0;
+    uint64_t set = 0;
     for (char **word = words; *word && !error; word++)
         set |= read(*word, &error);
     g_strfreev(words);
@@ -100,8 +103,8 @@ static unsigned set_of(lua_State *lua, const char *list, word_reader *read) {
 
 static void check_id(lua_State *lua, const char *id, const GArray *entries) {
     size_t length = strspn(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-.");
-    if (id[length] || length > LONGEST_ID)
-        sandbox_refuse(lua, "an id has at most %d letters, digits and _-.", LONGEST_ID);
+    if (id[length] || length > MAX_ID_LENGTH)
+        sandbox_refuse(lua, "an id has at most %d letters, digits and _-.", MAX_ID_LENGTH);
     for (guint i = 0; i < entries->len; i++) {
         const known_entry *other = &g_array_index(entries, known_entry, i);
         if (same_word(id, other->id))
@@ -122,7 +125,7 @@ static int known(lua_State *lua) {
         sandbox_refuse(lua, "known takes a table");
     if (entries->len == MAX_ENTRIES)
         sandbox_refuse(lua, "more than %d entries", MAX_ENTRIES);
-    adopt(lua);
+    copy_entry(lua);
     known_entry entry = {.id = text_of(lua, "id", NULL)};
     check_id(lua, entry.id, entries);
     entry.place = note_place(lua);

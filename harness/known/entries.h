@@ -10,7 +10,7 @@ typedef struct {
     const char *id, *reason, *versions, *place;
     bool is_for_backend;        /* the one in use */
     bool is_own;                /* the user's, and not shipped */
-    unsigned drivers, symptoms; /* sets of places in `drivers` and in `symptom_names` */
+    uint64_t drivers, symptoms; /* sets of places in `drivers` and in `symptom_names` */
     int problem, element;       /* functions in the Lua registry; `element` may be LUA_REFNIL */
     bool matched, hit, hit_ordinary; /* of the problem in hand */
 } known_entry;
@@ -20,7 +20,7 @@ enum { SYMPTOM_COUNT = SYMPTOM_HANG + 1 };
 extern const char *const symptom_names[SYMPTOM_COUNT];
 
 /* The bit that stands for a driver in an entry's set. */
-unsigned driver_bit(const driver *d);
+uint64_t driver_bit(const driver *d);
 
 /* Defines the Lua function known{}, which adds to an array of known_entry. */
 void define_known(lua_State *lua, const qb_identity *identity, GArray *entries);

@@ -13,7 +13,7 @@ struct known_issues {
     GArray *declared;
     known_entry *entries; /* a copy of those that apply, which no later known{} can move */
     int count;
-    unsigned expected; /* the symptoms of the entries that fit the problem */
+    uint64_t expected; /* the symptoms of the entries that fit the problem */
     bool is_strict;
     subject subject;
     bool is_stale;   /* the subject still shows the last problem */
@@ -102,7 +102,7 @@ known_issues *known_load(char **paths, const qb_identity *identity, int threads,
     return g_steal_pointer(&k);
 }
 
-qb_text known_stand_in(const known_issues *k) {
+qb_text known_judged_as(const known_issues *k) {
     bool is_named = strcmp(k->subject.release.text, k->subject.identity.version.text) == 0;
     return is_named ? (qb_text){""} : k->subject.release;
 }
@@ -125,7 +125,7 @@ void known_free(known_issues *k) {
     g_free(k);
 }
 
-void known_excuse_nothing(known_issues *k) { k->is_strict = true; }
+void known_set_strict(known_issues *k) { k->is_strict = true; }
 
 static int call_test(lua_State *lua) {
     known_issues *k = lua_touserdata(lua, 1);
@@ -144,7 +144,7 @@ static int call_test(lua_State *lua) {
 
 /* The entry's element test, or without `wrong` its problem test. After an error the entry is out
  * for the rest of the problem. */
-static bool holds(known_issues *k, known_entry *entry, const mismatch *wrong) {
+static bool test_entry(known_issues *k, known_entry *entry, const mismatch *wrong) {
     lua_State *lua = k->lua;
     k->subject.wrong = wrong;
     lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, MAX_STEPS);
@@ -168,7 +168,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     unsigned possible =
         *impl ? ~0U : 1U << SYMPTOM_ERROR | 1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG;
     possible &= k->is_strict ? 1U << SYMPTOM_HANG : ~0U;
-    unsigned its_driver = driver_bit(pl->problem->driver);
+    uint64_t its_driver = driver_bit(pl->problem->driver);
     k->subject.plan = pl;
     g_strlcpy(k->subject.impl.text, impl, sizeof k->subject.impl);
     k->is_stale = true;
@@ -177,7 +177,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
         entry->hit = entry->hit_ordinary = false;
         bool fits =
-            entry->drivers & its_driver && entry->symptoms & possible && holds(k, entry, NULL);
+            entry->drivers & its_driver && entry->symptoms & possible && test_entry(k, entry, NULL);
         entry->matched = fits && !k->is_strict;
         k->expected |= fits ? entry->symptoms : 0;
     }
@@ -198,7 +198,8 @@ static known_entry *find_explanation(known_issues *k, symptom kind, const mismat
         for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
             bool is_tested = wrong && entry->element != LUA_REFNIL;
             int its_rank = entry->is_own ? OWN_ENTRY : is_tested ? TESTS_THE_ELEMENT : OTHER_ENTRY;
-            if (expects(entry, kind) && its_rank == rank && (!is_tested || holds(k, entry, wrong)))
+            if (expects(entry, kind) && its_rank == rank &&
+                (!is_tested || test_entry(k, entry, wrong)))
                 return entry;
         }
     return NULL;

@@ -12,13 +12,13 @@ void known_free(known_issues *k);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(known_issues, known_free)
 
 /* The release whose shipped entries stand in, if none names the library's own; else "". */
-qb_text known_stand_in(const known_issues *k);
+qb_text known_judged_as(const known_issues *k);
 
 /* The ids of all entries, whatever they apply to. The array borrows them. */
 GPtrArray *known_ids(const known_issues *k);
 
 /* From now on they only warn, through known_expects(), and only those that name a hang. */
-void known_excuse_nothing(known_issues *k);
+void known_set_strict(known_issues *k);
 
 /* Finds the entries that fit a problem, once its kernel exists, or with an `impl` of "" before
  * that. The plan must stay until the next call. */

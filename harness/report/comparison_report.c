@@ -1,6 +1,6 @@
 #include "harness/report/comparison_report.h"
 
-#include "harness/report/digest.h"
+#include "harness/report/comparison_summary.h"
 #include "harness/report/table.h"
 
 const field comparison_fields[] = {
@@ -26,21 +26,21 @@ struct comparison_report {
     gate *gate;
     table *table;
     output *markdown;
-    digest digest;
+    comparison_summary summary;
     int row, rows;
 };
 
 static void comparison_free(comparison_report *rep) {
     table_free(rep->table);
     output_free(rep->markdown);
-    digest_clear(&rep->digest);
+    comparison_summary_clear(&rep->summary);
     g_free(rep);
 }
 
 comparison_report *comparison_open(const comparison_options *options, gate *g, const char *subject,
                                    int rows, GError **error) {
     comparison_report *rep = g_new(comparison_report, 1);
-    *rep = (comparison_report){g, .digest = digest_new(), .rows = rows};
+    *rep = (comparison_report){g, .summary = comparison_summary_new(), .rows = rows};
     table_files files = {options->csv, options->html, subject};
     if (output_open_optional(&rep->markdown, options->markdown, error) &&
         (rep->table = table_open(&files, columns, error)))
@@ -49,9 +49,9 @@ comparison_report *comparison_open(const comparison_options *options, gate *g, c
     return NULL;
 }
 
-void comparison_withdraw(const comparison_options *options) {
-    output_withdraw(options->markdown, "## qbench OK",
-                    "## qbench INCOMPLETE\n\nThe run has not finished.\n");
+void comparison_invalidate_pass(const comparison_options *options) {
+    output_invalidate_pass(options->markdown, "## qbench OK",
+                           "## qbench INCOMPLETE\n\nThe run has not finished.\n");
 }
 
 void comparison_note(comparison_report *rep, const char *format, ...) {
@@ -60,7 +60,7 @@ void comparison_note(comparison_report *rep, const char *format, ...) {
     char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     table_note(rep->table, note);
-    g_ptr_array_add(rep->digest.notes, note);
+    g_ptr_array_add(rep->summary.notes, note);
 }
 
 static void write_side(table *t, const result *r) {
@@ -82,7 +82,7 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
     g_autoptr(GString) changes = g_string_new(""), cause = g_string_new("");
     print_changes(changes, c);
     effect found = gate_add(rep->gate, c, cause);
-    digest_add(&rep->digest, c, found, cause->str, changes->str);
+    comparison_summary_add(&rep->summary, c, found, cause->str, changes->str);
     const result *r = c->new ? c->new : c->base;
     table *t = rep->table;
     table_text(t, r->id);
@@ -121,12 +121,12 @@ exit_code comparison_close(comparison_report *rep, bool complete, GError **error
     gate_print(rep->gate, complete, line);
     table_verdict(rep->table, code, line->str);
     if (rep->row == 0)
-        table_spare_earlier(rep->table);
-    digest_print_markdown(&rep->digest, line->str, text);
+        table_keep_earlier_csv(rep->table);
+    comparison_summary_print_markdown(&rep->summary, line->str, text);
     bool is_written = table_finish(rep->table, complete, first_error) &&
                       (!complete || output_put(rep->markdown, text, first_error));
     FILE *out = output_is_stdout(rep->markdown) ? stderr : table_console(rep->table);
-    digest_print(&rep->digest, g_string_truncate(text, 0));
+    comparison_summary_print(&rep->summary, g_string_truncate(text, 0));
     fputs(text->str, out);
     table_print_paths(rep->table, out);
     gate_print(rep->gate, complete && is_written, g_string_truncate(line, 0));

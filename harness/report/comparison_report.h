@@ -27,5 +27,5 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
  * interrupt or an error. Returns the gate's code, or EXIT_BAD_INPUT with an error. */
 exit_code comparison_close(comparison_report *rep, bool complete, GError **error);
 
-/* See output_withdraw(). */
-void comparison_withdraw(const comparison_options *options);
+/* See output_invalidate_pass(). */
+void comparison_invalidate_pass(const comparison_options *options);

@@ -95,8 +95,8 @@ bool junit_write(junit *j, const char *verdict, output *to, GError **error) {
     return ferror(j->cases) ? fail_to_spool(error) : output_finish(to, true, error);
 }
 
-void junit_withdraw(const char *path) {
-    output_withdraw(path, "\\Q" HEAD "\\Etests=\"\\d+\" failures=\"0\" errors=\"0\"",
-                    HEAD "tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n" THE_RUN
-                         "the run has not finished\"/></testcase>\n" TAIL);
+void junit_invalidate_pass(const char *path) {
+    output_invalidate_pass(path, "\\Q" HEAD "\\Etests=\"\\d+\" failures=\"0\" errors=\"0\"",
+                           HEAD "tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n" THE_RUN
+                                "the run has not finished\"/></testcase>\n" TAIL);
 }

@@ -15,5 +15,5 @@ bool junit_add(junit *j, const result *r, GError **error);
 /* `verdict` is NULL if the gate holds. Else some case fails, so that no viewer shows a pass. */
 bool junit_write(junit *j, const char *verdict, output *to, GError **error);
 
-/* See output_withdraw(). */
-void junit_withdraw(const char *path);
+/* See output_invalidate_pass(). */
+void junit_invalidate_pass(const char *path);

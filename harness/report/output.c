@@ -153,7 +153,7 @@ void output_free(output *o) {
     g_free(o);
 }
 
-void output_withdraw(const char *path, const char *holds, const char *text) {
+void output_invalidate_pass(const char *path, const char *holds, const char *text) {
     char head[256] = "";
     FILE *earlier = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     if (!earlier)

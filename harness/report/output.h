@@ -34,7 +34,7 @@ bool output_open_optional(output **o, const char *path, GError **error);
 
 /* If the file begins with what the regular expression `holds` matches, an earlier run's gate held.
  * It is then replaced by `text`, so that it cannot be taken for the verdict of this run. */
-void output_withdraw(const char *path, const char *holds, const char *text);
+void output_invalidate_pass(const char *path, const char *holds, const char *text);
 
 /* A run that is to replace `path` leaves a mark beside it until it has, like the file that grows
  * there. So its reader can tell even if the run fails before its first row. */

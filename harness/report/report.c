@@ -2,7 +2,7 @@
 
 #include "harness/report/columns.h"
 #include "harness/report/junit.h"
-#include "harness/report/progress.h"
+#include "harness/report/progress_bar.h"
 #include "harness/report/summary.h"
 #include "harness/report/table.h"
 #include "harness/run/interrupt.h"
@@ -55,7 +55,7 @@ report *report_open(const report_options *options, const char *subject, GError *
         return NULL;
     }
     rep->bar =
-        progress_begin(output_is_stdout(rep->junit_file) ? stderr : table_console(rep->table));
+        progress_bar_begin(output_is_stdout(rep->junit_file) ? stderr : table_console(rep->table));
     return rep;
 }
 
@@ -71,7 +71,7 @@ static void show(report *rep, const result *r) {
     }
     rep->has_rows = true;
     if (r->rows > FEW_ROWS) {
-        progress_show(&rep->bar, r->row, r->rows, rep->summary.failures);
+        progress_bar_show(&rep->bar, r->row, r->rows, rep->summary.failures);
     } else {
         print_result(r, rep->bar.out);
         fflush(rep->bar.out);
@@ -109,7 +109,7 @@ exit_code report_close(report *rep, bool complete, GError **error) {
     gate_print(rep->gate, complete, line);
     table_verdict(rep->table, code, line->str);
     if (!rep->has_rows && !rep->options.may_be_empty)
-        table_spare_earlier(rep->table);
+        table_keep_earlier_csv(rep->table);
     bool has_table = table_finish(rep->table, complete, first_error);
     gate_print(rep->gate, complete && has_table, g_string_truncate(line, 0));
     bool holds = code == EXIT_HOLDS && complete && has_table;
@@ -118,7 +118,7 @@ exit_code report_close(report *rep, bool complete, GError **error) {
                                        has_table ? first_error : NULL);
     bool is_written = has_table && (has_junit || !rep->junit_file);
     FILE *out = rep->bar.out;
-    progress_clear(&rep->bar);
+    progress_bar_clear(&rep->bar);
     summary_print(&rep->summary, out);
     if (has_junit)
         fprintf(out, "junit: %s\n", output_path(rep->junit_file));

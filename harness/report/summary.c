@@ -5,56 +5,59 @@
 
 enum { CAUSES_SHOWN = 20, GROUPS_SHOWN = 15, GROUPS_KEPT = 10000 };
 
-static GHashTable *tally_new(void) {
+static GHashTable *counts_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static int tally_of(GHashTable *tally, const char *key) {
-    return GPOINTER_TO_INT(g_hash_table_lookup(tally, key));
+static int count_of(GHashTable *counts, const char *key) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(counts, key));
 }
 
-static void tally_add(GHashTable *tally, const char *key) {
-    if (g_hash_table_size(tally) >= GROUPS_KEPT && !tally_of(tally, key))
+static void counts_add(GHashTable *counts, const char *key) {
+    if (g_hash_table_size(counts) >= GROUPS_KEPT && !count_of(counts, key))
         key = "other reasons";
-    g_hash_table_insert(tally, g_strdup(key), GINT_TO_POINTER(tally_of(tally, key) + 1));
+    g_hash_table_insert(counts, g_strdup(key), GINT_TO_POINTER(count_of(counts, key) + 1));
 }
 
-static void tally_each(GHashTable *tally, const char *joined) {
+static void counts_add_each(GHashTable *counts, const char *joined) {
     if (!joined || !*joined)
         return;
     g_auto(GStrv) keys = split(joined, ",");
     for (char **key = keys; *key; key++)
-        tally_add(tally, *key);
+        counts_add(counts, *key);
 }
 
-static int by_count(gconstpointer a, gconstpointer b, gpointer tally) {
-    int difference = tally_of(tally, b) - tally_of(tally, a);
+static int by_count(gconstpointer a, gconstpointer b, gpointer counts) {
+    int difference = count_of(counts, b) - count_of(counts, a);
     return difference ? difference : strcmp(a, b);
 }
 
 /* The largest counts first, without the keys of `except`. */
-static void print_tally(const char *heading, GHashTable *tally, GHashTable *except, int most,
-                        FILE *out) {
-    g_autoptr(GList) keys = g_list_sort_with_data(g_hash_table_get_keys(tally), by_count, tally);
+static void print_counts(const char *heading, GHashTable *counts, GHashTable *except, int most,
+                         FILE *out) {
+    g_autoptr(GList) keys = g_list_sort_with_data(g_hash_table_get_keys(counts), by_count, counts);
     int shown = 0, rest = 0;
     for (const GList *key = keys; key; key = key->next) {
-        if (except && tally_of(except, key->data))
+        if (except && count_of(except, key->data))
             continue;
         if (shown == 0)
             fprintf(out, "\n%s\n", heading);
         if (shown++ < most)
-            fprintf(out, "%7d  %s\n", tally_of(tally, key->data), (const char *)key->data);
+            fprintf(out, "%7d  %s\n", count_of(counts, key->data), (const char *)key->data);
         else
-            rest += tally_of(tally, key->data);
+            rest += count_of(counts, key->data);
     }
     if (rest)
         fprintf(out, "%7d  for other reasons, which the report gives\n", rest);
 }
 
 summary summary_new(void) {
-    return (summary){
-        0,           tally_new(), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        tally_new(), tally_new(), tally_new()};
+    return (summary){0,
+                     counts_new(),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                     counts_new(),
+                     counts_new(),
+                     counts_new()};
 }
 
 void summary_clear(summary *s) {
@@ -81,19 +84,19 @@ static char *describe_failure(const result *r) {
 void summary_add(summary *s, const result *r) {
     if (r->effect == EFFECT_FAILS) {
         s->failures++;
-        tally_add(s->causes, r->cause);
-        if (tally_of(s->causes, r->cause) == 1)
+        counts_add(s->causes, r->cause);
+        if (count_of(s->causes, r->cause) == 1)
             g_hash_table_insert(s->examples, g_strdup(r->cause), describe_failure(r));
     } else if (status_is_skip(r->status)) {
         char group[200];
         snprintf(group, sizeof group, "%s: %.*s", status_names[r->status],
                  first_line_length(r->reason), r->reason);
-        tally_add(s->skips, group);
+        counts_add(s->skips, group);
     }
-    tally_each(s->hit, r->known_issues);
+    counts_add_each(s->hit, r->known_issues);
     /* An entry also fits sound problems. Only its own, named by its id, speaks for a fix. */
     if (r->status == STATUS_PASS && has_word(r->known_matched, r->name))
-        tally_add(s->regressions_passed, r->name);
+        counts_add(s->regressions_passed, r->name);
 }
 
 static void print_failures(const summary *s, FILE *out) {
@@ -101,7 +104,7 @@ static void print_failures(const summary *s, FILE *out) {
         g_list_sort_with_data(g_hash_table_get_keys(s->examples), by_count, s->causes);
     int64_t rest = s->failures, shown = 0;
     for (const GList *cause = causes; cause && shown++ < CAUSES_SHOWN; cause = cause->next) {
-        int count = tally_of(s->causes, cause->data);
+        int count = count_of(s->causes, cause->data);
         rest -= count;
         fprintf(out, "\nFAIL %s\n  %d result%s:\n%s", (const char *)cause->data, count,
                 count == 1 ? "" : "s, such as",
@@ -113,10 +116,10 @@ static void print_failures(const summary *s, FILE *out) {
 
 void summary_print(const summary *s, FILE *out) {
     print_failures(s, out);
-    print_tally("Skipped:", s->skips, NULL, GROUPS_SHOWN, out);
-    print_tally("Known issues hit:", s->hit, NULL, GROUPS_KEPT, out);
-    print_tally("Known issues whose own regression problems pass (possibly fixed):",
-                s->regressions_passed, s->hit, GROUPS_KEPT, out);
+    print_counts("Skipped:", s->skips, NULL, GROUPS_SHOWN, out);
+    print_counts("Known issues hit:", s->hit, NULL, GROUPS_KEPT, out);
+    print_counts("Known issues whose own regression problems pass (possibly fixed):",
+                 s->regressions_passed, s->hit, GROUPS_KEPT, out);
     fputc('\n', out);
 }
 

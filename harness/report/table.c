@@ -11,7 +11,7 @@ struct table {
     GString *line;            /* of the CSV */
     GString *markup;          /* of the page, not yet written */
     GPtrArray *cells, *above; /* of the page */
-    bool spares_earlier;
+    bool keeps_earlier_csv;
 };
 
 /* Apostrophes are passed over, so that a reader can always take exactly one away. */
@@ -119,10 +119,10 @@ void table_verdict(table *t, exit_code code, const char *line) {
     page_verdict(t->markup, (int)code, line);
 }
 
-void table_spare_earlier(table *t) { t->spares_earlier = true; }
+void table_keep_earlier_csv(table *t) { t->keeps_earlier_csv = true; }
 
 bool table_finish(table *t, bool complete, GError **error) {
-    if (t->csv && !output_finish(t->csv, complete && !t->spares_earlier, error))
+    if (t->csv && !output_finish(t->csv, complete && !t->keeps_earlier_csv, error))
         return false;
     if (!t->html)
         return true;

@@ -50,7 +50,7 @@ void table_note(table *t, const char *text);
 void table_verdict(table *t, exit_code code, const char *line);
 
 /* For a table without rows: an earlier CSV file stays, as if this one were not complete. */
-void table_spare_earlier(table *t);
+void table_keep_earlier_csv(table *t);
 
 /* See output_finish(). */
 bool table_finish(table *t, bool complete, GError **error);

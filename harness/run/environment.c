@@ -1,4 +1,4 @@
-#include "harness/run/environment.h"
+#include "harness/run/target.h"
 
 typedef enum { PASSED_ON, HONOURED, IGNORED } treatment;
 
@@ -71,7 +71,7 @@ static char *list_variables(const target *t, treatment wanted) {
 
 char *honoured_variables(const target *t) { return list_variables(t, HONOURED); }
 
-void tell_ignored_variables(const target *t) {
+void warn_of_ignored_variables(const target *t) {
     g_autofree char *ignored = list_variables(t, IGNORED);
     if (*ignored)
         fprintf(stderr, "qbench: ignoring %s, which would change the test\n", ignored);

@@ -14,18 +14,18 @@ typedef struct worker_pool worker_pool;
 
 typedef struct {
     const problem_list *problems;
-    const job *pattern;        /* every job is this, with its own problem */
+    const job *job_template;   /* every job is this, with its own problem */
     bool every_implementation; /* each that the backend offers will be asked for */
     int jobs;                  /* workers that check at once; timing always takes one */
     bool is_short_of_memory;   /* the memory suffices for only one worker */
 } workload;
 
 /* Returns once the backend is open. */
-worker_pool *pool_start(const workload *load, const target *t, GError **error);
+worker_pool *pool_start(const workload *work, const target *t, GError **error);
 void pool_stop(worker_pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker_pool, pool_stop)
 
-const greeting *pool_greeting(const worker_pool *pool);
+const backend_info *pool_backend_info(const worker_pool *pool);
 
 /* Problems must be asked for in their order. `earlier` gets the texts of those that a failure
  * needs. */

@@ -2,8 +2,8 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/paths.h"
-#include "harness/run/environment.h"
 #include "harness/run/interrupt.h"
+#include "harness/run/target.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,18 +15,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { START_SECONDS = 60, FAREWELL_MS = 3000, NAP_US = 3000 };
+enum { START_SECONDS = 60, EXIT_GRACE_MS = 3000, GATHER_US = 3000 };
 
 /* In a process group of its own, so that Ctrl-C reaches the supervisor alone. Returns an errno. */
 static int spawn(pid_t *pid, char *program, const target *t, int socket, int page) {
     /* The page moves first to where neither of the two dup2 calls can land on it. */
-    int spare = MAX(MAX(socket, page), PROGRESS_FD) + 1;
+    int spare = MAX(MAX(socket, page), ACTIVITY_FD) + 1;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, page, spare);
     posix_spawn_file_actions_adddup2(&actions, socket, SOCKET_FD);
-    posix_spawn_file_actions_adddup2(&actions, spare, PROGRESS_FD);
-    posix_spawn_file_actions_addclosefrom_np(&actions, PROGRESS_FD + 1);
+    posix_spawn_file_actions_adddup2(&actions, spare, ACTIVITY_FD);
+    posix_spawn_file_actions_addclosefrom_np(&actions, ACTIVITY_FD + 1);
     if (t->verbose_log)
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, t->verbose_log,
                                          O_WRONLY | O_CREAT | O_APPEND, 0666);
@@ -52,14 +52,14 @@ bool process_start(process *p, const target *t, GError **error) {
     g_autofree char *program = installed_path("qbench-worker");
     sigset_t signals = interrupt_signals();
     int ends[2] = {-1, -1}, page = memfd_create("qbench-progress", MFD_CLOEXEC);
-    *p = (process){.signals = signalfd(-1, &signals, SFD_CLOEXEC), .progress = MAP_FAILED};
-    if (page >= 0 && p->signals >= 0 && ftruncate(page, sizeof(progress)) == 0 &&
+    *p = (process){.signals = signalfd(-1, &signals, SFD_CLOEXEC), .activity = MAP_FAILED};
+    if (page >= 0 && p->signals >= 0 && ftruncate(page, sizeof(activity)) == 0 &&
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0)
-        p->progress = mmap(NULL, sizeof(progress), PROT_READ, MAP_SHARED, page, 0);
+        p->activity = mmap(NULL, sizeof(activity), PROT_READ, MAP_SHARED, page, 0);
     /* Room for a worker to run ahead while the supervisor waits for another. */
     for (int end = 0; end < 2; end++)
         setsockopt(ends[end], SOL_SOCKET, SO_SNDBUF, &(int){1 << 20}, sizeof(int));
-    int cause = p->progress == MAP_FAILED ? errno : spawn(&p->pid, program, t, ends[1], page);
+    int cause = p->activity == MAP_FAILED ? errno : spawn(&p->pid, program, t, ends[1], page);
     p->socket = ends[0];
     close(ends[1]);
     close(page);
@@ -70,23 +70,23 @@ bool process_start(process *p, const target *t, GError **error) {
     return !cause || fail(error, "cannot start %s: %s", program, g_strerror(cause));
 }
 
-bool process_greet(process *p, const target *t, greeting *hello, GError **error) {
-    wait_result got = process_receive(p, hello, sizeof *hello, START_SECONDS, START_SECONDS);
-    if (got == PACKET_ARRIVED && !*hello->error)
-        return p->has_greeted = true;
-    int ending = process_end(p, got == PACKET_ARRIVED, NULL);
+bool process_handshake(process *p, const target *t, backend_info *info, GError **error) {
+    wait_result got = process_receive(p, info, sizeof *info, START_SECONDS, START_SECONDS);
+    if (got == PACKET_ARRIVED && !*info->error)
+        return p->is_ready = true;
+    int wait_status = process_end(p, got == PACKET_ARRIVED, NULL);
     if (got == PACKET_ARRIVED || got == WAIT_INTERRUPTED)
-        return fail(error, "%s", got == PACKET_ARRIVED ? hello->error : "interrupted");
+        return fail(error, "%s", got == PACKET_ARRIVED ? info->error : "interrupted");
     return fail(error, "the worker %s while opening %s",
-                got == PROCESS_STUCK  ? "hung"
-                : WIFSIGNALED(ending) ? "crashed"
-                                      : "ended",
+                got == PROCESS_STUCK       ? "hung"
+                : WIFSIGNALED(wait_status) ? "crashed"
+                                           : "ended",
                 *t->setup.module ? t->setup.module : t->setup.library);
 }
 
-void process_leave_alone(const process *p) {
+void process_let_outcomes_gather(const process *p) {
     if (poll(&(struct pollfd){p->socket, POLLIN, 0}, 1, 0) == 0)
-        g_usleep(NAP_US);
+        g_usleep(GATHER_US);
 }
 
 wait_result process_receive(process *p, void *packet, size_t size, double timeout,
@@ -104,8 +104,8 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
                 return got > 0 ? PACKET_ARRIVED : PROCESS_DIED;
             continue;
         }
-        int64_t started = p->progress->started_ns;
-        double limit = p->progress->may_hang ? hang_timeout : timeout;
+        int64_t started = p->activity->started_ns;
+        double limit = p->activity->may_hang ? hang_timeout : timeout;
         double left_ms =
             limit * 1000 - (double)(now_ns() - (started ? started : began)) / NS_PER_MS;
         if (left_ms <= 0 && wait_ms > 0)
@@ -114,23 +114,23 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
     }
 }
 
-int process_end(process *p, bool gently, progress *last) {
-    int ending = 0;
+int process_end(process *p, bool gently, activity *last) {
+    int wait_status = 0;
     if (p->pid > 0) {
         /* It ends when it reads the end of its jobs, and its socket then hangs up. */
         shutdown(p->socket, SHUT_WR);
         if (gently)
-            poll(&(struct pollfd){p->socket, 0, 0}, 1, FAREWELL_MS);
+            poll(&(struct pollfd){p->socket, 0, 0}, 1, EXIT_GRACE_MS);
         kill(-p->pid, SIGKILL);
-        waitpid(p->pid, &ending, 0);
+        waitpid(p->pid, &wait_status, 0);
     }
-    if (p->progress != MAP_FAILED) {
+    if (p->activity != MAP_FAILED) {
         if (last)
-            memcpy(last, p->progress, sizeof *last);
-        munmap(p->progress, sizeof(progress));
+            memcpy(last, p->activity, sizeof *last);
+        munmap(p->activity, sizeof(activity));
     }
     close(p->socket);
     close(p->signals);
     *p = (process){0};
-    return ending;
+    return wait_status;
 }

@@ -8,20 +8,20 @@
 typedef struct {
     pid_t pid; /* 0 if there is none */
     int socket, signals;
-    bool has_greeted;
-    progress *progress;
+    bool is_ready;
+    activity *activity;
 } process;
 
 bool process_start(process *p, const target *t, GError **error);
 
 /* Waits for the answer to its setup. If that is an error, the process is ended. */
-bool process_greet(process *p, const target *t, greeting *hello, GError **error);
+bool process_handshake(process *p, const target *t, backend_info *info, GError **error);
 
 typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } wait_result;
 
 /* Sleeps for a moment unless a packet is there. Several gather meanwhile, and none has to wake the
  * supervisor. For a worker that has plenty to do. */
-void process_leave_alone(const process *p);
+void process_let_outcomes_gather(const process *p);
 
 /* The time-outs count from the start of the job in hand, in seconds. The second is for a job that
  * a known issue expects to hang. */
@@ -30,4 +30,4 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
 
 /* Gives it a moment to end by itself if `gently`, and else kills it. Returns its wait status, and
  * leaves its last progress in `last`, unless that is NULL. */
-int process_end(process *p, bool gently, progress *last);
+int process_end(process *p, bool gently, activity *last);

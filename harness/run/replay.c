@@ -13,10 +13,10 @@ typedef struct {
     const target *target;
     const job *failed;
     GError *error;
-} trial;
+} replay_state;
 
 /* Whether the job goes wrong in a new worker, after these problems. */
-static bool fails_after(trial *t, gpointer *texts, guint count) {
+static bool fails_after(replay_state *t, gpointer *texts, guint count) {
     g_autoptr(worker) w = worker_new(t->target);
     job before = *t->failed;
     outcome o;
@@ -29,7 +29,7 @@ static bool fails_after(trial *t, gpointer *texts, guint count) {
 }
 
 /* Halves the list for as long as one half suffices. False if even the whole does not. */
-static bool narrow(trial *t, GPtrArray *texts) {
+static bool bisect(replay_state *t, GPtrArray *texts) {
     if (texts->len == 0 || !fails_after(t, texts->pdata, texts->len))
         return false;
     for (guint half; (half = texts->len / 2) > 0;)
@@ -42,7 +42,7 @@ static bool narrow(trial *t, GPtrArray *texts) {
     return true;
 }
 
-static replay_verdict search(trial *t, GPtrArray *earlier, replay_record *record) {
+static replay_verdict search(replay_state *t, GPtrArray *earlier, replay_record *record) {
     if (record->repeated >= ENOUGH_REPEATS || fails_after(t, NULL, 0)) {
         record->repeated++;
         return FAILS_ALONE;
@@ -52,21 +52,21 @@ static replay_verdict search(trial *t, GPtrArray *earlier, replay_record *record
     for (guint i = 0; i < earlier->len; i++)
         if (are_siblings(earlier->pdata[i], t->failed->problem))
             g_ptr_array_add(siblings, earlier->pdata[i]);
-    if (narrow(t, siblings)) {
+    if (bisect(t, siblings)) {
         g_ptr_array_set_size(earlier, 0);
         g_ptr_array_extend(earlier, siblings, NULL, NULL);
         return NEEDS_EARLIER;
     }
     /* Past the limit, the repro names them all. */
-    return record->searches++ >= MAX_SEARCHES || narrow(t, earlier) ? NEEDS_EARLIER
+    return record->searches++ >= MAX_SEARCHES || bisect(t, earlier) ? NEEDS_EARLIER
                                                                     : DID_NOT_REPEAT;
 }
 
 bool replay(const target *t, const job *failed, GPtrArray *earlier, replay_record *record,
             replay_verdict *verdict, GError **error) {
-    trial attempt = {t, failed};
-    *verdict = search(&attempt, earlier, record);
-    if (attempt.error)
-        g_propagate_error(error, attempt.error);
-    return !attempt.error;
+    replay_state state = {t, failed};
+    *verdict = search(&state, earlier, record);
+    if (state.error)
+        g_propagate_error(error, state.error);
+    return !state.error;
 }

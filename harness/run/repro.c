@@ -1,4 +1,4 @@
-#include "harness/run/repro.h"
+#include "harness/run/target.h"
 
 void print_job_options(GString *out, const job *j) {
     if (*j->impl)

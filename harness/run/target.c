@@ -1,7 +1,6 @@
 #include "harness/run/target.h"
 
 #include "harness/base/paths.h"
-#include "harness/run/environment.h"
 #include "harness/run/library.h"
 #include "harness/run/worker.h"
 
@@ -17,6 +16,7 @@ int usable_cpus(void) {
     sched_getaffinity(0, sizeof all, &all);
     for (int place = 0; place < omp_get_num_places(); place++) {
         int cpus[CPU_SETSIZE];
+        g_assert(omp_get_place_num_procs(place) <= CPU_SETSIZE);
         omp_get_place_proc_ids(place, cpus);
         for (int i = 0; i < omp_get_place_num_procs(place); i++)
             CPU_SET((size_t)cpus[i], &all);
@@ -81,7 +81,7 @@ static GStrv all_isas(target t, GError **error) {
         g_autoptr(GError) cause = NULL;
         if (worker_await(capped, &cause)) {
             add_word(taken, *level);
-        } else if (*worker_greeting(capped)->error) {
+        } else if (*worker_backend_info(capped)->error) {
             fprintf(stderr, "qbench: --isa=all leaves out %s: %s\n", *level, cause->message);
         } else {
             g_propagate_error(error, g_steal_pointer(&cause));

@@ -33,3 +33,19 @@ target_options target_side(const target_options *options, const char *side);
 
 /* How many CPUs workers may run on. */
 int usable_cpus(void);
+
+GStrv worker_environment(const target *t);
+
+/* Those that reach the worker and may matter, as they would stand before a shell command. */
+char *honoured_variables(const target *t);
+
+/* Names on standard error those that are kept from it. */
+void warn_of_ignored_variables(const target *t);
+
+/* `failed` is NULL, or says how it went wrong. `earlier` is NULL, or the problems that must run
+ * first, ended by NULL. */
+void print_repro(GString *out, const target *t, const job *j, const outcome *failed,
+                 const char *const *earlier);
+
+/* Those of the job's options that change what a row means, each after a space. */
+void print_job_options(GString *out, const job *j);

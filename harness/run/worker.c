@@ -1,14 +1,14 @@
 #include "harness/run/worker.h"
 
 #include "harness/run/process.h"
-#include "harness/worker/autopsy.h"
+#include "harness/worker/protocol.h"
 
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 struct worker {
     target target;
-    greeting hello;
+    backend_info info;
     process process;
     GQueue pending; /* of GBytes, the oldest first */
     GList *unsent;  /* the first of those that this process has not been given */
@@ -29,7 +29,7 @@ bool worker_launch(worker *w, GError **error) {
 
 bool worker_await(worker *w, GError **error) {
     return worker_launch(w, error) &&
-           (w->process.has_greeted || process_greet(&w->process, &w->target, &w->hello, error));
+           (w->process.is_ready || process_handshake(&w->process, &w->target, &w->info, error));
 }
 
 worker *worker_start(const target *t, GError **error) {
@@ -37,7 +37,7 @@ worker *worker_start(const target *t, GError **error) {
     return worker_await(w, error) ? g_steal_pointer(&w) : NULL;
 }
 
-void worker_dismiss(worker *w) {
+void worker_ask_to_exit(worker *w) {
     if (w->process.pid)
         shutdown(w->process.socket, SHUT_WR);
 }
@@ -50,9 +50,9 @@ void worker_stop(worker *w) {
     g_free(w);
 }
 
-const qb_identity *worker_identity(const worker *w) { return &w->hello.identity; }
+const qb_identity *worker_identity(const worker *w) { return &w->info.identity; }
 
-const greeting *worker_greeting(const worker *w) { return &w->hello; }
+const backend_info *worker_backend_info(const worker *w) { return &w->info; }
 
 /* It never blocks, since the worker may itself be blocked on sending outcomes. */
 static void send_what_fits(worker *w) {
@@ -76,17 +76,17 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
         return false;
     send_what_fits(w);
     if (w->pending.length > MAX_PENDING / 2)
-        process_leave_alone(&w->process);
+        process_let_outcomes_gather(&w->process);
     wait_result got =
         process_receive(&w->process, o, sizeof *o, w->target.timeout, w->target.hang_timeout);
     if (got == WAIT_INTERRUPTED)
         return fail(error, "interrupted");
-    if (got != PACKET_ARRIVED || (o->retires && !w->target.setup.revives)) {
-        progress last;
-        int ending = process_end(&w->process, false, &last);
+    if (got != PACKET_ARRIVED || (o->needs_restart && !w->target.setup.uses_fork_server)) {
+        activity last;
+        int wait_status = process_end(&w->process, false, &last);
         w->unsent = NULL;
         if (got == PROCESS_DIED)
-            explain_crash(&last, ending, o);
+            explain_crash(&last, wait_status, o);
         else if (got == PROCESS_STUCK)
             explain_timeout(&last, last.may_hang ? w->target.hang_timeout : w->target.timeout, o);
     }

@@ -19,10 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker, worker_stop)
 worker *worker_new(const target *t);
 bool worker_launch(worker *w, GError **error);
 bool worker_await(worker *w, GError **error);
-void worker_dismiss(worker *w);
+void worker_ask_to_exit(worker *w);
 
 const qb_identity *worker_identity(const worker *w);
-const greeting *worker_greeting(const worker *w);
+const backend_info *worker_backend_info(const worker *w);
 
 void worker_submit(worker *w, const job *j);
 

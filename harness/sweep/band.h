@@ -24,7 +24,7 @@ typedef struct {
     worst_case ulp, absolute, share; /* `share` is of the limit; these leave out what is excused */
 } band;
 
-enum { MAX_BLOCK_BANDS = 80 };
+enum { MAX_JOB_BANDS = 80 };
 
 band band_empty(band_kind kind, int key);
 void band_merge(band *into, const band *b);

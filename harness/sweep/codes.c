@@ -1,9 +1,9 @@
-#include "harness/sweep/codes.h"
+#include "harness/sweep/sweep.h"
 
 #include "references/common/types.h"
 
 /* A job this long is over well within any time-out. */
-enum { LONGEST_RUN = 1 << 22 };
+enum { MAX_RUN_CODES = 1 << 22 };
 
 static uint64_t code_of(qb_type type, double value) {
     uint32_t code;
@@ -13,7 +13,7 @@ static uint64_t code_of(qb_type type, double value) {
 
 static void add_runs(GArray *runs, qb_type type, uint64_t first, uint64_t last, uint64_t stride) {
     uint64_t eighth = UINT64_C(1) << (types[type].bits - 3);
-    uint64_t longest = CLAMP(eighth / stride, 1, LONGEST_RUN);
+    uint64_t longest = CLAMP(eighth / stride, 1, MAX_RUN_CODES);
     for (; first <= last; first += longest * stride) {
         code_run run = {first, MIN(longest, (last - first) / stride + 1)};
         g_array_append_val(runs, run);

@@ -3,7 +3,7 @@
 #include "references/common/types.h"
 #include "references/common/vectorize.h"
 
-static inline bool plainly_inside(interval x, double got) {
+static inline bool is_finite_and_inside(interval x, double got) {
     return (got >= x.low) & (got <= x.high) & (fabs(got - x.value) < DBL_MAX);
 }
 
@@ -14,7 +14,7 @@ VECTORIZED static int64_t measure(const interval *expected, const double *got, i
     /* type_ulp(), in a form that vectorizes. */
     double least = type_ulp(type, 0), most = type_ulp(type, type->highest);
     double precision = two_to(-type->mantissa_bits);
-    int64_t doubtful = 0;
+    int64_t suspects = 0;
     for (int i = 0; i < count; i++) {
         interval x = {expected[i].value, expected[i].low, expected[i].high};
         double error = fabs(got[i] - x.value);
@@ -24,17 +24,17 @@ VECTORIZED static int64_t measure(const interval *expected, const double *got, i
         absolute[i] = error;
         ulps[i] = flushed ? -1 : error / ulp;
         share[i] = share_of_bound(x, got[i], ulp);
-        doubtful += !plainly_inside(x, got[i]);
+        suspects += !is_finite_and_inside(x, got[i]);
     }
-    return doubtful;
+    return suspects;
 }
 
-static int64_t measure_range(results *r, int from, int to) {
+static int64_t measure_range(chunk_errors *r, int from, int to) {
     return measure(r->expected + from, r->got + from, to - from, &types[r->output->tensor.type],
                    r->absolute + from, r->ulps + from, r->share + from);
 }
 
-static void set_errors(results *r, int i, double error) {
+static void set_errors(chunk_errors *r, int i, double error) {
     r->absolute[i] = r->ulps[i] = r->share[i] = error;
 }
 
@@ -45,7 +45,7 @@ static bool is_excused(known_issue_filter filter, const mismatch *m) {
     return excused;
 }
 
-static void examine(results *r, int i, known_issue_filter filter, band *b) {
+static void examine(chunk_errors *r, int i, known_issue_filter filter, band *b) {
     interval accepted = type_accept(r->output->tensor.type, r->expected[i]);
     b->nan_outputs += isnan(r->got[i]) != 0;
     /* A type that saturates has another right value. */
@@ -90,7 +90,7 @@ VECTORIZED static double greatest(const double *values, int count, double sign) 
     return most;
 }
 
-static worst_case worst_of(const results *r, const double *errors, int from, int to) {
+static worst_case worst_of(const chunk_errors *r, const double *errors, int from, int to) {
     double most = greatest(errors + from, to - from, 1);
     int at = from;
     while (errors[at] < most)
@@ -98,10 +98,10 @@ static worst_case worst_of(const results *r, const double *errors, int from, int
     return (worst_case){most, r->inputs[at], r->got[at], r->expected[at].value};
 }
 
-void measure_errors(results *r, int from, int to, known_issue_filter filter, band *b) {
+void measure_errors(chunk_errors *r, int from, int to, known_issue_filter filter, band *b) {
     if (measure_range(r, from, to) > 0)
         for (int i = from; i < to; i++)
-            if (!plainly_inside(r->expected[i], r->got[i]))
+            if (!is_finite_and_inside(r->expected[i], r->got[i]))
                 examine(r, i, filter, b);
     b->inputs = to - from;
     b->least_input = smaller(r->inputs[from], r->inputs[to - 1]);

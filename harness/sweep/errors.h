@@ -11,8 +11,8 @@ typedef struct {
     interval expected[CHUNK];
     /* Working space: each error is negative where there is nothing to measure. */
     double absolute[CHUNK], ulps[CHUNK], share[CHUNK];
-} results;
+} chunk_errors;
 
 /* Puts the elements from `from` to before `to`, whose inputs are in order, into an empty band.
  * Threads may call it at once. */
-void measure_errors(results *r, int from, int to, known_issue_filter filter, band *b);
+void measure_errors(chunk_errors *r, int from, int to, known_issue_filter filter, band *b);

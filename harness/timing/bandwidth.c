@@ -17,10 +17,10 @@ typedef struct {
     int cpu;      /* or -1 */
     gboolean fills;
     int64_t started, ended;
-} share;
+} copy_part;
 
-static gpointer copy_share(gpointer data) {
-    share *s = data;
+static gpointer run_part(gpointer data) {
+    copy_part *s = data;
     if (s->cpu >= 0) {
         cpu_set_t one;
         CPU_ZERO(&one);
@@ -37,19 +37,19 @@ static gpointer copy_share(gpointer data) {
 }
 
 /* Nanoseconds from the first thread's start to the last one's end, or NAN. */
-static double run_round(share *shares, int count, gboolean fills) {
+static double run_round(copy_part *parts, int count, gboolean fills) {
     GThread **threads = g_new(GThread *, (size_t)count);
     for (int i = 0; i < count; i++) {
-        shares[i].fills = fills;
-        threads[i] = g_thread_try_new("copy", copy_share, &shares[i], NULL);
+        parts[i].fills = fills;
+        threads[i] = g_thread_try_new("copy", run_part, &parts[i], NULL);
     }
     int64_t started = INT64_MAX, ended = 0;
     int joined = 0;
     for (int i = 0; i < count; i++)
         if (threads[i]) {
             g_thread_join(threads[i]);
-            started = MIN(started, shares[i].started);
-            ended = MAX(ended, shares[i].ended);
+            started = MIN(started, parts[i].started);
+            ended = MAX(ended, parts[i].ended);
             joined++;
         }
     g_free(threads);
@@ -66,17 +66,17 @@ double machine_copy_gbps(int threads) {
 
     char places[4096], *next = places;
     machine_places(threads, places, sizeof places);
-    g_autofree share *shares = g_new(share, (size_t)threads);
+    g_autofree copy_part *parts = g_new(copy_part, (size_t)threads);
     for (int i = 0; i < threads; i++) {
         next = next ? strchr(next, '{') : NULL;
-        shares[i] = (share){memory + 2 * each * (size_t)i, each,
-                            next ? (int)strtol(next + 1, &next, 10) : -1};
+        parts[i] = (copy_part){memory + 2 * each * (size_t)i, each,
+                               next ? (int)strtol(next + 1, &next, 10) : -1};
     }
     /* Each thread touches its pages first, so they lie in its own node. */
     double best = NAN;
-    if (!isnan(run_round(shares, threads, TRUE)))
+    if (!isnan(run_round(parts, threads, TRUE)))
         for (int round = 0; round < ROUNDS; round++)
-            best = fmin(best, run_round(shares, threads, FALSE));
+            best = fmin(best, run_round(parts, threads, FALSE));
     munmap(memory, 2 * size);
     return 2 * (double)each * threads / best;
 }

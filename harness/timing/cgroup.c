@@ -1,18 +1,18 @@
-#include "harness/timing/cgroup.h"
+#include "harness/timing/machine.h"
 
 #include "harness/base/text.h"
 
 #include <math.h>
 
-GStrv kernel_lines(const char *folder, const char *name) {
+GStrv read_kernel_file(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL), *text = NULL;
     return split(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n");
 }
 
-double cgroup_least(const char *memberships, const char *root,
-                    double (*limit_of)(const char *folder)) {
+double min_cgroup_limit(const char *memberships, const char *root,
+                        double (*limit_of)(const char *folder)) {
     double least = INFINITY;
-    g_auto(GStrv) lines = kernel_lines(memberships, NULL);
+    g_auto(GStrv) lines = read_kernel_file(memberships, NULL);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, ":", 3); /* ID:CONTROLLERS:PATH */
         if (g_strv_length(parts) < 3)

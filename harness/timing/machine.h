@@ -2,6 +2,7 @@
  * worker, where its plugins would load libstdc++ before oneDNN does. */
 #pragma once
 
+#include <glib.h>
 #include <stddef.h>
 
 /* An OMP_PLACES value that pins each thread to a CPU that this process may use, and to a core of
@@ -22,3 +23,18 @@ void machine_warn(int threads);
 /* The CPUs' worth of time that a process's cgroups allow it, or INFINITY. `memberships` is the path
  * of /proc/self/cgroup, and `root` is where the hierarchies are mounted. */
 double cgroup_cpu_quota(const char *memberships, const char *root);
+
+/* The bytes that a new process could use now: the least of what the machine has available, what its
+ * cgroups have left, and its limit on address space. */
+double available_memory(void);
+
+/* What one cgroup allows, less what it holds and cannot give back; or INFINITY. */
+double cgroup_memory_left(const char *folder);
+
+/* The lines of one of the kernel's files; none if it is not there. */
+GStrv read_kernel_file(const char *folder, const char *name);
+
+/* The least that `limit_of` gives for the folder of any cgroup that holds a process. `memberships`
+ * is the path of its list of them, /proc/self/cgroup, and `root` is where they are mounted. */
+double min_cgroup_limit(const char *memberships, const char *root,
+                        double (*limit_of)(const char *folder));

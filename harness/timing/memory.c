@@ -1,13 +1,11 @@
-#include "harness/timing/memory.h"
-
-#include "harness/timing/cgroup.h"
+#include "harness/timing/machine.h"
 
 #include <math.h>
 #include <sys/resource.h>
 
 /* The number after `key` at the start of a line. */
 static double number_in(const char *folder, const char *name, const char *key, double absent) {
-    g_auto(GStrv) lines = kernel_lines(folder, name);
+    g_auto(GStrv) lines = read_kernel_file(folder, name);
     for (char **line = lines; *line; line++) {
         char *end = NULL;
         double number =
@@ -35,10 +33,10 @@ double cgroup_memory_left(const char *folder) {
     return INFINITY;
 }
 
-double memory_at_hand(void) {
+double available_memory(void) {
     struct rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &address_space);
     double available = 1024 * number_in("/proc", "meminfo", "MemAvailable:", INFINITY);
     return fmin(fmin(available, (double)address_space.rlim_cur),
-                cgroup_least("/proc/self/cgroup", "/sys/fs/cgroup", cgroup_memory_left));
+                min_cgroup_limit("/proc/self/cgroup", "/sys/fs/cgroup", cgroup_memory_left));
 }

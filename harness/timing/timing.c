@@ -40,14 +40,17 @@ static bool reads_own_output(const plan *pl) {
 
 bool time_batch(const stopwatch *s, int64_t calls, double *ns) {
     bool drifts = reads_own_output(s->tensors->plan);
-    int64_t stretch = s->eviction ? 1 : drifts ? MAX_CALLS_ON_OWN_OUTPUT : calls, total = 0;
-    for (int64_t left = calls; left > 0; left -= stretch) {
+    int64_t calls_per_reading = s->eviction ? 1
+                                : drifts    ? MAX_CALLS_ON_OWN_OUTPUT
+                                            : calls,
+            total = 0;
+    for (int64_t left = calls; left > 0; left -= calls_per_reading) {
         if (drifts)
             refill_outputs(s->tensors);
         if (s->eviction)
             evict(s->eviction);
         int64_t start = now_ns();
-        for (int64_t i = MIN(left, stretch); i > 0; i--)
+        for (int64_t i = MIN(left, calls_per_reading); i > 0; i--)
             if (s->backend->execute(s->kernel, s->reason) != QB_OK)
                 return false;
         total += now_ns() - start;

@@ -6,9 +6,9 @@
 
 /* The first batch finds the other side's data in the caches, and on a busy machine some others lose
  * their CPU. Both only add time, so the lower quartile stands for the turn. */
-bool time_turn(const stopwatch *s, turn_shape turn, figures *measured, int64_t *calls) {
-    double times[MAX_BATCHES_A_TURN], total = 0, ns;
-    int batches = (int)CLAMP(turn.batches, 1, MAX_BATCHES_A_TURN);
+bool time_turn(const stopwatch *s, turn_spec turn, figures *measured, int64_t *calls) {
+    double times[MAX_BATCHES_PER_TURN], total = 0, ns;
+    int batches = (int)CLAMP(turn.batches, 1, MAX_BATCHES_PER_TURN);
     int64_t done = 0;
     wait_clock waits = wait_clock_start();
     for (int64_t end = now_ns() + turn.least_ns; done < batches || now_ns() < end; done++) {

@@ -3,7 +3,7 @@
 struct baseline {
     run_set *set; /* NULL for none */
     int by;
-    GHashTable *unclaimed; /* by key, a queue of the rows that no row of the run has met */
+    GHashTable *unmatched; /* by key, a queue of the rows that no row of the run has met */
     report *report;
 };
 
@@ -13,12 +13,12 @@ static const result *rows_end(const baseline *b) {
 
 static GQueue *queue_for(const baseline *b, const result *r) {
     g_autofree char *key = key_of(r, b->by);
-    return g_hash_table_lookup(b->unclaimed, key);
+    return g_hash_table_lookup(b->unmatched, key);
 }
 
 baseline *baseline_load(const char *path, int by, GError **error) {
     g_autoptr(baseline) b = g_new0(baseline, 1);
-    b->unclaimed =
+    b->unmatched =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
     if (!*path)
         return g_steal_pointer(&b);
@@ -29,7 +29,7 @@ baseline *baseline_load(const char *path, int by, GError **error) {
     b->by = by | runs_needed_key(b->set);
     for (const result *r = first_row(b->set->runs); r < rows_end(b); r++) {
         if (!queue_for(b, r))
-            g_hash_table_insert(b->unclaimed, key_of(r, b->by), g_queue_new());
+            g_hash_table_insert(b->unmatched, key_of(r, b->by), g_queue_new());
         g_queue_push_tail(queue_for(b, r), (gpointer)r);
     }
     return g_steal_pointer(&b);
@@ -37,7 +37,7 @@ baseline *baseline_load(const char *path, int by, GError **error) {
 
 void baseline_free(baseline *b) {
     g_clear_pointer(&b->set, runs_free);
-    g_hash_table_unref(b->unclaimed);
+    g_hash_table_unref(b->unmatched);
     g_free(b);
 }
 

@@ -1,4 +1,4 @@
-#include "harness/track/compare.h"
+#include "harness/track/track.h"
 
 #include "harness/base/quantile.h"
 #include "harness/report/output.h"
@@ -66,7 +66,7 @@ static comparison compare_series(const run_set *set, const gate *g, guint i, res
         *new = *series[set->count - 1];
     comparison c = gate_compare(g, base, new);
     for (int k = 0; k < set->count - 1 && new; k++)
-        c.is_unlike |= !isnan(time_of(series[k])) && !were_timed_alike(series[k], new);
+        c.conditions_differ |= !isnan(time_of(series[k])) && !were_timed_alike(series[k], new);
     *change = (time_change){NAN, 0};
     if (c.verdict == VERDICT_UNTIMED && base && new) {
         double spread = hypot(base->figures.spread_pct, new->figures.spread_pct) / 100;
@@ -84,11 +84,11 @@ static bool had_to_wait(const comparison *c) {
 /* A single run cannot tell a library that stalls from a machine that did. So a mean that has grown
  * makes no problem `slower`, but it leaves the question open. So do times that are not comparable.
  */
-static void add_doubts(comparison *c, double limit, bool was_overloaded) {
+static void check_comparability(comparison *c, double limit, bool was_overloaded) {
     c->mean_ratio = c->new->figures.mean_us / c->base->figures.mean_us;
     c->mean_ratio_high = c->mean_ratio * c->ratio_high / c->ratio;
     c->is_disturbed = was_overloaded || had_to_wait(c);
-    if (c->is_unlike || c->is_disturbed ||
+    if (c->conditions_differ || c->is_disturbed ||
         (c->verdict != VERDICT_SLOWER && c->mean_ratio_high > limit))
         c->verdict = VERDICT_INCONCLUSIVE;
 }
@@ -133,9 +133,9 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
         gate_new((gate_options){GATE_OF_TWO_SIDES, options->files.allow, limit,
                                 "use qbench ab, or lower --noise on a quiet machine"});
     if (!options->keep_order && !is_newest_last(set))
-        gate_doubt(g, DOUBT_UNORDERED);
+        gate_undecided(g, UNDECIDED_UNORDERED);
     if (set->runs[set->count - 1].missing_rows > 0)
-        gate_doubt(g, DOUBT_ROWS_DELETED);
+        gate_undecided(g, UNDECIDED_ROWS_DELETED);
     guint count = set->series->len;
     g_autofree time_change *changes = g_new(time_change, count);
     result sides[2];
@@ -161,7 +161,7 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
         comparison c = compare_series(set, g, i, sides, &changes[i]);
         if (!isnan(changes[i].change)) {
             judge_change(changes[i], &noise, log1p(options->threshold_pct / 100.0), &c);
-            add_doubts(&c, limit, was_overloaded);
+            check_comparability(&c, limit, was_overloaded);
         }
         ok = comparison_add(rep, &c, error);
     }

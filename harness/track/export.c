@@ -1,4 +1,4 @@
-#include "harness/track/export.h"
+#include "harness/track/track.h"
 
 #include "harness/report/output.h"
 

@@ -1,4 +1,4 @@
-#include "harness/track/history.h"
+#include "harness/track/track.h"
 
 #include "harness/report/summary.h"
 #include "harness/track/steps.h"
@@ -63,8 +63,9 @@ static void describe(const run_set *set, GArray *steps, int timed, GString *out)
     }
     if (steps->len > STEPS_SHOWN)
         g_string_append_printf(out, "These are the %d largest; --csv writes all.\n", STEPS_SHOWN);
-    if (set->count < 2 * SHORTEST_LEVEL)
-        g_string_append_printf(out, "A step needs at least %d runs to show.\n", 2 * SHORTEST_LEVEL);
+    if (set->count < 2 * MIN_RUNS_PER_LEVEL)
+        g_string_append_printf(out, "A step needs at least %d runs to show.\n",
+                               2 * MIN_RUNS_PER_LEVEL);
     g_string_append_printf(out, "%u step%s in %d timed problem%s over %d run%s\n", steps->len,
                            steps->len == 1 ? "" : "s", timed, timed == 1 ? "" : "s", set->count,
                            set->count == 1 ? "" : "s");

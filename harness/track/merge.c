@@ -1,8 +1,8 @@
-#include "harness/track/merge.h"
+#include "harness/track/track.h"
 
 #include "harness/report/output.h"
-#include "harness/report/stored.h"
 #include "harness/run/library.h"
+#include "harness/stored/results.h"
 #include "harness/track/baseline.h"
 
 typedef struct {
@@ -14,10 +14,10 @@ typedef struct {
     int shards, rows;
     GHashTable *paths;  /* by shard */
     GHashTable *owners; /* the path of each id */
-} survey;
+} shard_scan;
 
-static bool survey_row(void *context, const result *r, GError **error) {
-    survey *s = context;
+static bool scan_row(void *context, const result *r, GError **error) {
+    shard_scan *s = context;
     if (r->shards == 0)
         return fail(error, "%s: its 'shard' column is missing or empty", s->path);
     g_autofree char *run =
@@ -51,14 +51,13 @@ static bool survey_row(void *context, const result *r, GError **error) {
     return true;
 }
 
-static bool survey_files(survey *s, char **paths, GError **error) {
+static bool scan_files(shard_scan *s, char **paths, GError **error) {
     int empty = 0, deleted = 0;
     for (; *paths; paths++) {
         s->path = *paths;
         s->shard = 0;
         read_options options = {.accept_empty = true, .missing_rows = &deleted};
-        if (!output_is_current(*paths, error) ||
-            !report_read(*paths, options, survey_row, s, error))
+        if (!output_is_current(*paths, error) || !report_read(*paths, options, scan_row, s, error))
             return false;
         if (deleted)
             return fail(error, "%s lacks %d of the rows that its run wrote", *paths, deleted);
@@ -79,10 +78,10 @@ static bool survey_files(survey *s, char **paths, GError **error) {
 typedef struct {
     baseline *baseline;
     int row, rows;
-} joiner;
+} join_state;
 
 static bool join_row(void *context, const result *r, GError **error) {
-    joiner *j = context;
+    join_state *j = context;
     result joined = *r;
     joined.shard = joined.shards = 1;
     joined.row = ++j->row;
@@ -91,14 +90,14 @@ static bool join_row(void *context, const result *r, GError **error) {
 }
 
 /* Only the whole run can tell what has vanished since its baseline. */
-static bool has_their_baseline(const survey *s, const char *path, GError **error) {
+static bool has_their_baseline(const shard_scan *s, const char *path, GError **error) {
     const char *theirs = s->options ? strstr(s->options, "--baseline=") : NULL;
     return !theirs ||
            (*path && g_str_has_prefix(theirs + strlen("--baseline="), hash_files(path).text)) ||
            fail(error, "the shards were run with a --baseline; give merge the same file");
 }
 
-static baseline *baseline_for(const survey *s, const char *path, GError **error) {
+static baseline *baseline_for(const shard_scan *s, const char *path, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GList) with_rows = *path ? g_hash_table_get_values(s->paths) : NULL;
     for (const GList *file = with_rows; file; file = file->next)
@@ -110,7 +109,7 @@ static baseline *baseline_for(const survey *s, const char *path, GError **error)
                : NULL;
 }
 
-static exit_code join(const survey *s, report_options options, GError **error) {
+static exit_code join(const shard_scan *s, report_options options, GError **error) {
     g_autoptr(GString) allow = g_string_new(s->allow);
     add_words(allow, options.allow);
     options.allow = allow->str;
@@ -119,7 +118,7 @@ static exit_code join(const survey *s, report_options options, GError **error) {
     if (!rep)
         return EXIT_BAD_INPUT;
     baseline_attach(base, rep);
-    joiner j = {base, .rows = s->rows};
+    join_state j = {base, .rows = s->rows};
     bool ok = true;
     for (int shard = 1; ok && shard <= s->shards; shard++) {
         const char *path = g_hash_table_lookup(s->paths, GINT_TO_POINTER(shard));
@@ -131,9 +130,9 @@ static exit_code join(const survey *s, report_options options, GError **error) {
 }
 
 exit_code merge_shards(char **paths, const report_options *options, GError **error) {
-    survey s = {.paths = g_hash_table_new(NULL, NULL),
-                .owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    exit_code code = survey_files(&s, paths, error) ? join(&s, *options, error) : EXIT_BAD_INPUT;
+    shard_scan s = {.paths = g_hash_table_new(NULL, NULL),
+                    .owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    exit_code code = scan_files(&s, paths, error) ? join(&s, *options, error) : EXIT_BAD_INPUT;
     g_hash_table_unref(s.paths);
     g_hash_table_unref(s.owners);
     g_free(s.run);

@@ -27,7 +27,7 @@ run_noise estimate_noise(const time_change *changes, size_t count, double stated
     size_t timed = 0, n = 0;
     for (size_t i = 0; i < count; i++) {
         timed += isnan(changes[i].change) ? 0 : 1;
-        if (!isnan(changes[i].change) && !changes[i].has_cause)
+        if (!isnan(changes[i].change) && !changes[i].impl_changed)
             sorted[n++] = changes[i].change;
     }
     double common = n ? quantile(sorted, n, 0.5) : 0, centre = MIN(common, stated);
@@ -35,8 +35,8 @@ run_noise estimate_noise(const time_change *changes, size_t count, double stated
     double squares = 0, faster = floor((double)n / 2);
     for (size_t i = 0; i < n / 2; i++)
         squares += pow(CLAMP(centre - sorted[i], 0, stated), 2);
-    double feared = sqrt((squares + STATED_WEIGHT * stated * stated) / (faster + STATED_WEIGHT));
-    double seen = n >= ENOUGH_PROBLEMS ? sqrt(squares / faster) : feared;
+    double cautious = sqrt((squares + STATED_WEIGHT * stated * stated) / (faster + STATED_WEIGHT));
+    double seen = n >= ENOUGH_PROBLEMS ? sqrt(squares / faster) : cautious;
     /* Times that are equal throughout are those of one run, which cannot differ from itself. */
     if (n > 0 && n == timed && MAX(-sorted[0], sorted[n - 1]) < 1e-9)
         seen = 0;
@@ -47,7 +47,7 @@ run_noise estimate_noise(const time_change *changes, size_t count, double stated
     double quiet = QUIET_SHARE * G_SQRT2 * stated;
     double deviates = deviate_for(FALSE_ALARM_CHANCE / (double)timed);
     return (run_noise){MAX(seen, quiet), CLAMP(common, -stated, stated), deviates,
-                       CLAMP(tail, deviates * MAX(feared, quiet), deviates * stated)};
+                       CLAMP(tail, deviates * MAX(cautious, quiet), deviates * stated)};
 }
 
 void judge_change(time_change change, const run_noise *noise, double threshold, comparison *c) {

@@ -5,9 +5,9 @@
 #include "harness/gate/comparison.h"
 
 typedef struct {
-    double change;    /* of the new time from the baseline's; NAN if either is missing */
-    double own_noise; /* the standard deviation that the problem's own figures show */
-    bool has_cause;   /* another implementation ran, so the change says nothing of the noise */
+    double change;     /* of the new time from the baseline's; NAN if either is missing */
+    double own_noise;  /* the standard deviation that the problem's own figures show */
+    bool impl_changed; /* another implementation ran, so the change says nothing of the noise */
 } time_change;
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "harness/track/runs.h"
 
 #include "harness/report/columns.h"
-#include "harness/report/stored.h"
+#include "harness/stored/results.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,23 +1,22 @@
-#include "harness/track/show.h"
+#include "harness/track/track.h"
 
 #include "harness/report/columns.h"
-#include "harness/report/stored.h"
-#include "harness/track/history.h"
+#include "harness/stored/results.h"
 #include "harness/track/steps.h"
 
-static bool copy_row(sheet *s, const char *const *columns, table *t, GError **error) {
+static bool copy_row(csv_reader *s, const char *const *columns, table *t, GError **error) {
     for (; *columns; columns++)
-        table_text(t, sheet_text(s, *columns));
+        table_text(t, csv_reader_text(s, *columns));
     return table_end_row(t, error);
 }
 
 static bool show_file(const char *path, table *t, GError **error) {
-    g_autoptr(sheet) s = sheet_open(path, false, error);
+    g_autoptr(csv_reader) s = csv_reader_open(path, false, error);
     if (!s)
         return false;
     bool is_run = !missing_result_column(s);
     g_autoptr(GPtrArray) own = g_ptr_array_new();
-    for (const char *const *name = sheet_columns(s); *name; name++)
+    for (const char *const *name = csv_reader_columns(s); *name; name++)
         if (**name && !g_str_equal(*name, "schema"))
             g_ptr_array_add(own, (gpointer)*name);
     g_ptr_array_add(own, NULL);
@@ -26,18 +25,18 @@ static bool show_file(const char *path, table *t, GError **error) {
     if (!table_begin(t, path, columns, error))
         return false;
     int got;
-    for (result r; (got = sheet_next(s, error)) > 0;)
+    for (result r; (got = csv_reader_next(s, error)) > 0;)
         if (is_run ? !read_result(s, &r, error) || !result_table_add(t, &r, error)
                    : !copy_row(s, columns, t, error))
             return false;
-    if (sheet_missing_rows(s))
+    if (csv_reader_missing_rows(s))
         table_note(t, "Warning: the file lacks some of the rows that were written to it.");
     return got == 0;
 }
 
 /* NULL if the files are no history. show_file() then reports whatever is wrong with one. */
 static run_set *load_history(char **paths) {
-    if (g_strv_length(paths) < 2 * SHORTEST_LEVEL)
+    if (g_strv_length(paths) < 2 * MIN_RUNS_PER_LEVEL)
         return NULL;
     g_autoptr(run_set) set = runs_load(paths, true, NULL);
     for (guint i = 0; set && i < set->series->len; i++) {

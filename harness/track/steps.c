@@ -64,7 +64,7 @@ static bool split_best(fit *f) {
     size_t level = 0, where = 0;
     for (size_t i = 0; i < f->levels && f->levels < MAX_LEVELS; i++) {
         size_t from = f->starts[i], to = f->starts[i + 1];
-        for (size_t at = from + SHORTEST_LEVEL; at + SHORTEST_LEVEL <= to; at++)
+        for (size_t at = from + MIN_RUNS_PER_LEVEL; at + MIN_RUNS_PER_LEVEL <= to; at++)
             if (gain(f, from, at, to) > best) {
                 best = gain(f, from, at, to);
                 level = i + 1;

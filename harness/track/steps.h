@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 /* A level must hold for two runs, as one alone may be a spike. */
-enum { SHORTEST_LEVEL = 2 };
+enum { MIN_RUNS_PER_LEVEL = 2 };
 
 typedef struct {
     size_t count;

@@ -1,7 +1,7 @@
-#include "harness/worker/jobs.h"
+#include "harness/worker/worker.h"
 
 #include "harness/base/hash.h"
-#include "harness/sweep/block.h"
+#include "harness/sweep/sweep.h"
 #include "harness/timing/turn.h"
 
 static uint64_t hash_outputs(const plan *pl) {
@@ -12,119 +12,119 @@ static uint64_t hash_outputs(const plan *pl) {
     return hash;
 }
 
-static bool repeats_its_bits(worker_state *b) {
+static bool gives_same_bits(worker_state *w) {
     enum { REPEATS = 3 };
-    uint64_t first = hash_outputs(&b->plan);
+    uint64_t first = hash_outputs(&w->plan);
     for (int i = 0; i < REPEATS; i++) {
-        refill_outputs(&b->tensors);
-        if (!bench_execute(b))
+        refill_outputs(&w->tensors);
+        if (!state_execute(w))
             return false;
-        if (hash_outputs(&b->plan) != first)
-            return bench_end(b, STATUS_FAIL, "another execution on the same data gave other bits");
+        if (hash_outputs(&w->plan) != first)
+            return state_end(w, STATUS_FAIL, "another execution on the same data gave other bits");
     }
     return true;
 }
 
-static bool check(worker_state *b, const job *j) {
-    const checker *d = b->plan.checker;
-    check_totals found = {.report = b->reason, .known_report = b->known_details};
-    for (int pass = 0; pass < b->plan.passes && !found.faults && !found.memory_damaged; pass++) {
-        if (!bench_fill(b, pass, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT) || !bench_execute(b) ||
-            (j->same_bits && !repeats_its_bits(b)))
+static bool check(worker_state *w, const job *j) {
+    const checker *c = w->plan.checker;
+    check_totals found = {.report = w->reason, .known_report = w->known_details};
+    for (int pass = 0; pass < w->plan.passes && !found.faults && !found.memory_damaged; pass++) {
+        if (!state_fill(w, pass, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT) || !state_execute(w) ||
+            (j->same_bits && !gives_same_bits(w)))
             return false;
-        bench_stage(b, "judging the result");
-        if (d->prepare && !d->prepare(&b->plan, b->tensors.buffer_cache))
-            return bench_out_of_memory(b);
-        judge(&b->tensors, known_filter(b->known), &found);
+        state_stage(w, "judging the result");
+        if (c->prepare && !c->prepare(&w->plan, w->tensors.buffer_cache))
+            return state_out_of_memory(w);
+        judge(&w->tensors, known_filter(w->known), &found);
     }
-    b->outcome->figures.max_ulp = found.worst.ulps;
-    b->outcome->figures.bound_used = found.worst.share;
-    b->outcome->retires = found.memory_damaged;
-    b->outcome->status = found.faults ? STATUS_FAIL : found.excused ? STATUS_KNOWN : STATUS_PASS;
-    if (b->outcome->status == STATUS_PASS && found.elements > 0 && found.unjudged == found.elements)
-        return bench_end(b, STATUS_INVALID, "every element follows from a NaN or an overflow");
+    w->outcome->figures.max_ulp = found.worst.ulps;
+    w->outcome->figures.bound_used = found.worst.share;
+    w->outcome->needs_restart = found.memory_damaged;
+    w->outcome->status = found.faults ? STATUS_FAIL : found.excused ? STATUS_KNOWN : STATUS_PASS;
+    if (w->outcome->status == STATUS_PASS && found.elements > 0 && found.unjudged == found.elements)
+        return state_end(w, STATUS_INVALID, "every element follows from a NaN or an overflow");
     return !found.faults && !found.memory_damaged;
 }
 
-static bool get_ready_to_time(worker_state *b, const job *j) {
-    b->outcome->was_timing = b->progress->is_timing = true;
-    if (!bench_fill(b, 0, DATA_ORDINARY) || !bench_execute(b))
+static bool get_ready_to_time(worker_state *w, const job *j) {
+    w->outcome->was_timing = w->activity->is_timing = true;
+    if (!state_fill(w, 0, DATA_ORDINARY) || !state_execute(w))
         return false;
-    bench_stage(b, "timing");
-    return !j->cold || (b->eviction = eviction_buffer(b->tensors.buffer_cache)) ||
-           bench_out_of_memory(b);
+    state_stage(w, "timing");
+    return !j->cold || (w->eviction = eviction_buffer(w->tensors.buffer_cache)) ||
+           state_out_of_memory(w);
 }
 
-static void measure(worker_state *b, const job *j) {
+static void measure(worker_state *w, const job *j) {
     qb_text reason = {""};
-    stopwatch s = {b->backend, b->kernel, &b->tensors, b->eviction, &reason};
+    stopwatch s = {w->backend, w->kernel, &w->tensors, w->eviction, &reason};
     bool ok;
     if (j->kind == JOB_RUN) {
-        ok = time_kernel(&s, &b->outcome->figures);
-    } else if (j->kind == JOB_HOLD) {
+        ok = time_kernel(&s, &w->outcome->figures);
+    } else if (j->kind == JOB_PREPARE) {
         int64_t calls;
         ok = warm_up(&s, &calls);
     } else {
-        ok = time_turn(&s, j->turn, &b->outcome->figures, &b->outcome->calls);
+        ok = time_turn(&s, j->turn, &w->outcome->figures, &w->outcome->calls);
     }
     if (!ok)
-        bench_backend_failed(b, QB_ERROR, &reason);
+        state_backend_failed(w, QB_ERROR, &reason);
 }
 
-static void run(worker_state *b, const job *j) {
-    if (!bench_create(b, j) || (j->check && !check(b, j)))
+static void run(worker_state *w, const job *j) {
+    if (!state_create(w, j) || (j->check && !check(w, j)))
         return;
-    if (j->no_reference && strstr(b->outcome->impl.text, "ref"))
-        bench_end(b, STATUS_FAIL, "it fell back to a reference implementation");
-    else if (j->time && get_ready_to_time(b, j))
-        measure(b, j);
+    if (j->no_reference && strstr(w->outcome->impl.text, "ref"))
+        state_end(w, STATUS_FAIL, "it fell back to a reference implementation");
+    else if (j->time && get_ready_to_time(w, j))
+        measure(w, j);
 }
 
-static void sweep(worker_state *b, const job *j) {
-    if (!bench_create(b, j) || !bench_fill(b, 1, DATA_ORDINARY))
+static void sweep(worker_state *w, const job *j) {
+    if (!state_create(w, j) || !state_fill(w, 1, DATA_ORDINARY))
         return;
-    bench_stage(b, "sweeping");
+    state_stage(w, "sweeping");
     qb_text reason = {""};
-    outcome *o = b->outcome;
+    outcome *o = w->outcome;
     o->status = STATUS_PASS;
-    if (!sweep_block(&(sweep_kernel){&b->plan, b->backend, b->kernel, known_filter(b->known)},
+    if (!sweep_codes(&(sweep_kernel){&w->plan, w->backend, w->kernel, known_filter(w->known)},
                      j->first, j->count, j->stride, o->reason, &o->payload_size, &reason)) {
         o->payload_size = 0;
-        bench_end(b, STATUS_FAIL, reason.text);
+        state_end(w, STATUS_FAIL, reason.text);
     }
 }
 
-size_t do_job(worker_state *b, const job *j, outcome *o) {
+size_t do_job(worker_state *w, const job *j, outcome *o) {
     memset(o, 0, offsetof(outcome, reason));
     o->status = STATUS_TIMED;
     o->unexcused = STATUS_FAIL;
-    b->progress->is_timing = false;
+    w->activity->is_timing = false;
     o->figures = NO_FIGURES;
-    b->outcome = o;
-    b->may_be_damaged = false;
-    g_string_truncate(b->reason, 0);
-    g_string_truncate(b->known_details, 0);
+    w->outcome = o;
+    w->may_be_damaged = false;
+    g_string_truncate(w->reason, 0);
+    g_string_truncate(w->known_details, 0);
     if (j->kind == JOB_RUN)
-        run(b, j);
+        run(w, j);
     else if (j->kind == JOB_SWEEP)
-        sweep(b, j);
-    else if (j->kind == JOB_TURN && !b->has_kernel)
-        bench_end(b, STATUS_FAIL, "the worker that held the problem is gone");
-    else if (j->kind == JOB_TURN || (bench_create(b, j) && get_ready_to_time(b, j)))
-        measure(b, j);
-    o->known_matched = known_matched(b->known);
-    o->known_hit = known_hit(b->known);
+        sweep(w, j);
+    else if (j->kind == JOB_TURN && !w->has_kernel)
+        state_end(w, STATUS_FAIL, "the worker that held the problem is gone");
+    else if (j->kind == JOB_TURN || (state_create(w, j) && get_ready_to_time(w, j)))
+        measure(w, j);
+    o->known_matched = known_matched(w->known);
+    o->known_hit = known_hit(w->known);
     if (!status_is_wrong(o->status))
-        o->known_ordinary = known_hit_ordinary(b->known);
-    o->retires |= j->kind == JOB_RUN && b->may_be_damaged;
+        o->known_ordinary = known_hit_ordinary(w->known);
+    o->needs_restart |= j->kind == JOB_RUN && w->may_be_damaged;
     /* Destroyed now, so that a crash in it is laid to this problem. */
-    if ((j->kind == JOB_RUN || j->kind == JOB_SWEEP) && !o->retires)
-        bench_clear(b);
+    if ((j->kind == JOB_RUN || j->kind == JOB_SWEEP) && !o->needs_restart)
+        state_clear(w);
     if (o->payload_size > 0)
         return offsetof(outcome, reason) + o->payload_size;
-    known_explain(b->known, b->reason);
+    known_explain(w->known, w->reason);
     if (o->status == STATUS_KNOWN)
-        g_string_append(b->reason, b->known_details->str);
-    g_strlcpy(o->reason, g_strchomp(b->reason->str), sizeof o->reason);
+        g_string_append(w->reason, w->known_details->str);
+    g_strlcpy(o->reason, g_strchomp(w->reason->str), sizeof o->reason);
     return offsetof(outcome, reason) + strlen(o->reason) + 1;
 }

@@ -1,11 +1,11 @@
-#include "harness/worker/layout_history.h"
+#include "harness/worker/worker.h"
 
 #include "harness/base/hash.h"
 
 /* Stands for the unit strides of a layout that has been seen with several. */
 enum { MIXED = 1 };
 
-bool layouts_have_twins(GHashTable *seen, const plan *pl) {
+bool may_share_cached_kernel(GHashTable *seen, const plan *pl) {
     bool found = false;
     for (int i = 0; i < pl->op.tensor_count; i++) {
         const qb_tensor *t = pl->tensors[i];

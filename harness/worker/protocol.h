@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 
-enum { SOCKET_FD = 3, PROGRESS_FD = 4, LONGEST_PROBLEM = 1 << 15, LONGEST_REASON = 1 << 14 };
+enum { SOCKET_FD = 3, ACTIVITY_FD = 4, MAX_PROBLEM_TEXT = 1 << 15, MAX_REASON_TEXT = 1 << 14 };
 
 #define DEFAULT_SEED 1
 
@@ -20,7 +20,8 @@ typedef struct {
     bool strict;                /* they excuse nothing */
     qb_text isa;
     int threads;
-    bool revives; /* see revive.h. No thread may have started by the time the backend is open */
+    bool uses_fork_server; /* see revive.h. No thread may have started by the time the backend is
+                              open */
 } setup;
 
 /* The answer to it. */
@@ -28,15 +29,15 @@ typedef struct {
     qb_identity identity;
     /* The paths of the code under test, one a line, the chosen one first. */
     char files[2 * PATH_MAX];
-    qb_text judged_as; /* see known_stand_in() */
+    qb_text judged_as; /* see known_judged_as() */
     char error[1024];  /* "" if the worker is ready */
-} greeting;
+} backend_info;
 
 typedef enum {
-    JOB_RUN,  /* check a problem, time it, or both */
-    JOB_HOLD, /* get a problem ready and warm, and keep it for turns */
-    JOB_TURN, /* time the problem that is held */
-    JOB_SWEEP /* run a problem's function over a range of inputs; the outcome has a `payload` */
+    JOB_RUN,     /* check a problem, time it, or both */
+    JOB_PREPARE, /* get a problem ready and warm, and keep it for turns */
+    JOB_TURN,    /* time the problem that is held */
+    JOB_SWEEP    /* run a problem's function over a range of inputs; the outcome has a `payload` */
 } job_kind;
 
 typedef struct {
@@ -50,9 +51,9 @@ typedef struct {
     char impl[WORD_SIZE], skip_impl[WORD_SIZE];
     int implementation; /* how many of the backend's choices to pass over */
     uint64_t seed;
-    turn_shape turn;
-    uint64_t first, count, stride; /* of a sweep: the input codes */
-    char problem[LONGEST_PROBLEM]; /* canonical text; sent up to its end */
+    turn_spec turn;
+    uint64_t first, count, stride;  /* of a sweep: the input codes */
+    char problem[MAX_PROBLEM_TEXT]; /* canonical text; sent up to its end */
 } job;
 
 typedef struct {
@@ -64,7 +65,7 @@ typedef struct {
     bool may_be_cached; /* an earlier problem's kernel may have stood in for its own */
     bool exhausted;     /* there is no implementation at or after the job's */
     int implementation; /* the place of the one that ran among the backend's choices */
-    bool retires;       /* the worker's memory is suspect, and it has ended or revived */
+    bool needs_restart; /* the worker's memory is suspect, and it has ended or revived */
     figures figures;
     int64_t calls; /* of a turn */
     qb_text impl;
@@ -72,7 +73,7 @@ typedef struct {
      * explained something, and the shipped ones that did so on ordinary data. */
     qb_text known_matched, known_hit, known_ordinary;
     size_t payload_size;
-    char reason[LONGEST_REASON]; /* lines of text, or else a payload; sent up to its end */
+    char reason[MAX_REASON_TEXT]; /* lines of text, or else a payload; sent up to its end */
 } outcome;
 
 typedef struct {
@@ -97,4 +98,9 @@ typedef struct {
         size_t size;
         bool is_read_only;
     } buffers[QB_MAX_TENSORS];
-} progress;
+} activity;
+
+/* The outcome of a job whose worker died with that wait status. */
+void explain_crash(const activity *last, int wait_status, outcome *o);
+
+void explain_timeout(const activity *last, double seconds, outcome *o);

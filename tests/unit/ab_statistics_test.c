@@ -38,7 +38,7 @@ static evidence evidence_of(const sequential_test *test, const double *typical, 
 }
 
 static verdict simulate(const scenario *s, GRand *random) {
-    sequential_test test = plan_test(s->problems, 5);
+    sequential_test test = sequential_test_for(s->problems, 5);
     double values[MAX_PAIRS], mean_values[MAX_PAIRS];
     verdict found = VERDICT_INCONCLUSIVE;
     for (int pairs = 1; pairs <= s->pairs && found == VERDICT_INCONCLUSIVE; pairs++) {
@@ -107,7 +107,7 @@ static void what_is_open_is_never_the_same(void **state) {
  */
 static verdict with_stalls(int period, double factor) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    sequential_test test = plan_test(1, 5);
+    sequential_test test = sequential_test_for(1, 5);
     double typical[MAX_PAIRS], mean[MAX_PAIRS];
     for (int i = 0; i < test.least_pairs; i++) {
         typical[i] = normal(random) / 100;
@@ -128,7 +128,7 @@ static void stalls_count_though_the_typical_call_is_the_same(void **state) {
 static void the_interval_is_wilcoxons(void **state) {
     (void)state;
     const double values[] = {2, 4, 8, 16, 32, 64, 128, 256, 512, 1024};
-    estimate e = estimate_centre(values, 10, 0.025);
+    confidence_interval e = estimate_centre(values, 10, 0.025);
     assert_true(e.low == 12 && e.centre == 128 && e.high == 514);
     assert_true(isinf(estimate_centre(values, 5, 0.025).low));
     assert_true(isnan(estimate_centre(values, 0, 0.025).centre));

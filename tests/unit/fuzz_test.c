@@ -1,7 +1,7 @@
+#include "harness/fuzz/corpus.h"
 #include "harness/fuzz/draw.h"
 #include "harness/fuzz/kinds.h"
 #include "harness/fuzz/simplify.h"
-#include "harness/fuzz/steering.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -167,18 +167,18 @@ static void traits_ignore_sizes_and_values_but_not_kinds(void **state) {
 }
 
 /* A pretended backend that takes f32 and bf16 alone, and has a special kernel for bf16 tanh. */
-static void steering_seeks_rare_kernels_and_shuns_refusals(void **state) {
+static void corpus_seeks_rare_kernels_and_shuns_refusals(void **state) {
     (void)state;
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     const driver *d = driver_find("eltwise", NULL);
-    g_autoptr(steering) s = steering_new(random, d);
+    g_autoptr(corpus) s = corpus_new(random, d);
     g_autofree outcome *o = g_new0(outcome, 1);
     int refused[2] = {0}, special[2] = {0};
     for (int i = 0; i < 4000; i++) {
         problem p[2];
         trait_set traits;
         draw_problem(random, FIRST_USUAL_COST, d, &p[0]);
-        int passed_over = steering_draw(s, &p[1], &traits);
+        int impl_index = corpus_draw(s, &p[1], &traits);
         for (int steered = 0; steered < 2; steered++) {
             g_autofree char *text = problem_text(&p[steered]);
             bool is_bf16 = strstr(text, "--dt=bf16"),
@@ -188,7 +188,7 @@ static void steering_seeks_rare_kernels_and_shuns_refusals(void **state) {
             refused[steered] += o->status != STATUS_PASS;
             special[steered] += is_special;
             if (steered)
-                steering_learn(s, d, text, &traits, passed_over, o);
+                corpus_record(s, d, text, &traits, impl_index, o);
         }
     }
     assert_in_range(refused[1], 1, refused[0] / 4);
@@ -196,27 +196,27 @@ static void steering_seeks_rare_kernels_and_shuns_refusals(void **state) {
 }
 
 /* Its second implementation crashes on all but bf16, so trying that one costs many workers. */
-static void steering_does_not_starve_a_kernel_among_crashes(void **state) {
+static void corpus_does_not_starve_a_kernel_among_crashes(void **state) {
     (void)state;
     enum { DRAWS = 6000 };
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     const driver *d = driver_find("eltwise", NULL);
-    g_autoptr(steering) s = steering_new(random, d);
+    g_autoptr(corpus) s = corpus_new(random, d);
     g_autofree outcome *o = g_new0(outcome, 1);
     int reached = 0;
     for (int i = 0; i < DRAWS; i++) {
         problem p;
         trait_set traits;
-        int passed_over = steering_draw(s, &p, &traits);
+        int impl_index = corpus_draw(s, &p, &traits);
         g_autofree char *text = problem_text(&p);
         /* As if chance had led there once. */
         if (!reached && strstr(text, "--dt=bf16"))
-            passed_over = 1;
-        bool is_second = passed_over == 1 && strstr(text, "--dt=bf16");
-        o->status = passed_over == 0 || is_second ? STATUS_PASS : STATUS_CRASH;
+            impl_index = 1;
+        bool is_second = impl_index == 1 && strstr(text, "--dt=bf16");
+        o->status = impl_index == 0 || is_second ? STATUS_PASS : STATUS_CRASH;
         g_strlcpy(o->impl.text, is_second ? "second" : "first", sizeof o->impl.text);
         reached += is_second;
-        steering_learn(s, d, text, &traits, passed_over, o);
+        corpus_record(s, d, text, &traits, impl_index, o);
     }
     assert_in_range(reached, DRAWS / 8, DRAWS);
 }
@@ -230,7 +230,7 @@ int main(void) {
         cmocka_unit_test(simplifying_never_comes_back),
         cmocka_unit_test(layouts_and_masks_follow_the_sizes),
         cmocka_unit_test(traits_ignore_sizes_and_values_but_not_kinds),
-        cmocka_unit_test(steering_seeks_rare_kernels_and_shuns_refusals),
-        cmocka_unit_test(steering_does_not_starve_a_kernel_among_crashes)};
+        cmocka_unit_test(corpus_seeks_rare_kernels_and_shuns_refusals),
+        cmocka_unit_test(corpus_does_not_starve_a_kernel_among_crashes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

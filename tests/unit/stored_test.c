@@ -1,6 +1,6 @@
 /* Reports as files: written safely, read back the same, and refused if cut off. */
 #include "harness/report/columns.h"
-#include "harness/report/stored.h"
+#include "harness/stored/results.h"
 
 #include <glib/gstdio.h>
 #include <setjmp.h>

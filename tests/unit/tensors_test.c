@@ -4,7 +4,7 @@
 #include "harness/data/generate.h"
 #include "harness/problem/layout.h"
 #include "harness/problem/list.h"
-#include "harness/timing/memory.h"
+#include "harness/timing/machine.h"
 #include "references/common/types.h"
 
 #include <glib/gstdio.h>

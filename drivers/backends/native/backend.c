@@ -7,12 +7,12 @@
 #include <string.h>
 
 /* Less work than this takes about as long as waking a thread does. */
-enum { MIN_ELEMENTS_A_THREAD = 8192 };
+enum { MIN_ELEMENTS_PER_THREAD = 8192 };
 
 /* Threads part at multiples of this, so they share no cache line of an aligned tensor. */
 enum { GRAIN = 64 };
 
-static qb_status say(qb_status status, qb_text *out, const char *text) {
+static qb_status set_text(qb_status status, qb_text *out, const char *text) {
     snprintf(out->text, sizeof out->text, "%s", text);
     return status;
 }
@@ -40,7 +40,7 @@ static qb_status open_backend(const char *isa, void **backend, qb_identity *iden
     }
     isa_level levels[MAX_LEVELS], *chosen = malloc(sizeof *chosen);
     if (!chosen)
-        return say(QB_ERROR, reason, "out of memory");
+        return set_text(QB_ERROR, reason, "out of memory");
     *chosen = (isa_level){0};
     *identity = (qb_identity){.name = {"native"}, .version = {NATIVE_VERSION}};
     char *all = identity->all_isas.text;
@@ -52,10 +52,10 @@ static qb_status open_backend(const char *isa, void **backend, qb_identity *iden
         snprintf(all + used, QB_TEXT_SIZE - used, "%s%s", used ? "," : "", levels[i].name);
     }
     *backend = chosen;
-    return say(QB_OK, &identity->isa, chosen->name);
+    return set_text(QB_OK, &identity->isa, chosen->name);
 }
 
-static const char *tensor_objection(const qb_op *op, const qb_tensor *t) {
+static const char *unsupported_tensor_reason(const qb_op *op, const qb_tensor *t) {
     if (t->role == QB_SRC || t->role == QB_DST) {
         qb_type type = t->type;
         if (type != QB_F32 && type != QB_BF16 && type != QB_S32 && type != QB_S8 && type != QB_U8)
@@ -72,7 +72,7 @@ static const char *tensor_objection(const qb_op *op, const qb_tensor *t) {
 }
 
 /* Why the backend cannot do the operation, or NULL. */
-static const char *reason(const qb_op *op) {
+static const char *unsupported_reason(const qb_op *op) {
     if (strcmp(op->driver, "eltwise") == 0) {
         if (op->direction != QB_TRAINING && op->direction != QB_INFERENCE)
             return "no backward pass";
@@ -89,7 +89,7 @@ static const char *reason(const qb_op *op) {
         return "too many inputs";
     const char *found = NULL;
     for (int i = 0; i < op->tensor_count && !found; i++)
-        found = tensor_objection(op, op->tensors[i]);
+        found = unsupported_tensor_reason(op, op->tensors[i]);
     return found;
 }
 
@@ -126,9 +126,9 @@ static bool prepare(kernel *k, const qb_op *op) {
 
 static qb_status create(void *backend, const qb_op *op, void **made, qb_text *answer) {
     if (op->implementation > 0)
-        return say(QB_EXHAUSTED, answer, "there is one implementation");
+        return set_text(QB_EXHAUSTED, answer, "there is one implementation");
     choose_layout(op);
-    const char *refusal = reason(op);
+    const char *refusal = unsupported_reason(op);
     if (refusal) {
         snprintf(answer->text, sizeof answer->text, "native: %s", refusal);
         return QB_UNSUPPORTED;
@@ -137,7 +137,7 @@ static qb_status create(void *backend, const qb_op *op, void **made, qb_text *an
     kernel *k = calloc(1, sizeof *k);
     if (!k || !prepare(k, op)) {
         free(k);
-        return say(QB_ERROR, answer, "out of memory");
+        return set_text(QB_ERROR, answer, "out of memory");
     }
     k->loop = level->loop;
     *made = k;
@@ -153,7 +153,7 @@ static qb_status execute(void *made, qb_text *reason) {
     (void)reason;
     const kernel *k = made;
     int threads = omp_get_max_threads();
-    if (threads == 1 || k->count * k->source_count < (int64_t)threads * MIN_ELEMENTS_A_THREAD) {
+    if (threads == 1 || k->count * k->source_count < (int64_t)threads * MIN_ELEMENTS_PER_THREAD) {
         k->loop(k, 0, k->count);
         return QB_OK;
     }

@@ -4,21 +4,21 @@
 #include <stdlib.h>
 
 /* Channels that change more often than this are tabled by element, so the loops stay long. */
-enum { SHORTEST_RUN = 128 };
+enum { MIN_RUN = 128 };
 
 /* Each step along an axis of memory adds `weight` to the coordinate in `dim`. A blocked dim has
  * several axes. */
 typedef struct {
     int dim;
     int64_t size, stride, weight;
-} axis;
+} subdim;
 
 typedef struct {
     int count;
-    axis items[2 * QB_MAX_RANK]; /* the innermost first */
-} axes;
+    subdim items[2 * QB_MAX_RANK]; /* the innermost first */
+} subdims;
 
-static void add_axis(axes *all, axis a) {
+static void add_subdim(subdims *all, subdim a) {
     if (a.size == 1)
         return;
     int i = all->count++;
@@ -27,23 +27,24 @@ static void add_axis(axes *all, axis a) {
     all->items[i] = a;
 }
 
-static axes axes_of(const qb_tensor *t) {
+static subdims subdims_of(const qb_tensor *t) {
     const qb_layout *layout = &t->layout;
-    axes all = {0};
+    subdims all = {0};
     for (int d = 0; d < t->rank; d++) {
         int64_t tile = 1, weight = 1;
         for (int j = layout->block_count - 1; j >= 0; tile *= layout->block_sizes[j--])
             if (layout->block_dims[j] == d) {
-                add_axis(&all, (axis){d, layout->block_sizes[j], tile, weight});
+                add_subdim(&all, (subdim){d, layout->block_sizes[j], tile, weight});
                 weight *= layout->block_sizes[j];
             }
-        add_axis(&all, (axis){d, (t->dims[d] + weight - 1) / weight, layout->strides[d], weight});
+        add_subdim(&all,
+                   (subdim){d, (t->dims[d] + weight - 1) / weight, layout->strides[d], weight});
     }
     return all;
 }
 
 bool native_is_dense(const qb_tensor *t) {
-    axes all = axes_of(t);
+    subdims all = subdims_of(t);
     int64_t span = 1;
     for (int i = 0; i < all.count; span *= all.items[i++].size)
         if (all.items[i].stride != span)
@@ -52,7 +53,7 @@ bool native_is_dense(const qb_tensor *t) {
 }
 
 bool native_same_order(const qb_tensor *a, const qb_tensor *b) {
-    axes x = axes_of(a), y = axes_of(b);
+    subdims x = subdims_of(a), y = subdims_of(b);
     bool same = x.count == y.count;
     for (int i = 0; same && i < x.count; i++)
         same = x.items[i].dim == y.items[i].dim && x.items[i].size == y.items[i].size;
@@ -76,11 +77,11 @@ bool native_linear_channels(channels *c, float alpha, float beta) {
 }
 
 /* The scale or zero point of the element at `place` in memory. */
-static float entry_at(const qb_tensor *table, const axes *all, int64_t place, float if_absent) {
+static float entry_at(const qb_tensor *table, const subdims *all, int64_t place, float if_absent) {
     if (!table)
         return if_absent;
     int64_t point[QB_MAX_RANK] = {0}, index = 0;
-    for (const axis *a = all->items; a < all->items + all->count; a++)
+    for (const subdim *a = all->items; a < all->items + all->count; a++)
         if (table->mask >> a->dim & 1)
             point[a->dim] += place / a->stride % a->size * a->weight;
     for (int d = 0; d < table->rank; d++) {
@@ -99,16 +100,16 @@ bool native_quantize_channels(channels *c, const qb_op *op) {
             mask |= op->tensors[i]->mask;
 
     /* Entries change at the innermost masked axis, and repeat beyond the outermost. */
-    axes all = axes_of(dst);
+    subdims all = subdims_of(dst);
     int64_t run = INT64_MAX, cycle = INT64_MAX;
-    for (const axis *a = all.items; a < all.items + all.count; a++)
+    for (const subdim *a = all.items; a < all.items + all.count; a++)
         if (mask >> a->dim & 1) {
             run = a->stride < run ? a->stride : run;
             cycle = a->stride * a->size;
         }
-    if (run < SHORTEST_RUN) {
+    if (run < MIN_RUN) {
         run = 1;
-        cycle *= 4 * SHORTEST_RUN / cycle + 1;
+        cycle *= 4 * MIN_RUN / cycle + 1;
     }
     if (!allocate(c, run, cycle / run))
         return false;

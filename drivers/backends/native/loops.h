@@ -23,7 +23,7 @@ INLINE void prefetch_chunk(qb_type type, strip s, int64_t first) {
         __builtin_prefetch((char *)s.data + first * width_of(type) + at + BYTES_AHEAD);
 }
 
-typedef enum { UNIFORM, BY_ELEMENT, RECTIFY } formula;
+typedef enum { UNIFORM, BY_ELEMENT, RELU } formula;
 
 /* Of dst = (src - zero) * scale + shift. RECTIFY scales what is not positive, and no more. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "harness/input/lua/calls.h"
 
-#include "harness/input/lua/pattern.h"
+#include "harness/input/lua/text_template.h"
 #include "harness/problem/driver.h"
 #include "harness/problem/list.h"
 
@@ -15,7 +15,7 @@ enum { DEEPEST = 16, MAX_CALL_MIB = 200, PIECE_BYTES = 200 };
 typedef struct {
     lua_State *lua;
     const driver *driver;
-    pattern *end;
+    text_template *end;
     size_t bytes; /* of the pattern, which the limit on Lua's memory does not cover */
     int depth;
 } call;
@@ -69,10 +69,10 @@ static int by_text(const void *a, const void *b) {
 static void add_axis(call *c, slot s) {
     lua_getiuservalue(c->lua, -1, 1);
     lua_Integer count = (lua_Integer)lua_rawlen(c->lua, -1);
-    pattern *piece = c->end;
+    text_template *piece = c->end;
     for (lua_Integer i = 1; i <= count; i++) {
         if (count > 1)
-            c->end = pattern_add_choice(piece);
+            c->end = text_template_add_choice(piece);
         c->bytes += PIECE_BYTES;
         lua_rawgeti(c->lua, -1, i);
         add(c, s);
@@ -207,7 +207,7 @@ static void add(call *c, slot s) {
 
 /* Its upvalues are the driver and the file's count of problems. */
 static int add_problems(lua_State *lua) {
-    g_autoptr(pattern) whole = pattern_new();
+    g_autoptr(text_template) whole = text_template_new();
     call c = {lua, lua_touserdata(lua, lua_upvalueindex(1)), whole};
     if (lua_gettop(lua) != 1)
         sandbox_refuse(lua, "%s takes one table of keys", c.driver->name);
@@ -215,15 +215,15 @@ static int add_problems(lua_State *lua) {
     add(&c, (slot){0});
 
     double *total = lua_touserdata(lua, lua_upvalueindex(2));
-    *total += pattern_count(whole);
+    *total += text_template_count(whole);
     if (*total > MAX_PROBLEMS)
         sandbox_refuse(lua, "%.15g problems is more than the limit of %d", *total, MAX_PROBLEMS);
     g_autoptr(GString) text = g_string_append_c(g_string_new(""), CALL_MARK);
     sandbox_emit(lua, g_string_append(text, sandbox_where(lua))->str);
     do {
-        pattern_print(whole, g_string_truncate(text, 0));
+        text_template_print(whole, g_string_truncate(text, 0));
         sandbox_emit(lua, text->str);
-    } while (pattern_advance(whole));
+    } while (text_template_advance(whole));
     return 0;
 }
 

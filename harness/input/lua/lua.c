@@ -1,7 +1,7 @@
 #include "harness/input/lua/lua.h"
 
+#include "harness/input/lua/annotations.h"
 #include "harness/input/lua/calls.h"
-#include "harness/input/lua/claims.h"
 #include "harness/problem/driver.h"
 
 #include <math.h>
@@ -46,7 +46,7 @@ static bool add_problem(char *lines, const driver *only, problem_list *list, GEr
 }
 
 static int define_functions(lua_State *lua) {
-    define_claims(lua);
+    define_annotations(lua);
     return define_problem_calls(lua);
 }
 
@@ -54,18 +54,18 @@ bool read_lua(const char *path, const driver *only, problem_list *list, GError *
     g_autoptr(GString) emitted = sandbox_run(path, define_functions, error);
     if (!emitted)
         return false;
-    g_autoptr(GArray) claims = claims_new();
+    g_autoptr(GArray) annotations = annotations_new();
     const char *where = path;
     for (char *text = emitted->str, *next; text < emitted->str + emitted->len; text = next) {
         next = text + strlen(text) + 1;
         guint count = list->entries->len;
         if (*text == CALL_MARK)
             where = text + 1;
-        else if (!(*text == CLAIM_MARK ? claims_add(claims, where, text, error)
-                                       : add_problem(text, only, list, error)))
+        else if (!(*text == ANNOTATION_MARK ? annotations_add(annotations, where, text, error)
+                                            : add_problem(text, only, list, error)))
             return fail_within(error, "%s: ", where);
         if (list->entries->len > count)
-            claims_apply(claims, where, list);
+            annotations_apply(annotations, where, list);
     }
     return true;
 }

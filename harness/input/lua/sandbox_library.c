@@ -1,8 +1,7 @@
-#include "harness/input/lua/sandbox_library.h"
+#include "harness/input/lua/sandbox_internal.h"
 
 #include "harness/base/paths.h"
 #include "harness/base/text.h"
-#include "harness/input/lua/keys.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -42,13 +41,6 @@ static const char prelude[] =
     "setmetatable(_G, {\n"
     "  __newindex = function(t, name, value) declared[name] = 1 rawset(t, name, value) end,\n"
     "  __index = function(_, name) if not declared[name] then unknown_global(name) end end })\n";
-
-bool calling_file(lua_State *lua, lua_Debug *frame) {
-    for (int level = 0; lua_getstack(lua, level, frame); level++)
-        if (lua_getinfo(lua, "Sl", frame) && frame->source[0] == '@')
-            return true;
-    return false;
-}
 
 static int unknown_global(lua_State *lua) {
     const char *name = luaL_tolstring(lua, 1, NULL);

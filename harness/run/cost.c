@@ -1,0 +1,104 @@
+#include "harness/run/cost.h"
+
+#include "harness/data/fill.h"
+#include "harness/run/interrupt.h"
+#include "harness/run/target.h"
+#include "harness/timing/machine.h"
+
+typedef struct {
+    double cost;   /* of checking it, in about nanoseconds */
+    double memory; /* that a worker needs for it */
+    double bytes;  /* that one call moves */
+} problem_cost;
+
+static problem_cost cost_of(const listed_problem *entry, problem *defaults) {
+    const double per_problem = 20e3, per_kernel = 200e3, per_element = 10, per_flop = 0.25;
+    problem p;
+    plan pl;
+    problem_cost e = {.cost = per_problem};
+    if (!problem_parse_next(&p, defaults, entry->text, NULL))
+        return e;
+    plan_make(&pl, &p);
+    if (pl.state != PLAN_READY)
+        return e;
+    e = (problem_cost){per_kernel + per_flop * pl.flops, memory_needed(&pl), plan_bytes(&pl)};
+    for (int i = 0; i < pl.op.tensor_count; i++)
+        e.cost += per_element * (double)qb_element_count(pl.tensors[i]);
+    return e;
+}
+
+bool check_resources(const problem_list *list, resource_needs *needs, GError **error) {
+    /* Besides the tensors: the library, its scratch memory, and what the store keeps. */
+    const double least_overhead = 64 << 20, usual_overhead = 512 << 20;
+    double available = available_memory(), memory = 0, bytes = 0;
+    size_t count = list->entries->len, too_large = count;
+    for (size_t i = 0; i < count; i++)
+        if (strlen(list_at(list, i)->text) >= MAX_PROBLEM_TEXT)
+            return fail(error, "%.80s...: a problem's text may have at most %d bytes",
+                        list_at(list, i)->text, MAX_PROBLEM_TEXT - 1);
+    problem defaults = {0};
+    /* First, so that the threads below block those signals too. */
+    interrupts_defer();
+#pragma omp parallel for firstprivate(defaults) reduction(max                                      \
+                                                          : memory, bytes)                         \
+    reduction(min                                                                                  \
+              : too_large) if (count > 1000)
+    for (size_t i = 0; i < count; i++) {
+        problem_cost e = cost_of(list_at(list, i), &defaults);
+        too_large = e.memory + least_overhead > available ? MIN(too_large, i) : too_large;
+        memory = MAX(memory, e.memory);
+        bytes = MAX(bytes, e.bytes);
+    }
+    if (too_large < count) {
+        const listed_problem *entry = list_at(list, too_large);
+        return fail(error,
+                    "%s%s%s needs %.0f MiB of memory, and %.0f MiB are at hand; leave it out, or "
+                    "make it smaller",
+                    entry->name, *entry->name ? ": " : "", entry->text,
+                    (cost_of(entry, &defaults).memory + least_overhead) / (1 << 20),
+                    available / (1 << 20));
+    }
+    needs->bytes = bytes;
+    needs->is_short_of_memory = available < 2 * (memory + least_overhead);
+    /* Each worker has all the threads, so more than a few gain nothing. One more may join them to
+     * run a problem again. */
+    needs->workers =
+        (int)CLAMP(available / (memory + usual_overhead) - 1, 1, MIN(usable_cpus(), 4));
+    return true;
+}
+
+typedef struct {
+    double cost;
+    const listed_problem *entry;
+} costed_problem;
+
+/* Ties go by the text, so the order of the files does not matter. */
+static int costliest_first(const void *left, const void *right) {
+    const costed_problem *a = left, *b = right;
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? 1 : -1;
+    int order = strcmp(a->entry->text, b->entry->text);
+    return order ? order : a->entry->repeat - b->entry->repeat;
+}
+
+/* Each problem, the heaviest first, goes to the shard that has least so far. */
+void keep_shard(problem_list *list, int shard, int shards) {
+    size_t count = list->entries->len;
+    if (shards == 1 || count == 0)
+        return;
+    problem defaults = {0};
+    g_autofree costed_problem *order = g_new(costed_problem, count);
+    g_autofree bool *kept = g_new0(bool, count);
+    g_autofree double *shard_costs = g_new0(double, (size_t)shards);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (costed_problem){cost_of(list_at(list, i), &defaults).cost, list_at(list, i)};
+    qsort(order, count, sizeof *order, costliest_first);
+    for (size_t i = 0; i < count; i++) {
+        int lightest = 0;
+        for (int s = 1; s < shards; s++)
+            lightest = shard_costs[s] < shard_costs[lightest] ? s : lightest;
+        shard_costs[lightest] += order[i].cost;
+        kept[order[i].entry - list_at(list, 0)] = lightest == shard - 1;
+    }
+    list_keep(list, kept);
+}

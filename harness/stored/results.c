@@ -1,0 +1,74 @@
+#include "harness/stored/results.h"
+
+#include "harness/report/columns.h"
+
+const char *missing_result_column(const csv_reader *s) {
+    static const char *const needed[] = {"id", "status", "problem", "time_us"};
+    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+        if (!g_strv_contains(csv_reader_columns(s), needed[i]))
+            return needed[i];
+    return NULL;
+}
+
+static bool read_cell(csv_reader *s, const column *c, result *r, GError **error) {
+    void *member = G_STRUCT_MEMBER_P(r, c->offset);
+    double number;
+    int index;
+    switch (c->kind) {
+    case COLUMN_TEXT:
+        *(const char **)member = csv_reader_text(s, c->name);
+        return true;
+    case COLUMN_STATUS:
+        index = FIND_ROW(status_names, csv_reader_text(s, c->name), "value", error);
+        r->status = (status)MAX(index, 0);
+        return index >= 0 || csv_reader_fail_in(s, c->name, error);
+    case COLUMN_EFFECT:
+        index = FIND_ROW(effect_names, csv_reader_text(s, c->name), "", NULL);
+        r->effect = index >= 0                   ? (effect)index
+                    : status_is_wrong(r->status) ? EFFECT_FAILS
+                                                 : EFFECT_HOLDS;
+        return true;
+    case COLUMN_FIGURE:
+        return csv_reader_number(s, c->name, member, error);
+    case COLUMN_INTEGER:
+        if (!csv_reader_number(s, c->name, &number, error))
+            return false;
+        *(int *)member = number >= 0 && number <= INT_MAX ? (int)number : 0;
+        return true;
+    case COLUMN_PLACE:
+        return csv_reader_place(s, c->name, member, G_STRUCT_MEMBER_P(r, c->total_offset), error);
+    }
+    return true;
+}
+
+bool read_result(csv_reader *s, result *r, GError **error) {
+    *r = result_new();
+    if (!*csv_reader_text(s, "id"))
+        return fail(error, "is empty") || csv_reader_fail_in(s, "id", error);
+    for (const column *c = result_columns; c->name; c++)
+        if (!read_cell(s, c, r, error))
+            return false;
+    if (r->figures.time_us <= 0 || isinf(r->figures.time_us))
+        return fail(error, "%g is not a time; was it rounded?", r->figures.time_us) ||
+               csv_reader_fail_in(s, "time_us", error);
+    return true;
+}
+
+bool report_read(const char *path, read_options options, result_sink *sink, void *context,
+                 GError **error) {
+    g_autoptr(csv_reader) s = csv_reader_open(path, options.accept_incomplete, error);
+    if (!s)
+        return false;
+    if (missing_result_column(s))
+        return fail(error, "%s: not the report of a run: it has no '%s' column", path,
+                    missing_result_column(s));
+    bool lacks_rows = !options.accept_incomplete && !options.accept_empty;
+    int got;
+    for (result r; (got = csv_reader_next(s, error)) > 0; lacks_rows = false)
+        if (!read_result(s, &r, error) || !sink(context, &r, error))
+            return false;
+    if (options.missing_rows)
+        *options.missing_rows = csv_reader_missing_rows(s);
+    return got == 0 &&
+           (!lacks_rows || fail(error, "%s: no rows; it is cut off, or its run was empty", path));
+}

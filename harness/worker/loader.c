@@ -1,0 +1,125 @@
+#include "harness/worker/worker.h"
+
+#include "harness/base/paths.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+
+/* The start of dnnl_version_t, which every version shares. */
+typedef struct {
+    int major, minor, patch;
+    const char *hash;
+    unsigned cpu_runtime;
+} library_version;
+
+enum { SEQUENTIAL_RUNTIME = 1, OPENMP_RUNTIME = 2 };
+
+/* Returns the path of the module that was built for it. */
+static char *module_for(const setup *s, void *library, GError **error) {
+    const library_version *(*query)(void) = NULL;
+    if (library)
+        *(void **)&query = dlsym(library, "dnnl_version");
+    if (!query) {
+        error_set(error, "%s; give --onednn an install prefix of oneDNN, or its libdnnl.so",
+                  dlerror());
+        return NULL;
+    }
+    const library_version *v = query();
+    g_autofree char *name = g_strdup_printf("backend-onednn%d.so", v->major);
+    g_autofree char *module = installed_path(name);
+    if (v->major > 3 || v->major < 2 || (v->major == 2 && v->minor < 3))
+        error_set(error,
+                  "%s is oneDNN %d.%d.%d, and this qbench knows 2.3 to 3.x; choose another "
+                  "library with --onednn, or get a newer qbench",
+                  s->library, v->major, v->minor, v->patch);
+    else if (v->cpu_runtime != OPENMP_RUNTIME && v->cpu_runtime != SEQUENTIAL_RUNTIME)
+        error_set(error,
+                  "%s has a CPU threading runtime that qbench cannot drive; use a build "
+                  "made with -DDNNL_CPU_RUNTIME=OMP",
+                  s->library);
+    else if (v->cpu_runtime == SEQUENTIAL_RUNTIME && s->threads > 1)
+        error_set(error, "%s is a sequential build; give --threads=1", s->library);
+    else if (!*s->module && !g_file_test(module, G_FILE_TEST_EXISTS))
+        error_set(error,
+                  "%s is oneDNN %d.x, and this qbench was built without those headers; build "
+                  "it again with -DQBENCH_ONEDNN_PREFIXES=PREFIX",
+                  s->library, v->major);
+    else
+        return g_steal_pointer(&module);
+    return NULL;
+}
+
+static void add_file(GString *files, const char *path) {
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *line = g_strconcat(real ? real : path, "\n", NULL);
+    if (!strstr(files->str, line))
+        g_string_append(files, line);
+}
+
+static const char *file_of(const void *symbol) {
+    Dl_info info;
+    return dladdr(symbol, &info) ? info.dli_fname : "another file";
+}
+
+/* A library that was loaded earlier, as by LD_PRELOAD, takes precedence over the chosen one. And
+ * the chosen one may pass calls on to a library that it depends on. */
+static bool trace_symbol(const setup *s, void *library, const char *name, GString *files,
+                         GError **error) {
+    const void *used = dlsym(RTLD_DEFAULT, name);
+    if (used != dlsym(library, name))
+        return fail(error, "%s would come from %s, and not from %s; is LD_PRELOAD set?", name,
+                    file_of(used), s->library);
+    if (used && !strstr(files->str, file_of(used)))
+        add_file(files, file_of(used));
+    return true;
+}
+
+/* The names of all that a module imports are in its table of strings. */
+static bool trace_imports(const setup *s, void *library, void *module, GString *files,
+                          GError **error) {
+    struct link_map *map = NULL;
+    const char *names = NULL;
+    size_t size = 0;
+    dlinfo(module, RTLD_DI_LINKMAP, &map);
+    for (const ElfW(Dyn) *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            names = (const char *)entry->d_un.d_ptr;
+        else if (entry->d_tag == DT_STRSZ)
+            size = entry->d_un.d_val;
+    for (size_t at = 0; names && at < size; at += strlen(names + at) + 1)
+        if (g_str_has_prefix(names + at, "dnnl_") &&
+            !trace_symbol(s, library, names + at, files, error))
+            return false;
+    return true;
+}
+
+const qb_backend *load_backend(const setup *s, GString *files, GError **error) {
+    g_autofree char *own_module = NULL;
+    void *library = NULL;
+    if (*s->module)
+        add_file(files, s->module);
+    if (*s->library) {
+        /* Its symbols are global, since the modules are not linked against any one library. */
+        add_file(files, s->library);
+        library = dlopen(s->library, RTLD_LAZY | RTLD_GLOBAL);
+        if (!(own_module = module_for(s, library, error)) ||
+            !trace_symbol(s, library, "dnnl_version", files, error))
+            return NULL;
+    }
+    const char *path = *s->module ? s->module : own_module;
+    void *module = dlopen(path, RTLD_NOW);
+    if (module && library && !trace_imports(s, library, module, files, error))
+        return NULL;
+    const qb_backend *backend = module ? dlsym(module, "qbench_backend") : NULL;
+    if (!backend)
+        error_set(error, "not a backend: %s", dlerror());
+    else if (backend->version < 1 || backend->version > QB_BACKEND_VERSION)
+        error_set(error, "%s was built for version %d of qbench/backend.h, and this qbench has %d",
+                  path, backend->version, QB_BACKEND_VERSION);
+    else if (!backend->open || !backend->create || !backend->execute || !backend->destroy)
+        error_set(error, "%s lacks one of open, create, execute and destroy", path);
+    else
+        return backend;
+    return NULL;
+}
