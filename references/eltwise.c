@@ -1,9 +1,95 @@
-/* From the formulas at a point (eltwise_formulas.c) to their images of an interval. */
+/* The eltwise functions: the formulas, and then the bound of a function whose input is itself an
+ * interval. The bound at a single input is in eltwise_formulas.c. */
 #include "references/eltwise.h"
 
 #include "references/common/vectorize.h"
 
-int eltwise_landmarks(qb_function f, double landmarks[MAX_LANDMARKS]) {
+static double logistic(double x) { return 1 / (1 + exp(-x)); }
+static double clamp(double x, double low, double high) { return fmin(fmax(x, low), high); }
+
+/* Each of these is what its name says, in a form that neither cancels nor overflows. */
+static double log_1_plus_exp(double x) { return fmax(x, 0) + log1p(exp(-fabs(x))); }
+static double one_plus_erf(double x) { return erfc(-x); }
+static double one_plus_tanh(double x) { return 2 * logistic(2 * x); }
+static double one_minus_tanh_squared(double x) { return 1 / (cosh(x) * cosh(x)); }
+
+/* The argument of tanh in gelu_tanh, and its derivative. */
+static double gelu_cubic(double s) { return sqrt(2 / M_PI) * (s + 0.044715 * s * s * s); }
+static double gelu_cubic_slope(double s) { return sqrt(2 / M_PI) * (1 + 3 * 0.044715 * s * s); }
+
+/* clang-format off */
+double reference_eltwise(qb_function f, double s) {
+    double alpha = f.alpha, beta = f.beta;
+    switch (plain_algorithm(f.algorithm)) {
+    case QB_ABS:         return fabs(s);
+    case QB_CLIP:        return clamp(s, alpha, beta);
+    case QB_CLIP_V2:     return clamp(s, alpha, beta);
+    case QB_ELU:         return s > 0 ? s : alpha * expm1(s);
+    case QB_EXP:         return exp(s);
+    case QB_GELU_ERF:    return 0.5 * s * one_plus_erf(s / sqrt(2));
+    case QB_GELU_TANH:   return 0.5 * s * one_plus_tanh(gelu_cubic(s));
+    case QB_HARDSIGMOID: return clamp(alpha * s + beta, 0, 1);
+    case QB_HARDSWISH:   return s * clamp(alpha * s + beta, 0, 1);
+    case QB_LINEAR:      return alpha * s + beta;
+    case QB_LOG:         return log(s);
+    case QB_LOGISTIC:    return logistic(s);
+    case QB_MISH:        return s * tanh(log_1_plus_exp(s));
+    case QB_POW:         return alpha * pow(s, beta);
+    case QB_RELU:        return s > 0 ? s : alpha * s;
+    case QB_ROUND:       return rint(s);
+    case QB_SOFT_RELU:   return log_1_plus_exp(alpha * s) / alpha;
+    case QB_SQRT:        return sqrt(s);
+    case QB_SQUARE:      return s * s;
+    case QB_SWISH:       return s * logistic(alpha * s);
+    case QB_TANH:        return tanh(s);
+    default:             return NAN;
+    }
+}
+
+/* The derivative, from the forward pass's source s or, for a _dst variant, from its result d. */
+static double slope(qb_function f, double data) {
+    double s = data, d = data, alpha = f.alpha, beta = f.beta, v = alpha * s + beta;
+    switch (f.algorithm) {
+    case QB_ABS:          return s > 0 ? 1 : s < 0 ? -1 : 0;
+    case QB_CLIP:         return alpha < s && s <= beta ? 1 : 0;
+    case QB_CLIP_V2:      return alpha < s && s < beta ? 1 : 0;
+    case QB_ELU:          return s > 0 ? 1 : alpha * exp(s);
+    case QB_EXP:          return exp(s);
+    case QB_GELU_ERF:     return 0.5 * one_plus_erf(s / sqrt(2)) +
+                                 s * exp(-s * s / 2) / sqrt(2 * M_PI);
+    case QB_GELU_TANH:    return 0.5 * one_plus_tanh(gelu_cubic(s)) +
+                                 0.5 * s * one_minus_tanh_squared(gelu_cubic(s)) * gelu_cubic_slope(s);
+    case QB_HARDSIGMOID:  return 0 < v && v < 1 ? alpha : 0;
+    case QB_HARDSWISH:    return v <= 0 ? 0 : v >= 1 ? 1 : 2 * alpha * s + beta;
+    case QB_LINEAR:       return alpha;
+    case QB_LOG:          return 1 / s;
+    case QB_LOGISTIC:     return logistic(s) * logistic(-s);
+    case QB_MISH:         return tanh(log_1_plus_exp(s)) +
+                                 s * one_minus_tanh_squared(log_1_plus_exp(s)) * logistic(s);
+    case QB_POW:          return beta == 0 ? 0 : alpha * beta * pow(s, beta - 1);
+    case QB_RELU:         return s > 0 ? 1 : alpha;
+    case QB_SOFT_RELU:    return logistic(alpha * s);
+    case QB_SQRT:         return 0.5 / sqrt(s);
+    case QB_SQUARE:       return 2 * s;
+    case QB_SWISH:        return logistic(alpha * s) * (1 + alpha * s * logistic(-alpha * s));
+    case QB_TANH:         return one_minus_tanh_squared(s);
+    case QB_CLIP_V2_DST:  return alpha < d && d < beta ? 1 : 0;
+    case QB_ELU_DST:      return d > 0 ? 1 : d + alpha;
+    case QB_EXP_DST:      return d;
+    case QB_LOGISTIC_DST: return d * (1 - d);
+    case QB_RELU_DST:     return d > 0 ? 1 : alpha;
+    case QB_SQRT_DST:     return 0.5 / d;
+    case QB_TANH_DST:     return 1 - d * d;
+    default:              return NAN; /* round has no backward pass */
+    }
+}
+/* clang-format on */
+
+double reference_eltwise_backward(qb_function f, double data, double diff_dst) {
+    return diff_dst * slope(f, data);
+}
+
+int eltwise_special_values(qb_function f, double landmarks[MAX_ELTWISE_SPECIAL_VALUES]) {
     const double ln_flt_max = 88.72283905206835, ln_flt_min = -87.3365447505531;
     double a = f.alpha, b = f.beta;
     int count = 0;
@@ -53,7 +139,7 @@ static interval forward(qb_function f, double s) {
     return y;
 }
 
-interval reference_eltwise(qb_function f, interval x) {
+interval eltwise_interval(qb_function f, interval x) {
     if (!is_ordinary(x))
         return anything();
     interval y = forward(f, x.value);
@@ -62,8 +148,8 @@ interval reference_eltwise(qb_function f, interval x) {
     /* Between its landmarks each function is monotonic. One that is exact at the points tried may
      * still round between them. */
     y = hull(hull(y, forward(f, x.low)), forward(f, x.high));
-    double landmarks[MAX_LANDMARKS];
-    for (int i = eltwise_landmarks(f, landmarks) - 1; i >= 0; i--)
+    double landmarks[MAX_ELTWISE_SPECIAL_VALUES];
+    for (int i = eltwise_special_values(f, landmarks) - 1; i >= 0; i--)
         if (x.low < landmarks[i] && landmarks[i] < x.high) {
             interval there = forward(f, landmarks[i]);
             y = is_ordinary(there) ? hull(y, there) : anything();
@@ -83,17 +169,17 @@ VECTORIZED static bool all_plain_f32(const double *values, int count) {
     return plain == count;
 }
 
-void reference_eltwise_each(qb_function f, const double *src, int count, interval *y) {
+void eltwise_intervals(qb_function f, const double *src, int count, interval *y) {
     algorithms[f.algorithm].forward(src, count, f.alpha, f.beta, y);
     if (all_plain_f32(src, count))
         return;
     for (int i = 0; i < count; i++)
         if (!is_plain_f32(src[i]))
-            y[i] = reference_eltwise(f, rounded(exactly(src[i])));
+            y[i] = eltwise_interval(f, rounded(exactly(src[i])));
 }
 
-void reference_eltwise_backward_each(qb_function f, const double *data, const double *diff_dst,
-                                     int count, interval *y) {
+void eltwise_backward_intervals(qb_function f, const double *data, const double *diff_dst,
+                                int count, interval *y) {
     algorithms[f.algorithm].slope(data, count, f.alpha, f.beta, y);
     /* These slopes have two factors, and a kernel may multiply diff_dst by each in turn. */
     bool in_two_steps = f.algorithm == QB_TANH_DST || f.algorithm == QB_LOGISTIC_DST;
@@ -101,10 +187,4 @@ void reference_eltwise_backward_each(qb_function f, const double *data, const do
         factor by = {diff_dst[i], in_two_steps && !fits_f32(y[i].value * diff_dst[i])};
         y[i] = isfinite(data[i]) ? multiplied(y[i], by) : anything();
     }
-}
-
-interval reference_eltwise_backward(qb_function f, double data, double diff_dst) {
-    interval y;
-    reference_eltwise_backward_each(f, &data, &diff_dst, 1, &y);
-    return y;
 }

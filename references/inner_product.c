@@ -62,8 +62,8 @@ VECTORIZED static void accumulate(reduction how, const dot_product *dots, const 
     }
 }
 
-void reference_accumulator_each(const reduction *how, const dot_product *dots, const double *starts,
-                                int count, interval *y) {
+void accumulator_intervals(const reduction *how, const dot_product *dots, const double *starts,
+                           int count, interval *y) {
     accumulate(*how, dots, starts, count, y);
 }
 
@@ -84,19 +84,7 @@ VECTORIZED static void affine_all(const double *src_scales, const double *weight
         y[i] = affine(y[i], factor_of(src_scales[i], weight_scales[i], 1), biases[i]);
 }
 
-void reference_affine_each(const double *src_scales, const double *weight_scales,
-                           const double *biases, int count, interval *y) {
+void scale_and_bias_intervals(const double *src_scales, const double *weight_scales,
+                              const double *biases, int count, interval *y) {
     affine_all(src_scales, weight_scales, biases, count, y);
-}
-
-VECTORIZED static void output_all(const double *scales, const double *zero_points, int count,
-                                  interval *restrict y) {
-    for (int i = 0; i < count; i++)
-        y[i] =
-            added(multiplied(y[i], factor_of(1, 1, scales[i])), rounded(exactly(zero_points[i])));
-}
-
-void reference_output_each(const double *scales, const double *zero_points, int count,
-                           interval *y) {
-    output_all(scales, zero_points, count, y);
 }

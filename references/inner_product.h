@@ -30,12 +30,9 @@ typedef struct {
 
 /* The accumulators as f32. A kernel may start one from the bias or the scaled old dst instead of
  * zero, which enlarges every partial sum: its entry in `starts` is the sum of their sizes. */
-void reference_accumulator_each(const reduction *how, const dot_product *dots, const double *starts,
-                                int count, interval *y);
+void accumulator_intervals(const reduction *how, const dot_product *dots, const double *starts,
+                           int count, interval *y);
 
 /* src scale * weight scale * y + bias, in place */
-void reference_affine_each(const double *src_scales, const double *weight_scales,
-                           const double *biases, int count, interval *y);
-
-/* y / scale + zero point, in place */
-void reference_output_each(const double *scales, const double *zero_points, int count, interval *y);
+void scale_and_bias_intervals(const double *src_scales, const double *weight_scales,
+                              const double *biases, int count, interval *y);

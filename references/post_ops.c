@@ -1,20 +1,56 @@
+/* Post-ops, the dst scale and the dst zero point: the formulas, and then their error bounds. */
 #include "references/post_ops.h"
 
 #include "references/common/vectorize.h"
 #include "references/eltwise.h"
 
-static bool compares(qb_binary op, double a, double b) {
-    bool holds_when_less = op == QB_NE || op == QB_LT || op == QB_LE;
-    bool holds_when_greater = op == QB_NE || op == QB_GT || op == QB_GE;
-    bool holds_when_equal = op == QB_EQ || op == QB_LE || op == QB_GE;
-    return a < b ? holds_when_less : a > b ? holds_when_greater : holds_when_equal;
+/* clang-format off */
+static double reference_binary(qb_binary op, double x, double y) {
+    switch (op) {
+    case QB_ADD: return x + y;
+    case QB_SUB: return x - y;
+    case QB_MUL: return x * y;
+    case QB_DIV: return x / y;
+    case QB_MIN: return fmin(x, y);
+    case QB_MAX: return fmax(x, y);
+    case QB_EQ:  return x == y;
+    case QB_NE:  return x != y;
+    case QB_LT:  return x < y;
+    case QB_LE:  return x <= y;
+    case QB_GT:  return x > y;
+    case QB_GE:  return x >= y;
+    }
+    return NAN;
 }
 
+double reference_post_op(const qb_post_op *op, double x, double operand) {
+    switch (op->kind) {
+    case QB_POST_SUM:     return x + op->scale * (operand - op->zero_point);
+    case QB_POST_ELTWISE: return reference_eltwise(op->function, x);
+    case QB_POST_BINARY:  return reference_binary(op->binary, x, operand);
+    case QB_POST_PRELU:   return x > 0 ? x : operand * x;
+    }
+    return NAN;
+}
+/* clang-format on */
+
+double reference_epilogue(const epilogue *e, double x) {
+    for (int n = 0; n < e->count; n++)
+        x = reference_post_op(e->post_ops[n], x, e->operands[n]);
+    return x / e->dst_scale + e->dst_zero_point;
+}
+
+/* The bounds. They are the same formulas in the interval arithmetic of common/interval.h, with one
+ * more rounding for an operand that is no f32, such as a large s32. */
+
+/* A comparison may come out either way if the intervals overlap. Its extremes are at opposite ends
+ * of the two intervals, and where both can be equal. */
 static interval compared(qb_binary op, interval x, interval y) {
-    interval result = exactly(compares(op, x.value, y.value));
-    result = hull(result, exactly(compares(op, x.low, y.high)));
-    result = hull(result, exactly(compares(op, x.high, y.low)));
-    return x.low <= y.high && y.low <= x.high ? hull(result, exactly(compares(op, 0, 0))) : result;
+    interval result = exactly(reference_binary(op, x.value, y.value));
+    result = hull(result, exactly(reference_binary(op, x.low, y.high)));
+    result = hull(result, exactly(reference_binary(op, x.high, y.low)));
+    bool overlap = x.low <= y.high && y.low <= x.high;
+    return overlap ? hull(result, exactly(reference_binary(op, 0, 0))) : result;
 }
 
 static inline interval plus(interval x, double operand) {
@@ -53,7 +89,7 @@ static interval binary(qb_binary op, interval x, double operand) {
     }
 }
 
-interval reference_post_op(const qb_post_op *op, interval x, double operand) {
+interval post_op_interval(const qb_post_op *op, interval x, double operand) {
     if (!is_ordinary(x))
         return anything();
     switch (op->kind) {
@@ -63,9 +99,9 @@ interval reference_post_op(const qb_post_op *op, interval x, double operand) {
         /* The sign of a computed zero is not pinned, so neither is that of its inverse. */
         if (op->function.algorithm == QB_POW && op->function.beta < 0 && x.low <= 0 && x.high >= 0)
             return anything();
-        return reference_eltwise(op->function, x);
+        return eltwise_interval(op->function, x);
     case QB_POST_PRELU:
-        return reference_eltwise((qb_function){QB_RELU, (float)operand, 0}, x);
+        return eltwise_interval((qb_function){QB_RELU, (float)operand, 0}, x);
     default:
         return binary(op->binary, x, operand);
     }
@@ -88,8 +124,20 @@ VECTORIZED static bool apply_common(qb_post_op op, const double *operands, int c
     return true;
 }
 
-void reference_post_op_each(const qb_post_op *op, const double *operands, int count, interval *y) {
+void post_op_intervals(const qb_post_op *op, const double *operands, int count, interval *y) {
     if (!apply_common(*op, operands, count, y))
         for (int i = 0; i < count; i++)
-            y[i] = reference_post_op(op, y[i], operands[i]);
+            y[i] = post_op_interval(op, y[i], operands[i]);
+}
+
+VECTORIZED static void dst_quantization_loop(const double *scales, const double *zero_points,
+                                             int count, interval *restrict y) {
+    for (int i = 0; i < count; i++)
+        y[i] =
+            added(multiplied(y[i], factor_of(1, 1, scales[i])), rounded(exactly(zero_points[i])));
+}
+
+void dst_quantization_intervals(const double *scales, const double *zero_points, int count,
+                                interval *y) {
+    dst_quantization_loop(scales, zero_points, count, y);
 }

@@ -31,7 +31,7 @@ VECTORIZED static void quantize_all(quantize_arrays in, int count, interval *res
             y[i] = quantized(in, i, false);
 }
 
-void reference_quantize_each(const quantize_arrays *in, int count, interval *y) {
+void quantize_intervals(const quantize_arrays *in, int count, interval *y) {
     quantize_all(*in, count, y);
 }
 
@@ -42,6 +42,4 @@ VECTORIZED static void convert_all(const double *src, int count, interval *restr
     }
 }
 
-void reference_convert_each(const double *src, int count, interval *y) {
-    convert_all(src, count, y);
-}
+void conversion_intervals(const double *src, int count, interval *y) { convert_all(src, count, y); }

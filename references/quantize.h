@@ -9,7 +9,7 @@ typedef struct {
 } quantize_arrays;
 
 /* (src_scale * (src - src_zero_point) + sum_scale * old_dst) / dst_scale + dst_zero_point */
-void reference_quantize_each(const quantize_arrays *in, int count, interval *y);
+void quantize_intervals(const quantize_arrays *in, int count, interval *y);
 
 /* What that comes to without scales, zero points or a sum. */
-void reference_convert_each(const double *src, int count, interval *y);
+void conversion_intervals(const double *src, int count, interval *y);

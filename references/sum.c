@@ -34,8 +34,8 @@ VECTORIZED static void sum_block(const double *values, ptrdiff_t stride, const f
     }
 }
 
-void reference_sum_each(const double *values, int stride, const float *scales, int inputs,
-                        int count, interval *y) {
+void sum_intervals(const double *values, int stride, const float *scales, int inputs, int count,
+                   interval *y) {
     for (int first = 0; first < count; first += BLOCK)
         sum_block(values + first, stride, scales, inputs,
                   count - first < BLOCK ? count - first : BLOCK, y + first);

@@ -4,5 +4,5 @@
 
 /* For each of `count` elements, the sum of scales[n] * values[n * stride], accumulated in f32 in
  * any order. */
-void reference_sum_each(const double *values, int stride, const float *scales, int inputs,
-                        int count, interval *y);
+void sum_intervals(const double *values, int stride, const float *scales, int inputs, int count,
+                   interval *y);

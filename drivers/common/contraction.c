@@ -122,3 +122,16 @@ void column_sums(const operand *source, chunk part, dot_product *sums) {
     for (int i = 0; i < part.count; i++)
         sums[i].norm = sqrt(sums[i].norm);
 }
+
+/* The factors as f32, the dot products, and the repacked factors that a library may keep. */
+double contraction_memory(const plan *pl) {
+    double bytes = 0;
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++) {
+        double elements = (double)qb_element_count(&o->tensor);
+        if (o->is_reduced)
+            bytes += (double)o->tensor.size + sizeof(float) * elements;
+        if (o->tensor.is_output)
+            bytes += sizeof(dot_product) * elements;
+    }
+    return bytes;
+}

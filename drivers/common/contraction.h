@@ -23,5 +23,8 @@ bool product_prepare(product *p, matrix left, matrix right, buffer_cache *memory
 /* `part` runs over a matrix with a row for each of `left` and a column for each of `right`. */
 void product_read(const product *p, chunk part, dot_product *dots);
 
+/* A checker's extra_memory(), if it prepares a product of the plan's reduced operands. */
+double contraction_memory(const plan *pl);
+
 /* The sums down part of the columns of a 2-D tensor. */
 void column_sums(const operand *source, chunk part, dot_product *sums);

@@ -1,16 +1,38 @@
+/* Finds the tensors that a plan's epilogue reads. */
 #include "drivers/common/post_ops.h"
 
 #include "harness/data/elements.h"
-#include "references/post_ops.h"
 
-void apply_post_ops(const plan *pl, const operand *dst, chunk part, interval *values) {
-    double operands[CHUNK];
+_Static_assert((int)MAX_POST_OPS <= MAX_EPILOGUE_OPS, "an epilogue must hold every post-op");
+
+static void read_post_op_operands(const plan *pl, int n, const operand *dst, chunk part,
+                                  double *operands) {
+    if (pl->post_ops[n]->kind == QB_POST_SUM)
+        read_initial(dst, &dst->tensor, part, operands);
+    else
+        read_optional(pl, QB_OPERAND, n, 0, &dst->tensor, part, operands);
+}
+
+epilogue read_epilogue(const plan *pl, const operand *dst, int64_t index) {
+    epilogue e = {.count = pl->op.post_op_count,
+                  .post_ops = pl->post_ops,
+                  .dst_scale = read_element(pl, QB_SCALES, QB_DST, 1, &dst->tensor, index),
+                  .dst_zero_point =
+                      read_element(pl, QB_ZERO_POINTS, QB_DST, 0, &dst->tensor, index)};
+    for (int n = 0; n < e.count; n++)
+        read_post_op_operands(pl, n, dst, (chunk){index, 1}, &e.operands[n]);
+    return e;
+}
+
+void apply_epilogue(const plan *pl, const operand *dst, chunk part, interval *values) {
+    double operands[CHUNK], scales[CHUNK], zero_points[CHUNK];
     for (int n = 0; n < pl->op.post_op_count; n++) {
-        const qb_post_op *op = pl->post_ops[n];
-        if (op->kind == QB_POST_SUM)
-            read_initial(dst, &dst->tensor, part, operands);
-        else
-            read_optional(pl, QB_OPERAND, n, 0, &dst->tensor, part, operands);
-        reference_post_op_each(op, operands, part.count, values);
+        read_post_op_operands(pl, n, dst, part, operands);
+        post_op_intervals(pl->post_ops[n], operands, part.count, values);
     }
+    if (!plan_find(pl, QB_SCALES, QB_DST) && !plan_find(pl, QB_ZERO_POINTS, QB_DST))
+        return;
+    read_optional(pl, QB_SCALES, QB_DST, 1, &dst->tensor, part, scales);
+    read_optional(pl, QB_ZERO_POINTS, QB_DST, 0, &dst->tensor, part, zero_points);
+    dst_quantization_intervals(scales, zero_points, part.count, values);
 }

@@ -17,8 +17,7 @@ static interval domain_of(qb_function f, qb_role role) {
 }
 
 static bool has_exact_data(qb_function f) {
-    return is_point(reference_eltwise(f, exactly(-1))) &&
-           is_point(reference_eltwise(f, exactly(2)));
+    return is_point(eltwise_interval(f, exactly(-1))) && is_point(eltwise_interval(f, exactly(2)));
 }
 
 static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind kind) {
@@ -39,8 +38,8 @@ static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind k
                                  : fill_uniform(type, low, high);
     fill_spec r = fill_wide(type, high, domain.high);
     r.low = larger(r.low, domain.low);
-    double landmarks[MAX_LANDMARKS];
-    for (int i = eltwise_landmarks(f, landmarks) - 1; i > 0; i--)
+    double landmarks[MAX_ELTWISE_SPECIAL_VALUES];
+    for (int i = eltwise_special_values(f, landmarks) - 1; i > 0; i--)
         fill_add_special_value(&r, landmarks[i]);
     fill_add_special_value(&r, r.low);
     fill_add_special_value(&r, r.high);
@@ -63,13 +62,26 @@ static void expect_eltwise(const plan *pl, const operand *output, chunk part, in
     read_initial(pl->operands, &output->tensor, part, data);
     if (output->tensor.role == QB_DIFF_SRC) {
         read_initial(plan_find(pl, QB_DIFF_DST, 0), &output->tensor, part, diff_dst);
-        reference_eltwise_backward_each(pl->op.function, data, diff_dst, part.count, expected);
+        eltwise_backward_intervals(pl->op.function, data, diff_dst, part.count, expected);
         return;
     }
-    reference_eltwise_each(pl->op.function, data, part.count, expected);
-    apply_post_ops(pl, output, part, expected);
+    eltwise_intervals(pl->op.function, data, part.count, expected);
+    apply_epilogue(pl, output, part, expected);
     if (plan_has_parameter(pl, "accumulate"))
         add_old_dst(output, part, expected);
 }
 
-const checker eltwise_checker = {.fill_spec = eltwise_fill_spec, .expect = expect_eltwise};
+static double reference_element(const plan *pl, const operand *output, int64_t index) {
+    const qb_tensor *t = &output->tensor;
+    double data = read_element(pl, pl->tensors[0]->role, 0, 0, t, index);
+    if (t->role == QB_DIFF_SRC)
+        return reference_eltwise_backward(pl->op.function, data,
+                                          read_element(pl, QB_DIFF_DST, 0, 0, t, index));
+    epilogue e = read_epilogue(pl, output, index);
+    double dst = reference_epilogue(&e, reference_eltwise(pl->op.function, data));
+    return plan_has_parameter(pl, "accumulate") ? dst + read_element(pl, QB_DST, 0, 0, t, index)
+                                                : dst;
+}
+
+const checker eltwise_checker = {
+    .fill_spec = eltwise_fill_spec, .expect = expect_eltwise, .reference = reference_element};

@@ -22,22 +22,19 @@ static bool prepare_inner_product(plan *pl, buffer_cache *memory) {
 static void expect_forward(const plan *pl, const operand *dst, chunk part, const dot_product *dots,
                            interval *expected) {
     const reduction *how = &(PREPARED(const prepared_product, pl))->how;
-    double bias[CHUNK], old[CHUNK], zero_points[CHUNK], scales[QB_DST + 1][CHUNK], sum_scale = 0;
+    double bias[CHUNK], old[CHUNK], scales[QB_WEIGHTS + 1][CHUNK], sum_scale = 0;
     read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, bias);
     read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, old);
-    read_optional(pl, QB_ZERO_POINTS, QB_DST, 0, &dst->tensor, part, zero_points);
-    for (int tensor = QB_SRC; tensor <= QB_DST; tensor++)
+    for (int tensor = QB_SRC; tensor <= QB_WEIGHTS; tensor++)
         read_optional(pl, QB_SCALES, tensor, 1, &dst->tensor, part, scales[tensor]);
     if (pl->op.post_op_count > 0 && pl->post_ops[0]->kind == QB_POST_SUM)
         sum_scale = pl->post_ops[0]->scale;
     double starts[CHUNK];
     for (int i = 0; i < part.count; i++)
         starts[i] = fabs(bias[i]) + fabs(sum_scale * old[i]);
-    reference_accumulator_each(how, dots, starts, part.count, expected);
-    reference_affine_each(scales[QB_SRC], scales[QB_WEIGHTS], bias, part.count, expected);
-    apply_post_ops(pl, dst, part, expected);
-    if (pl->problem->scales.of[QB_DST].given || pl->problem->zero_points.of[QB_DST].given)
-        reference_output_each(scales[QB_DST], zero_points, part.count, expected);
+    accumulator_intervals(how, dots, starts, part.count, expected);
+    scale_and_bias_intervals(scales[QB_SRC], scales[QB_WEIGHTS], bias, part.count, expected);
+    apply_epilogue(pl, dst, part, expected);
 }
 
 static void expect_inner_product(const plan *pl, const operand *output, chunk part,
@@ -52,9 +49,10 @@ static void expect_inner_product(const plan *pl, const operand *output, chunk pa
     if (output->tensor.role == QB_DST)
         expect_forward(pl, output, part, dots, expected);
     else
-        reference_accumulator_each(&prepared->how, dots, from_zero, part.count, expected);
+        accumulator_intervals(&prepared->how, dots, from_zero, part.count, expected);
 }
 
 const checker inner_product_checker = {.fill_spec = product_fill_spec,
                                        .prepare = prepare_inner_product,
-                                       .expect = expect_inner_product};
+                                       .expect = expect_inner_product,
+                                       .extra_memory = contraction_memory};

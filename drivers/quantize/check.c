@@ -39,7 +39,7 @@ static void expect_quantize(const plan *pl, const operand *output, chunk part, i
             for (int i = 0; i < part.count; i++)
                 expected[i] = exactly(src[i]);
         else
-            reference_convert_each(src, part.count, expected);
+            conversion_intervals(src, part.count, expected);
         return;
     }
     read_optional(pl, QB_DST, 0, 0, over, part, old);
@@ -48,9 +48,9 @@ static void expect_quantize(const plan *pl, const operand *output, chunk part, i
         read_optional(pl, QB_ZERO_POINTS, side ? QB_DST : QB_SRC, 0, over, part, zero_points[side]);
     }
     qb_post_op sum = pl->op.post_op_count ? *pl->post_ops[0] : (qb_post_op){0};
-    reference_quantize_each(&(quantize_arrays){src, zero_points[0], scales[0], old, scales[1],
-                                               zero_points[1], sum.scale, sum.zero_point},
-                            part.count, expected);
+    quantize_intervals(&(quantize_arrays){src, zero_points[0], scales[0], old, scales[1],
+                                          zero_points[1], sum.scale, sum.zero_point},
+                       part.count, expected);
 }
 
 const checker quantize_checker = {

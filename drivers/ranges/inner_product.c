@@ -1,5 +1,6 @@
 /* The quantized fully connected layer, per tensor and per channel. */
 #include "references/inner_product.h"
+#include "drivers/common/contraction.h"
 #include "drivers/ranges/ranges.h"
 #include "harness/base/hash.h"
 #include "harness/data/buffer_cache.h"
@@ -82,7 +83,7 @@ static fill_spec choose_fill_spec(const plan *pl, const operand *o, data_kind ki
     return fill_uniform(type, -size, size);
 }
 
-static void read_matrix(const operand *o, float *matrix) {
+static void read_matrix(const operand *o, float *floats) {
     int64_t elements = qb_element_count(&o->tensor);
 #pragma omp parallel for if (chunk_count(elements) >= PARALLEL_CHUNKS)
     for (int64_t n = 0; n < chunk_count(elements); n++) {
@@ -90,7 +91,7 @@ static void read_matrix(const operand *o, float *matrix) {
         chunk part = nth_chunk(elements, n);
         read_initial(o, &o->tensor, part, values);
         for (int i = 0; i < part.count; i++)
-            matrix[part.first + i] = (float)values[i];
+            floats[part.first + i] = (float)values[i];
     }
 }
 
@@ -169,7 +170,7 @@ static void expect_dst(const plan *pl, const operand *dst, chunk part, interval 
             x = op->kind == QB_POST_SUM
                     ? added(x,
                             scaled(reference_rescale(exactly(old[i]), old_step, unit), op->scale))
-                    : reference_post_op(op, x, 0);
+                    : post_op_interval(op, x, 0);
         }
         expected[i] = is_int8(type) ? reference_rescale(x, unit, dst_step) : x;
     }
@@ -187,6 +188,8 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
     }
 }
 
-const ranged_operator ranged_inner_product = {
-    plan_operator,
-    {.fill_spec = choose_fill_spec, .prepare = read_matrices, .expect = expect_output}};
+const ranged_operator ranged_inner_product = {plan_operator,
+                                              {.fill_spec = choose_fill_spec,
+                                               .prepare = read_matrices,
+                                               .expect = expect_output,
+                                               .extra_memory = contraction_memory}};

@@ -34,13 +34,15 @@ void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]) {
             plan_reject(pl, PLAN_INVALID, "ranges: with these types, %s takes %s",
                         range_names[which], needs[wanted[which]]);
         if (stated(pl, which)->source == RANGE_GIVEN) {
-            plan_input(pl, QB_RANGE, (int)which, QB_F32, &two, &(tag){"a"}, NO_PLACE);
+            plan_input(pl, QB_RANGE, (int)which, QB_F32, &two, &(tag){"a"}, NO_PLACE)->is_metadata =
+                true;
             pl->passes++;
         }
     }
     const operand *dst = plan_find(pl, QB_DST, 0);
     if (dst && types[dst->tensor.type].is_integer)
         plan_output(pl, QB_OUTPUT_RANGE, QB_F32, &two, &(tag){"a"}, NO_PLACE);
+    pl->later_passes = " with new ranges";
     plan_parameter(pl, "convention", convention_of(pl));
 }
 

@@ -16,7 +16,7 @@ static void expect_sum(const plan *pl, const operand *output, chunk part, interv
     double values[MAX_INPUTS][CHUNK];
     for (int n = 0; n < inputs; n++)
         read_initial(&pl->operands[n], &output->tensor, part, values[n]);
-    reference_sum_each((double *)values, CHUNK, pl->scales, inputs, part.count, expected);
+    sum_intervals((double *)values, CHUNK, pl->scales, inputs, part.count, expected);
 }
 
 const checker sum_checker = {.fill_spec = sum_fill_spec, .expect = expect_sum};

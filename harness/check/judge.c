@@ -46,7 +46,7 @@ static tally judge_chunk(const plan *pl, const operand *output, chunk part, mism
 
 bool is_input_of(const operand *o, const operand *output) {
     const qb_tensor *t = &o->tensor, *over = &output->tensor;
-    if (!o->initial_type || o->is_reduced || t->role == QB_RANGE || t->rank > over->rank)
+    if (!o->initial_type || o->is_reduced || o->is_metadata || t->rank > over->rank)
         return false;
     for (int d = 0; d < t->rank; d++)
         if (t->dims[d] == 0 || over->dims[d + over->rank - t->rank] % t->dims[d])
@@ -109,6 +109,34 @@ static void add_mismatch(mismatches *all, const mismatch *m) {
         all->worst[at] = *m;
 }
 
+bool confirm_mismatch(const plan *pl, mismatch *m, GString *report) {
+    if (!pl->checker->reference)
+        return true;
+    qb_type type = m->output->tensor.type;
+    double right = pl->checker->reference(pl, m->output, m->index);
+    interval fast;
+    pl->checker->expect(pl, m->output, (chunk){m->index, 1}, &fast);
+    /* The interval must hold the right value, and `got` must still be outside when the same bound
+     * is laid around that value. */
+    double shift = isfinite(right - fast.value) ? right - fast.value : 0;
+    interval plain = type_accept(type, (interval){right, fast.low + shift, fast.high + shift});
+    bool agree = type_admits(m->accepted, type_round(type, right)) && !type_admits(plain, m->got);
+    m->accepted.value = plain.value;
+    if (!agree) {
+        g_string_append(report, "qbench has a bug, and cannot judge this result: its fast "
+                                "reference disagrees with its plain one\n");
+        describe(pl, m, report);
+    }
+    return agree;
+}
+
+static bool confirm_worst(const plan *pl, mismatches *all, GString *report) {
+    for (int64_t i = 0; i < MIN(all->count, WORST_SHOWN); i++)
+        if (!confirm_mismatch(pl, &all->worst[i], report))
+            return false;
+    return true;
+}
+
 static void report_mismatches(const plan *pl, const operand *output, const mismatches *all,
                               GString *out) {
     if (all->count > 0)
@@ -116,7 +144,7 @@ static void report_mismatches(const plan *pl, const operand *output, const misma
             out,
             "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements of %s are wrong on %s data%s\n",
             all->count, qb_element_count(&output->tensor), operand_name(output).text,
-            pl->pass % 2 ? "full-range" : "exact", pl->pass > 1 ? " with new ranges" : "");
+            pl->pass % 2 ? "full-range" : "exact", pl->pass > 1 ? pl->later_passes : "");
     for (int64_t i = 0; i < MIN(all->count, WORST_SHOWN); i++)
         describe(pl, &all->worst[i], out);
 }
@@ -133,6 +161,11 @@ static void examine(const plan *pl, const operand *output, known_issue_filter fi
             add_mismatch(&sorted[filter.excuses(filter.context, SYMPTOM_VALUE, &wrong[i])],
                          &wrong[i]);
     }
+    for (explanation kind = 0; kind <= EXPLAINED_AWAY; kind++)
+        if (!confirm_worst(pl, &sorted[kind], found->report)) {
+            found->faults++;
+            return;
+        }
     found->faults += sorted[EXPLAINED_NOT].count;
     found->excused += sorted[EXPLAINED_ORDINARY].count + sorted[EXPLAINED_AWAY].count;
     report_mismatches(pl, output, &sorted[EXPLAINED_NOT], found->report);

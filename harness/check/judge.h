@@ -48,6 +48,11 @@ typedef struct {
 /* Leaves other values in the outputs. */
 void judge(const tensor_buffers *w, known_issue_filter filter, check_totals *found);
 
+/* Recomputes the element by the checker's plain loop, whose value replaces `accepted.value`. False
+ * if that loop does not bear the mismatch out. The fault is then qbench's own, and `report` is told
+ * so. */
+bool confirm_mismatch(const plan *pl, mismatch *m, GString *report);
+
 /* Whether an element of `o` went into each element of `output`. */
 bool is_input_of(const operand *o, const operand *output);
 

@@ -18,11 +18,23 @@ typedef struct {
 typedef struct buffer_cache buffer_cache;
 
 struct checker {
-    /* For each tensor that is filled, except scales, zero points and post-op operands. */
+    /* How to fill an input. The harness itself fills scales, zero points and post-op operands. */
     fill_spec (*fill_spec)(const plan *pl, const operand *o, data_kind kind);
+
     /* Optional: work on whole tensors that expect() needs, after the kernel ran. False if memory
      * ran out. */
     bool (*prepare)(plan *pl, buffer_cache *memory);
-    /* The acceptance intervals of part of an output. Called from several threads at once. */
+
+    /* The acceptance intervals of part of an output, before the conversion to the output's type,
+     * which the harness applies. Called from several threads at once. */
     void (*expect)(const plan *pl, const operand *output, chunk part, interval *expected);
+
+    /* The value of one output element by the plain loop in references/, again before the
+     * conversion. It may be slow, and must not rely on any fast path. The harness calls it before
+     * it reports an element as wrong. NULL if expect() is itself a plain loop. */
+    double (*reference)(const plan *pl, const operand *output, int64_t index);
+
+    /* Optional: the most bytes that a check needs besides the tensors, such as what prepare()
+     * takes. Called before any tensor has data. */
+    double (*extra_memory)(const plan *pl);
 };

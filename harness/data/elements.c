@@ -176,6 +176,13 @@ void read_optional(const plan *pl, qb_role role, int index, double absent, const
             values[i] = absent;
 }
 
+double read_element(const plan *pl, qb_role role, int index, double absent, const qb_tensor *over,
+                    int64_t position) {
+    double value;
+    read_optional(pl, role, index, absent, over, (chunk){position, 1}, &value);
+    return value;
+}
+
 void read_current(const qb_tensor *t, chunk part, double *values) {
     uint32_t codes[CHUNK];
     read_codes(t, t->data, t, part, codes);

@@ -27,6 +27,10 @@ void read_initial(const operand *o, const qb_tensor *over, chunk part, double *v
 void read_optional(const plan *pl, qb_role role, int index, double absent, const qb_tensor *over,
                    chunk part, double *values);
 
+/* As read_optional(), for the one element of `over` at `position`. */
+double read_element(const plan *pl, qb_role role, int index, double absent, const qb_tensor *over,
+                    int64_t position);
+
 /* The values that a tensor has now. */
 void read_current(const qb_tensor *t, chunk part, double *values);
 

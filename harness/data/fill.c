@@ -5,7 +5,6 @@
 #include "harness/data/generate.h"
 #include "harness/problem/layout.h"
 #include "references/common/types.h"
-#include "references/inner_product.h"
 
 /* 0xff is a NaN in the float types, so it spreads to whatever reads it. The second pattern differs
  * in every type, so an element that is never written cannot be right in both passes. Each has equal
@@ -125,8 +124,9 @@ bool fill_parameters(tensor_buffers *w) {
 static bool give_output_memory(tensor_buffers *w, int i, guard_side place) {
     operand *o = &w->plan->operands[i];
     qb_tensor *t = &o->tensor;
-    buffer *b = w->buffers[i] = buffer_cache_get(
-        w->buffer_cache, hash_word(0, t->role * 2 + (uint64_t)t->index), t->size, place);
+    const int identity[] = {t->role, t->index};
+    buffer *b = w->buffers[i] =
+        buffer_cache_get(w->buffer_cache, hash_bytes(0, identity, sizeof identity), t->size, place);
     if (!b)
         return false;
     uint8_t poison = poison_byte(w->plan, o);
@@ -175,15 +175,8 @@ bool fill_tensors(tensor_buffers *w, data_kind kind) {
 }
 
 double memory_needed(const plan *pl) {
-    double bytes = 0;
-    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++) {
+    double bytes = pl->checker->extra_memory ? pl->checker->extra_memory(pl) : 0;
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
         bytes += (double)o->tensor.size * (o->tensor.is_output + (o->initial_type != QB_NO_TYPE));
-        /* A reduction keeps its inputs as f32 and its dot products, and a library may keep a
-         * repacked copy. */
-        if (o->is_reduced)
-            bytes += (double)o->tensor.size + 4 * (double)qb_element_count(&o->tensor);
-        if (o->tensor.is_output && pl->operands->is_reduced)
-            bytes += sizeof(dot_product) * (double)qb_element_count(&o->tensor);
-    }
     return bytes;
 }

@@ -12,6 +12,7 @@ typedef struct operand {
     qb_type initial_type;
     const struct operand *overwrites; /* of an output in place */
     bool is_reduced;                  /* no one element of it belongs to an output element */
+    bool is_metadata; /* it describes a whole tensor, and has no entry for each element */
     /* These two are set when it is filled. Nothing can write to `initial`. */
     const void *initial;
     uint64_t content; /* a hash of its values, whatever the layout */
@@ -35,6 +36,7 @@ typedef struct {
     double flops;
     int places; /* tensors that may have strides or a view */
     int passes; /* sets of data to check on; they alternate between exact and full-range */
+    const char *later_passes; /* if there are more than two, how a report tells the rest apart */
     /* What the data and the references may need to know of the run. */
     int pass;
     bool int8_pairs_saturate;

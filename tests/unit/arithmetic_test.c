@@ -12,19 +12,19 @@ enum { LONGEST = 4099 };
 
 static interval sum_of(const double *values, int stride, const float *scales, int inputs) {
     interval y;
-    reference_sum_each(values, stride, scales, inputs, 1, &y);
+    sum_intervals(values, stride, scales, inputs, 1, &y);
     return y;
 }
 
 static interval accumulated(const reduction *how, dot_product dot, double start) {
     interval y;
-    reference_accumulator_each(how, &dot, &start, 1, &y);
+    accumulator_intervals(how, &dot, &start, 1, &y);
     return y;
 }
 
 static interval affine(double accumulator, double src_scale, double weight_scale, double bias) {
     interval y = exactly(accumulator);
-    reference_affine_each(&src_scale, &weight_scale, &bias, 1, &y);
+    scale_and_bias_intervals(&src_scale, &weight_scale, &bias, 1, &y);
     return y;
 }
 
@@ -34,10 +34,9 @@ typedef struct {
 
 static interval quantize_one(quantize_inputs in) {
     interval y;
-    reference_quantize_each(&(quantize_arrays){&in.src, &in.src_zero_point, &in.src_scale,
-                                               &in.old_dst, &in.dst_scale, &in.dst_zero_point,
-                                               in.sum_scale, 0},
-                            1, &y);
+    quantize_intervals(&(quantize_arrays){&in.src, &in.src_zero_point, &in.src_scale, &in.old_dst,
+                                          &in.dst_scale, &in.dst_zero_point, in.sum_scale, 0},
+                       1, &y);
     return y;
 }
 
@@ -184,7 +183,7 @@ static void converting_is_quantizing_without_parameters(void **state) {
         double src =
             trial < G_N_ELEMENTS(edges) ? edges[trial] : random_magnitude(*state, -140, 127);
         interval x, y = quantize_one((quantize_inputs){src, .src_scale = 1, .dst_scale = 1});
-        reference_convert_each(&src, 1, &x);
+        conversion_intervals(&src, 1, &x);
         assert_ends(x, y.low, y.high);
     }
 }
@@ -202,7 +201,7 @@ static void worked_quantizing(void **state) {
 }
 
 static interval binary(qb_binary op, interval x, double operand) {
-    return reference_post_op(&(qb_post_op){QB_POST_BINARY, .binary = op}, x, operand);
+    return post_op_interval(&(qb_post_op){QB_POST_BINARY, .binary = op}, x, operand);
 }
 
 static void post_ops(void **state) {
@@ -218,17 +217,17 @@ static void post_ops(void **state) {
     }
     qb_post_op sum = {QB_POST_SUM, .scale = 0.5F, .zero_point = 3}, prelu = {QB_POST_PRELU};
     qb_post_op square = {QB_POST_ELTWISE, {QB_SQUARE}};
-    assert_point(reference_post_op(&sum, exactly(1), 11), 5);
-    assert_point(reference_post_op(&prelu, exactly(-8), 0.25), -2);
-    assert_point(reference_post_op(&prelu, exactly(8), 0.25), 8);
+    assert_point(post_op_interval(&sum, exactly(1), 11), 5);
+    assert_point(post_op_interval(&prelu, exactly(-8), 0.25), -2);
+    assert_point(post_op_interval(&prelu, exactly(8), 0.25), 8);
     assert_true(is_anything(binary(QB_MUL, exactly(1e39), 0)));
 
     sum.scale = 0.3F;
     for (int trial = 0; trial < 20000; trial++) {
         float start = random_float(*state, -9, 9), y = random_magnitude(*state, -3, 3);
-        interval x = reference_post_op(&sum, exactly(start), y);
-        x = reference_post_op(&prelu, binary(QB_DIV, x, y), y);
-        x = binary(QB_SUB, reference_post_op(&square, x, 0), y);
+        interval x = post_op_interval(&sum, exactly(start), y);
+        x = post_op_interval(&prelu, binary(QB_DIV, x, y), y);
+        x = binary(QB_SUB, post_op_interval(&square, x, 0), y);
         float got = (start + 0.3F * (y - 3)) / y;
         got = got > 0 ? got : got * y;
         assert_true(admits(QB_F32, x, got * got - y) && admits(QB_F32, x, fmaf(got, got, -y)));

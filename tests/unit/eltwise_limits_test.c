@@ -70,8 +70,8 @@ static void plain_f32_is_admitted(void **state) {
                   y[2];
             float diff_dst = random_float(*state, -4, 4);
             in_f32(t->f, s, y);
-            check(true, t->f, s, reference_eltwise(t->f, exactly(s)), y[0]);
-            check(true, t->f, s, reference_eltwise_backward(t->f, s, diff_dst), y[1] * diff_dst);
+            check(true, t->f, s, eltwise_interval(t->f, exactly(s)), y[0]);
+            check(true, t->f, s, backward_interval(t->f, s, diff_dst), y[1] * diff_dst);
         }
 }
 
@@ -86,9 +86,9 @@ static void tens_of_ulps_are_not(void **state) {
             double s =
                 trial % 2 ? random_float(*state, -16, 16) : random_magnitude(*state, -99, 99);
             if (s >= t->sharp_low && s <= t->sharp_high)
-                check_sharp(t->f, s, reference_eltwise(t->f, exactly(s)));
+                check_sharp(t->f, s, eltwise_interval(t->f, exactly(s)));
             if (s >= t->slope_low && s <= t->slope_high)
-                check_sharp(t->f, s, reference_eltwise_backward(t->f, s, 1));
+                check_sharp(t->f, s, backward_interval(t->f, s, 1));
         }
 }
 
@@ -98,13 +98,13 @@ static void floors_fade_in_the_tails(void **state) {
                                              QB_GELU_ERF, QB_GELU_TANH, QB_MISH};
     for (size_t i = 0; i < G_N_ELEMENTS(vanishing); i++) {
         qb_function f = {vanishing[i], 1};
-        check(false, f, -40, reference_eltwise(f, exactly(-40)), 1e-12F);
-        check(false, f, -40, reference_eltwise_backward(f, -40, 1), 1e-12F);
-        check(false, f, -1e30, reference_eltwise(f, exactly(-1e30)), 1e-30F);
+        check(false, f, -40, eltwise_interval(f, exactly(-40)), 1e-12F);
+        check(false, f, -40, backward_interval(f, -40, 1), 1e-12F);
+        check(false, f, -1e30, eltwise_interval(f, exactly(-1e30)), 1e-30F);
     }
     qb_function elu = {QB_ELU, 1};
-    check(true, elu, -1e-8, reference_eltwise(elu, exactly(-1e-8)), 0);
-    check(false, elu, -1e-20, reference_eltwise(elu, exactly(-1e-20)), -1e-10F);
+    check(true, elu, -1e-8, eltwise_interval(elu, exactly(-1e-8)), 0);
+    check(false, elu, -1e-20, eltwise_interval(elu, exactly(-1e-20)), -1e-10F);
 }
 
 /* As a post-op, a function gets an interval. */
@@ -115,7 +115,7 @@ static void images_hold_every_member(void **state) {
                    reach = fabsf(random_magnitude(*state, -18, 2));
             float s = random_float(*state, centre - reach, centre + reach), y[2];
             in_f32(t->f, s, y);
-            check(true, t->f, s, reference_eltwise(t->f, hull(around(centre, reach), exactly(s))),
+            check(true, t->f, s, eltwise_interval(t->f, hull(around(centre, reach), exactly(s))),
                   y[0]);
         }
 }
@@ -125,10 +125,10 @@ static void slopes_of_two_factors(void **state) {
     for (int trial = 0; trial < 20000; trial++) {
         float d = random_float(*state, 0, 1), diff_dst = random_float(*state, -4, 4);
         d = trial % 2 ? d : (float)type_round(QB_BF16, d);
-        interval x = reference_eltwise_backward(tanh_dst, d, diff_dst);
+        interval x = backward_interval(tanh_dst, d, diff_dst);
         check(true, tanh_dst, d, x, diff_dst * (1 - d) * (1 + d));
         check(true, tanh_dst, d, x, diff_dst * (1 - d * d));
-        x = reference_eltwise_backward(logistic_dst, d, diff_dst);
+        x = backward_interval(logistic_dst, d, diff_dst);
         check(true, logistic_dst, d, x, diff_dst * d * (1 - d));
         check(true, logistic_dst, d, x, diff_dst * (d * (1 - d)));
     }
@@ -163,12 +163,13 @@ static void kinks(void **state) {
         interval x;
         algorithms[f.algorithm].slope(&rows[i].at, 1, f.alpha, f.beta, &x);
         assert_true(x.value == rows[i].slope);
+        assert_true(reference_eltwise_backward(f, rows[i].at, 1) == rows[i].slope);
         assert_true(is_point(x) || x.high - x.low < 1e-5);
     }
 }
 
 static interval forward(qb_type type, qb_function f, double s) {
-    return type_accept(type, reference_eltwise(f, rounded(exactly(s))));
+    return type_accept(type, eltwise_interval(f, rounded(exactly(s))));
 }
 
 static void worked_values(void **state) {
@@ -188,8 +189,7 @@ static void worked_values(void **state) {
     interval top = forward(QB_F32, (qb_function){QB_GELU_ERF}, 3e38F);
     assert_true(top.value == 3e38F && !type_admits(top, INFINITY));
     /* s^-2 overflows before alpha brings it back. */
-    assert_true(
-        is_anything(reference_eltwise_backward((qb_function){QB_POW, 0.7F, -1}, 5.2e-20F, 1)));
+    assert_true(is_anything(backward_interval((qb_function){QB_POW, 0.7F, -1}, 5.2e-20F, 1)));
     assert_non_null(invalid_parameters_reason((qb_function){QB_CLIP, 2, 1}));
     assert_non_null(invalid_parameters_reason((qb_function){QB_ELU_DST, -1}));
     assert_non_null(invalid_parameters_reason((qb_function){QB_SOFT_RELU, 0}));

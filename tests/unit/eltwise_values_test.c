@@ -166,8 +166,13 @@ static double right_value(qb_function f, double at, double *slope) {
     return mpfr_get_d(y, N);
 }
 
-/* The reference's own error must be nothing beside its limit, and beside an f32's ULP. */
-static void check(qb_function f, double s, interval x, double right, double slack) {
+/* The plain formula must be right to 12 digits, but for cancellation in a sum of terms near 1. The
+ * fast path's error must be nothing beside its bound, and beside an f32's ULP. */
+static void check(qb_function f, double s, double plain, interval x, double right, double slack) {
+    if (!same_value(plain, right) &&
+        !(fabs(plain - right) <= 1e-12 * fabs(right) + 1e-9 * (x.high - x.low) + slack))
+        fail_msg("plain %s:%g:%g at %a is %a, not %a", algorithm_names[f.algorithm], f.alpha,
+                 f.beta, s, plain, right);
     if (!same_value(x.value, right) &&
         !(fabs(x.value - right) <= 0x1p-36 * fabs(right) + 1e-6 * (x.high - x.low) + slack))
         fail_msg("%s:%g:%g at %a is %a, not %a", algorithm_names[f.algorithm], f.alpha, f.beta, s,
@@ -182,13 +187,14 @@ static void values_and_slopes(void **state) {
         for (int trial = 0; trial < 200; trial++) {
             double s = trial % 2 ? random_float(*state, -8, 8) : random_magnitude(*state, -30, 7);
             double slope, right = right_value(*f, s, &slope);
-            check(*f, s, reference_eltwise(*f, exactly(s)), right, 1e-45);
+            check(*f, s, reference_eltwise(*f, s), eltwise_interval(*f, exactly(s)), right, 1e-45);
             if (f->algorithm == QB_ROUND || isnan(right) || fabs(slope) > FLT_MAX / 4)
                 continue;
             /* A dst has been rounded to a double. */
             bool from_dst = works_from_dst(f->algorithm);
-            check(*f, s, reference_eltwise_backward(*f, from_dst ? right : s, -3), -3 * slope,
-                  from_dst ? 1e-14 : 1e-45);
+            double data = from_dst ? right : s;
+            check(*f, s, reference_eltwise_backward(*f, data, -3), backward_interval(*f, data, -3),
+                  -3 * slope, from_dst ? 1e-14 : 1e-45);
         }
     }
     assert_int_equal(covered, (UINT64_C(1) << ALGORITHM_COUNT) - 1);
@@ -198,8 +204,8 @@ static void values_and_slopes(void **state) {
 static void monotonic_between_landmarks(void **state) {
     (void)state;
     for (const qb_function *f = functions; f < functions + G_N_ELEMENTS(functions); f++) {
-        double landmarks[MAX_LANDMARKS], before, after;
-        int count = eltwise_landmarks(*f, landmarks);
+        double landmarks[MAX_ELTWISE_SPECIAL_VALUES], before, after;
+        int count = eltwise_special_values(*f, landmarks);
         for (int step = -32; step < 32; step++) {
             double low = step / 4.0 + 0.01, high = low + 0.25;
             right_value(*f, low, &before);

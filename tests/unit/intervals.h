@@ -2,6 +2,7 @@
 #pragma once
 
 #include "references/common/types.h"
+#include "references/eltwise.h"
 
 #include <glib.h>
 #include <setjmp.h>
@@ -15,6 +16,12 @@ static inline bool same_value(double a, double b) { return a == b || (isnan(a) &
 
 static inline bool admits(qb_type type, interval x, double got) {
     return type_admits(type_accept(type, x), got);
+}
+
+static inline interval backward_interval(qb_function f, double data, double diff_dst) {
+    interval y;
+    eltwise_backward_intervals(f, &data, &diff_dst, 1, &y);
+    return y;
 }
 
 #define assert_ends(expression, least, most)                                                       \

@@ -24,10 +24,10 @@ static void apply_post_op(const kernel *k, int position, const qb_tensor *dst, d
         op.kind == QB_POST_SUM ? load(k, &old) : load_over(k, QB_OPERAND, position, 0, dst);
     bool swapped = planted(k, FAULT_swap_operands) && op.kind == QB_POST_BINARY;
     for (int64_t i = 0, count = qb_element_count(dst); i < count; i++)
-        x[i] = reference_post_op(&op, exactly(swapped ? y[i] : x[i]), swapped ? x[i] : y[i]).value;
+        x[i] = reference_post_op(&op, swapped ? y[i] : x[i], swapped ? x[i] : y[i]);
 }
 
-static void apply_post_ops(const kernel *k, const qb_tensor *dst, double *x) {
+static void apply_epilogue(const kernel *k, const qb_tensor *dst, double *x) {
     for (int round = 0; round < 2; round++)
         for (int i = 0; i < k->op->post_op_count; i++) {
             bool early = planted(k, FAULT_sum_first) && k->op->post_ops[i]->kind == QB_POST_SUM;
@@ -39,7 +39,7 @@ static void apply_post_ops(const kernel *k, const qb_tensor *dst, double *x) {
 void finish(const kernel *k, const qb_tensor *dst, double *x) {
     bool early = planted(k, FAULT_early_dst_scale);
     if (!early)
-        apply_post_ops(k, dst, x);
+        apply_epilogue(k, dst, x);
     if (qb_find(k->op, QB_SCALES, QB_DST) || qb_find(k->op, QB_ZERO_POINTS, QB_DST)) {
         g_autofree double *scale = load_over(k, QB_SCALES, QB_DST, 1, dst);
         g_autofree double *zero_point = load_over(k, QB_ZERO_POINTS, QB_DST, 0, dst);
@@ -47,7 +47,7 @@ void finish(const kernel *k, const qb_tensor *dst, double *x) {
             x[i] = x[i] / scale[i] + zero_point[i];
     }
     if (early)
-        apply_post_ops(k, dst, x);
+        apply_epilogue(k, dst, x);
     save(k, dst, x);
 }
 
@@ -74,8 +74,7 @@ void compute_eltwise(const kernel *k) {
     for (int64_t i = 0, count = qb_element_count(data); i < count; i++) {
         bool in_band = planted(k, FAULT_band) && fabs(x[i] / k->fault.n - 1) < 0.01;
         double s = planted(k, FAULT_kink) && x[i] == k->fault.n ? x[i] + 0x1p-20 : x[i];
-        x[i] = gradient ? reference_eltwise_backward(f, s, gradient[i]).value
-                        : reference_eltwise(f, exactly(s)).value;
+        x[i] = gradient ? reference_eltwise_backward(f, s, gradient[i]) : reference_eltwise(f, s);
         x[i] *= in_band ? 1.0001 : 1;
     }
     finish(k, diff_src ? diff_src : dst, x);
