@@ -1,3 +1,4 @@
+/* Opens both sides, and for each target checks the problems, has them timed, and reports. */
 #include "harness/ab/ab.h"
 
 #include "harness/ab/scheduler.h"
@@ -10,7 +11,7 @@
 #include "harness/run/target.h"
 #include "harness/timing/machine.h"
 
-/* The default budget, and the most that it stretches to. */
+/* The default budget, and how far it may be extended while a large slowdown is not ruled out. */
 enum {
     SECONDS_PER_PROBLEM = 2,
     MIN_SECONDS = 10,
@@ -18,7 +19,7 @@ enum {
     MIN_EXTENDED_SECONDS = 180
 };
 
-/* Where the results of one side's checks go. */
+/* The context of keep_result(), which stores the results of one side's checks. */
 typedef struct {
     ab_problem *next;
     int side;
@@ -79,7 +80,8 @@ static void note_method(comparison_report *rep, const scheduler *c, const ab_pro
                         undersampled, c->test.least_pairs);
 }
 
-/* One ISA cap and thread count. What is known is reported even if the timing is cut short. */
+/* Compares the sides on one ISA cap and thread count. The rows are reported even if the timing is
+ * cut short. */
 static bool compare_targets(const ab_options *options, const problem_list *problems,
                             const resource_needs *needs, bool is_first, scheduler *c,
                             comparison_report *rep, GError **error) {
@@ -107,7 +109,8 @@ static bool compare_targets(const ab_options *options, const problem_list *probl
     return ok;
 }
 
-/* The targets of a side, each of which has been seen to start. */
+/* The targets of one side. A worker is started on each, so that a bad one fails before any problem
+ * runs. */
 static GArray *open_side(const ab_options *options, int side, GError **error) {
     const char *flag = side == BASE ? "base" : "new";
     const char *name = side == BASE ? options->base : options->new;
@@ -136,8 +139,9 @@ static bool sides_match(const GArray *base, const GArray *new, GError **error) {
     return match || fail(error, "the two sides offer different ISAs; name them in --isa");
 }
 
-/* A run makes fewer calls than `ab` does, and so might not repeat a failure in the timing. The
- * side that failed becomes the new one. */
+/* The repro for a failure during the timing, without its problem. It is an `ab` command, since a
+ * plain run makes fewer calls and might not repeat the failure. The side that failed is given as
+ * --new. */
 static const char *command_for(const ab_options *options, int side, const target *t) {
     const char *names[SIDES] = {options->base, options->new};
     g_autoptr(GString) command = g_string_new(t->variables);

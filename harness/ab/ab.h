@@ -1,4 +1,5 @@
-/* Checks two sides, times them against each other, and reports the comparisons. */
+/* `qbench ab`: checks two sides, times them against each other, and reports the comparisons.
+ * docs/ab.md has the method. */
 #pragma once
 
 #include "harness/problem/list.h"

@@ -1,23 +1,27 @@
+/* Times one problem in one pair: rounds of short turns for the typical call, and then longer
+ * stretches for the mean. */
 #include "harness/ab/pair.h"
 
 #include "harness/ab/statistics.h"
 #include "harness/base/clock.h"
 #include "harness/base/quantile.h"
 
-/* A batch is long enough for the clock, and far shorter than a scheduler's time slice, so on a busy
- * machine most go undisturbed. Calls from LONG_CALL_US on cannot, and get a turn each. */
+/* A batch is long enough for the clock, and far shorter than the kernel's time slice, so most
+ * batches go undisturbed even on a busy machine. A call of LONG_CALL_US or more is too long for
+ * that, and is a turn by itself. */
 enum { BATCH_US = 20, TURN_US = 600, MIN_BATCHES = 3, LONG_CALL_US = 3000 };
 
+/* In a round, each side takes one turn. The rounds get more time while the turns are disturbed. */
 enum { ROUNDS = 12, ROUNDS_MS = 25, DISTURBED_ROUNDS_MS = 100 };
 _Static_assert((int)ROUNDS <= MAX_ROUNDS, "the times of all rounds fit their arrays");
 
-/* The means come from unbroken stretches of calls, which the sides take in turns until each has had
- * its time. In a long pair a side must also make some calls, if that takes no more than the most.
- */
+/* Mean times come from unbroken stretches of calls, which the sides take in turns until each has
+ * had MEAN_MS. In a long pair each has LONG_MEAN_MS, and goes on until it has made LONG_MEAN_CALLS
+ * calls or had MAX_MEAN_MS. */
 enum { STRETCH_MS = 4, MEAN_MS = 8, LONG_MEAN_MS = 150, LONG_MEAN_CALLS = 32, MAX_MEAN_MS = 2000 };
 
 typedef struct {
-    double us; /* inside the calls */
+    double us; /* the time inside the calls */
     int64_t calls, spent_ns;
 } call_total;
 
@@ -55,7 +59,8 @@ static bool went_well(const pair *p) {
     return p->last.status == STATUS_TIMED || p->last.status == STATUS_PASS;
 }
 
-/* Sides of like speed get turns of one shape, since the shape has a say in the result. */
+/* Sides that are within a factor of two get the same batch size and count, since those affect the
+ * measured time. */
 static void size_turn(job *j, const double best_us[SIDES], int side) {
     double slower = fmax(best_us[BASE], best_us[NEW]);
     double call_us = slower < 2 * best_us[side] ? slower : best_us[side];
@@ -66,7 +71,7 @@ static void size_turn(job *j, const double best_us[SIDES], int side) {
     j->turn.quickest_us = best_us[side];
 }
 
-/* It treats the sides alike, and looks at this pair alone, so it favours neither. */
+/* This rule treats both sides alike and uses only this pair's times, so it cannot bias the test. */
 static bool wants_round(double times[SIDES][MAX_ROUNDS], int rounds, int64_t spent_ns) {
     bool is_clear = best_is_confirmed(times[BASE], rounds) && best_is_confirmed(times[NEW], rounds);
     return rounds < 2 ||
@@ -77,7 +82,8 @@ static bool take_turn(pair *p, int side, const job *j, call_total *total, GError
     int64_t started = now_ns();
     if (!run_on_side(p, side, j, error))
         return false;
-    /* In a turn of short batches, waking up would have too large a part in the mean. */
+    /* Only turns of one batch count for the mean. In a turn of short batches, waking up would weigh
+     * too much. */
     if (j->turn.batches == 1) {
         total->us += p->last.figures.mean_us * (double)p->last.calls;
         total->calls += p->last.calls;

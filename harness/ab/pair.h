@@ -1,5 +1,5 @@
-/* A fresh process for each side, and the turns that they take. While one works the other is
- * stopped, and a coin decides each thing that one must do before the other. */
+/* A pair is a fresh worker process for each side. The two take turns, and while one runs the other
+ * is suspended. Wherever one must go first, chance decides, so that neither side is favoured. */
 #pragma once
 
 #include "harness/run/worker.h"
@@ -9,22 +9,24 @@ enum { BASE, NEW, SIDES };
 typedef struct {
     worker *workers[SIDES];
     GRand *random;
-    int awake;
+    int awake; /* the side that is not suspended */
     int last_side;
-    outcome last; /* of the latest job, which `last_side` did */
+    outcome last; /* of the latest job, which ran on `last_side` */
 } pair;
 
 pair *pair_start(const target targets[SIDES], GRand *random, GError **error);
 void pair_stop(pair *p);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pair, pair_stop)
 
+/* What one pair measured for one problem. */
 typedef struct {
-    bool is_measured; /* if not, the pair's last outcome says why */
-    double log_ratio;
+    bool is_measured; /* if not, the pair's `last` outcome says why */
+    double log_ratio; /* log(new / base) of a typical call */
     double time_us[SIDES], mean_us[SIDES];
 } pair_sample;
 
-/* Times the problem of a JOB_PREPARE. `best_us` is each side's best time for a call so far, or NAN;
- * it sizes the turns, and is kept up to date. A long pair takes its means over many more calls. */
+/* Times the problem of a JOB_PREPARE on both sides. `best_us` is each side's best time for a call
+ * so far, or NAN; it sizes the turns, and is updated. A long pair takes its mean times over many
+ * more calls, to catch rare stalls. */
 bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES], pair_sample *r,
                GError **error);

@@ -1,3 +1,4 @@
+/* Collects samples for each problem, and applies the sequential test to them. */
 #include "harness/ab/scheduler.h"
 
 #include "harness/base/clock.h"
@@ -5,22 +6,24 @@
 #include "harness/report/columns.h"
 #include "harness/run/run.h"
 
-/* A problem's first pair is long. If its means are further apart than its typical calls by this
- * factor, either way, some calls stall, and more long pairs follow. */
+/* A problem's first pair is a long one (see pair_time()). If the ratio of its mean times differs
+ * from the ratio of its typical times by this factor, either way, some calls stall, and more long
+ * pairs follow. */
 #define STALL_FACTOR 1.15
 enum { LONG_PAIRS_AFTER_A_STALL = 2 };
 
-/* Of each pair, a runner keeps these. Those that have a side are followed by the new side's. */
+/* The series that are kept for a problem, each with one value for each pair. TIME_US and MEAN_US
+ * are indexed by side. */
 enum { LOG_RATIO, MEAN_LOG_RATIO, TIME_US, MEAN_US = TIME_US + SIDES, SERIES = MEAN_US + SIDES };
 
-/* An entrant that is being timed. */
+/* What has been measured of one problem. */
 typedef struct {
     ab_problem *problem;
     GArray *series[SERIES]; /* of doubles */
     double best_us[SIDES];
-    double seconds; /* that it has had */
-    int long_pairs; /* still to come */
-    bool is_closed;
+    double seconds; /* spent on timing it so far */
+    int long_pairs; /* how many of its next pairs are to be long */
+    bool is_closed; /* it needs no more pairs */
 } samples;
 
 static samples *samples_new(ab_problem *e) {
@@ -46,8 +49,9 @@ static bool is_ruled_out(const scheduler *c, const comparison *found) {
     return rules_out(found, exp(c->test.limit));
 }
 
-/* A look that rules out a slowdown stands, unless a later one says more: the risk covers them all.
- */
+/* One look of the sequential test: judges the pairs so far. Once a look has ruled out a large
+ * slowdown, a later look replaces it only if it does so too, or says `slower`. That is sound
+ * because the error rate is divided among all looks. */
 static void look(const scheduler *c, samples *r) {
     ab_problem *e = r->problem;
     evidence found = {estimate_centre(values_of(r->series[LOG_RATIO]), e->pairs, c->test.risk),
@@ -69,7 +73,7 @@ static void look(const scheduler *c, samples *r) {
     r->is_closed = e->comparison.verdict != VERDICT_INCONCLUSIVE || e->pairs >= c->test.most_pairs;
 }
 
-/* A side that passed its check may still crash, hang or refuse when it is timed. */
+/* A side that passed its check may still crash, hang or report an error when it is timed. */
 static void record_failure(const scheduler *c, const pair *p, samples *r) {
     ab_problem *e = r->problem;
     result failed = e->results[p->last_side];
@@ -110,8 +114,9 @@ static bool time_once(const scheduler *c, pair *p, samples *r, GError **error) {
     return true;
 }
 
-/* The open runners for the next pair, shuffled. One that has had more than an equal share of the
- * time sits out, so a long problem cannot starve the short ones; it gets what they leave. */
+/* The open problems for the next pair, in random order. One that has had more than an equal share
+ * of the time is left out, so a slow problem cannot starve the quick ones. It gets the time that
+ * they leave. */
 static GPtrArray *next_queue(const GPtrArray *all, double seconds_left, GRand *random) {
     double seconds = seconds_left, open = 0;
     for (guint i = 0; i < all->len; i++) {
@@ -128,7 +133,8 @@ static GPtrArray *next_queue(const GPtrArray *all, double seconds_left, GRand *r
     return queue;
 }
 
-/* Past the budget, a problem leaves as soon as a large slowdown is ruled out. */
+/* The problems for which a large slowdown is not yet ruled out. Only these go on after the
+ * budget. */
 static GPtrArray *not_ruled_out(const scheduler *c, const GPtrArray *all) {
     GPtrArray *kept = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)

@@ -1,4 +1,5 @@
-/* Gives pairs of processes to the problems whose verdict is open, until time runs out. */
+/* Spends the time budget of `ab`. It starts one pair of processes after another, and has each pair
+ * time the problems that have no verdict yet. */
 #pragma once
 
 #include "harness/ab/pair.h"
@@ -6,23 +7,25 @@
 
 /* One problem on both sides. */
 typedef struct {
-    result results[SIDES]; /* of the checks; the contest adds the times, or what went wrong */
+    /* From the checks; the scheduler adds the times, or a failure in the timing. */
+    result results[SIDES];
     comparison comparison; /* of those results */
-    int pairs;
+    int pairs;             /* how many pairs have timed it */
 } ab_problem;
 
 typedef struct {
     target targets[SIDES];
     sequential_test test;
     const gate *gate;
-    /* In seconds. Past the budget, only problems that may still be much slower go on. */
+    /* In seconds. After the budget, only problems that may still be much slower are timed
+     * further. */
     double budget, most_seconds;
     bool is_timed, cold;
     uint64_t seed;
-    const char *commands[SIDES]; /* that repeat a failure of each side, less the problem */
-    GStringChunk *strings;       /* keeps the reasons of new failures */
+    const char *commands[SIDES]; /* each side's repro for a failure, without the problem */
+    GStringChunk *strings;       /* stores the texts of failures in the timing */
 } scheduler;
 
-/* Sets the comparison of each entrant, and times those that both sides get right. After an error
+/* Sets the comparison of each problem, and times those that both sides get right. After an error,
  * the comparisons hold what was known by then. */
 bool scheduler_run(const scheduler *c, ab_problem *compared, size_t count, GError **error);

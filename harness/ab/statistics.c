@@ -1,10 +1,11 @@
+/* Wilcoxon's signed-rank test, the estimates that go with it, and the rule for a verdict. */
 #include "harness/ab/statistics.h"
 
 #include "harness/base/quantile.h"
 
 #include <stdlib.h>
 
-/* In halves of the least number of pairs. */
+/* The numbers of pairs at which the test looks, in units of half of `least_pairs`. */
 static const int looks[] = {2, 3, 4, 6, 10, 16, 32};
 
 static double best_of(const double *times, int rounds) {
@@ -14,8 +15,8 @@ static double best_of(const double *times, int rounds) {
     return best;
 }
 
-/* The machine's own drift stays within this factor of a side's best turn, and cancels in a round. A
- * turn that lost its CPU goes far beyond, and says nothing. */
+/* The machine's slow drift stays within this factor of a side's best turn, and cancels between the
+ * two turns of a round. A turn that was preempted is far beyond it, and is discarded. */
 static bool is_undisturbed(double time, double best) { return time <= 1.5 * best; }
 
 bool best_is_confirmed(const double *times, int rounds) {
@@ -36,8 +37,9 @@ double pair_log_ratio(const double *base_times, const double *new_times, int rou
     return count > 0 ? quantile(ratios, (size_t)count, 0.5) : log(new_best / base_best);
 }
 
-/* The most that Wilcoxon's statistic may be for a chance of at most `risk`, or -1. It is the sum of
- * the ranks 1 to `count`, each of which is counted on the toss of a coin. */
+/* The largest value of Wilcoxon's statistic whose cumulative chance is at most `risk`, or -1 if
+ * there is none. If the sides are equal, the statistic adds up the ranks 1 to `count`, each of
+ * which is included with a chance of one half. */
 static int critical_rank_sum(int count, double risk) {
     int half = count * (count + 1) / 4;
     double *chance = g_new0(double, (size_t)half + 1);
@@ -52,7 +54,8 @@ static int critical_rank_sum(int count, double risk) {
     return sum - 1;
 }
 
-/* The statistic for a supposed centre is the number of pairwise means that lie below it. */
+/* For a supposed centre, Wilcoxon's statistic is the number of pairwise means below it. So the
+ * interval's ends are found by counting into the sorted means. */
 confidence_interval estimate_centre(const double *values, int count, double risk) {
     g_autofree double *means = g_new(double, (size_t)(count * (count + 1) / 2) + 1);
     int total = 0;
@@ -78,13 +81,16 @@ confidence_interval estimate_mean_ratio(const double *base_means, const double *
         return (confidence_interval){log(ratio), -INFINITY, INFINITY};
     for (int i = 0; i < count; i++)
         squares += pow(new_means[i] - ratio * base_means[i], 2);
-    /* The standard error of the logarithm, by the delta method; and Student's t for a normal
-     * deviate of 3, by Wallace's approximation. */
+    /* The standard error of the logarithm comes from the delta method. `t` is the Student's t that
+     * corresponds to a normal deviate of 3, by Wallace's approximation. */
     double freedom = count - 1, error = sqrt(squares / freedom * count) / new;
     double t = sqrt(freedom * expm1(3 * 3 / (freedom - 0.5)));
     return (confidence_interval){log(ratio), log(ratio) - t * error, log(ratio) + t * error};
 }
 
+/* The false-alarm rate is divided among the problems, the looks (with the one when time runs out),
+ * and the two tests. n pairs that all agree have a chance of 2^-n, which gives the least number of
+ * pairs. */
 sequential_test sequential_test_for(int problems, double threshold_percent) {
     int count = G_N_ELEMENTS(looks);
     double risk = FALSE_ALARM_RATE / MAX(problems, 1) / (count + 1) / 2;
@@ -100,8 +106,9 @@ bool is_look(const sequential_test *test, int pairs) {
     return false;
 }
 
-/* Only the rank tests can call a problem slower, since only they are exact whatever the noise. The
- * mean is the noisier, so its whole interval must be beyond the threshold. */
+/* `slower` needs a rank test to be significant, since only those are exact for any noise. The mean
+ * is noisier than the typical call, so for the mean a whole interval must be beyond the
+ * threshold. */
 verdict verdict_of(const sequential_test *test, evidence e) {
     double threshold = test->threshold;
     if ((e.typical.low > 0 && e.typical.centre > threshold) ||

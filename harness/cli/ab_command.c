@@ -1,3 +1,4 @@
+/* `qbench ab`: its options. The work is in harness/ab. */
 #include "harness/ab/ab.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"

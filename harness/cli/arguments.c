@@ -1,3 +1,4 @@
+/* Parses options by the command's field tables. */
 #include "harness/cli/arguments.h"
 
 #include "harness/cli/options.h"
@@ -42,7 +43,7 @@ static bool set_option(arguments *a, const field *f, size_t offset, const char *
     return field_set(f, a->options + offset, value, error) || fail_within(error, "--");
 }
 
-/* Moves `*word` on to the option's value, if that is a word of its own. */
+/* If the option's value is the next word, it advances `*word` to that. */
 static bool take_word(arguments *a, const command *c, char ***word, GError **error) {
     const char *text = **word;
     bool is_option = g_str_has_prefix(text, "--");
@@ -65,7 +66,7 @@ static bool take_word(arguments *a, const command *c, char ***word, GError **err
     return set_option(a, f, offset, *++*word, error);
 }
 
-/* What the command line says goes before what the report does. */
+/* Adds the settings of the --rerun report, except those that the command line has given. */
 static bool take_settings_of_report(arguments *a, const command *c, const char *path,
                                     GError **error) {
     g_auto(GStrv) words = restore_settings(path, error);

@@ -1,4 +1,4 @@
-/* A command line, split into the command's own options and the other words. */
+/* Splits a command line into the command's own options and the other words. */
 #pragma once
 
 #include "harness/cli/command.h"
@@ -9,13 +9,13 @@ typedef struct {
 } given_option;
 
 typedef struct {
-    char *options;    /* the command's struct */
+    char *options;    /* the command's struct of options */
     GArray *given;    /* of given_option */
     GPtrArray *words; /* ends with NULL */
 } arguments;
 
-/* Takes --NAME=VALUE, --NAME VALUE, and a bare --NAME for a truth value. --rerun adds the settings
- * of its report. After an error the options that were sound are set all the same. */
+/* Accepts --NAME=VALUE, --NAME VALUE, and a bare --NAME for a boolean. --rerun adds the settings of
+ * its report. After an error, the valid options are still set. */
 bool arguments_parse(arguments *a, const command *c, char **argv, GError **error);
 void arguments_clear(arguments *a);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(arguments, arguments_clear)
@@ -23,8 +23,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(arguments, arguments_clear)
 /* NULL if the option was not given. */
 const char *given_value(const arguments *a, const char *name);
 
-/* The reader of problems knows their fields, but not the command's own options. This adds the
- * nearest of those to its complaint about an unknown one. */
+/* The reader of problems reports unknown options, but knows only the drivers' fields. This adds a
+ * suggestion to its error if one of the command's own options is close. */
 void suggest_option(const command *c, GError **error);
 
+/* Fails if an output would overwrite an input, another output or a stored report. */
 bool check_output_paths(const command *c, const arguments *a, GError **error);

@@ -1,3 +1,4 @@
+/* `qbench compare`: its options. The work is in track/compare.c. */
 #include "harness/cli/command.h"
 #include "harness/gate/gate.h"
 #include "harness/track/track.h"

@@ -1,4 +1,4 @@
-/* qbench fuzz: random problems, in search of defects. See docs/fuzzing.md. */
+/* `qbench fuzz`: its options and exit code. The work is in harness/fuzz. */
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/fuzz/fuzz.h"
@@ -21,7 +21,8 @@ static const field fuzz_fields[] = {
     {"out", &text_value, AT(out), "",
      "an empty or new folder for the findings (default: one under reports/)"},
     {"csv", &output_value, AT(csv), "", "a table with a row for each finding"},
-    /* Its problems take milliseconds, and a hang is waited out at each step of shrinking. */
+    /* Shorter than in a run: random problems take milliseconds, and shrinking a hang waits out the
+     * time-out at each step. */
     {"timeout", &positive_value, AT(target.timeout), "10", "the seconds that one problem may take",
      .max = 1e6},
     {0}};
@@ -66,7 +67,7 @@ static exit_code run_fuzz(const void *options, char **words, GError **error) {
     bool complete = campaign_run(&c, fuzz_report_add, t, error);
     if (!fuzz_report_finish(t, complete, complete ? error : NULL))
         return EXIT_BAD_INPUT;
-    /* The fuzzer looks for new defects, so every known issue excuses here. */
+    /* The fuzzer looks for new defects, so STATUS_KNOWN never fails it, even on ordinary data. */
     if (c.counts[STATUS_FAIL] + c.counts[STATUS_CRASH] + c.counts[STATUS_TIMEOUT] > 0)
         return EXIT_WRONG;
     return c.counts[STATUS_PASS] + c.counts[STATUS_KNOWN] > 0 ? EXIT_HOLDS : EXIT_NOTHING_RAN;

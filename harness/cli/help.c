@@ -1,3 +1,4 @@
+/* Prints --help and --version, from the tables of commands and drivers. */
 #include "harness/cli/command.h"
 
 #include "harness/problem/driver.h"

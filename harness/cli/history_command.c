@@ -1,3 +1,4 @@
+/* `qbench history`: its options and output. The work is in track/history.c. */
 #include "harness/cli/command.h"
 #include "harness/track/track.h"
 

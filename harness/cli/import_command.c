@@ -1,3 +1,4 @@
+/* `qbench import`: turns a verbose log or a benchdnn batch file into a Lua problem set. */
 #include "harness/cli/command.h"
 #include "harness/input/benchdnn/words.h"
 #include "harness/input/lua/lua.h"

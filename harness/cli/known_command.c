@@ -1,3 +1,4 @@
+/* `qbench known`: lists the known issues that apply to a library. */
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/known/known.h"

@@ -1,3 +1,4 @@
+/* The program qbench: finds the command, parses its options and runs it. */
 #include "harness/cli/arguments.h"
 #include "harness/cli/command.h"
 #include "harness/problem/driver.h"
@@ -8,7 +9,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* A first word that names no command begins a problem, as in `qbench sum 8x64`. */
+/* NULL if the first word is no command. It may then begin a problem, as in `qbench DRIVER 8x64`;
+ * any other plain word is an error. */
 static const command *find_command(const command *const *commands, const char *word,
                                    GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -60,19 +62,21 @@ static exit_code dispatch(char **argv, GError **error) {
 
 int main(int argc, char **argv) {
     (void)argc;
-    /* A file or a socket must not take the place of a standard stream that is closed. */
+    /* If a standard stream is closed, a file or socket opened later would get its descriptor. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
             open("/dev/null", O_RDWR);
-    /* A closed pipe or a limit on file size is then an error of the write, and reports get closed.
-     */
+    /* A closed pipe or a limit on file size then makes a write fail instead of killing the process,
+     * so the reports still get closed. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
+    /* Called for its side effect on the CPU affinity. */
     usable_cpus();
     g_autoptr(GError) error = NULL;
     exit_code code = dispatch(argv + 1, &error);
-    /* A reader that has seen enough, such as `head`, is no failure. */
+    /* Only a full disk is an error here. A reader that has closed the pipe, such as `head`, is
+     * not. */
     if (!error && (fflush(stdout) != 0 || ferror(stdout)) && errno == ENOSPC)
         error_set(&error, "standard output: %s", g_strerror(errno));
     if (error)

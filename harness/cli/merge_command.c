@@ -1,3 +1,4 @@
+/* `qbench merge`: its options. The work is in track/merge.c. */
 #include "harness/cli/command.h"
 #include "harness/gate/gate.h"
 #include "harness/report/junit.h"

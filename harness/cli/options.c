@@ -1,3 +1,4 @@
+/* The tables of the shared options, and the selection of problems. */
 #include "harness/cli/options.h"
 
 #include "harness/base/hash.h"
@@ -22,7 +23,8 @@ const field library_fields[] = {
      "onednn, native, or the path of your own module"},
     {0}};
 
-/* --timeout is first, so that a command with another default can leave it out. */
+/* --timeout is first, so that a command with another default can skip it with `target_fields +
+ * 1`. */
 const field target_fields[] = {
     {"timeout", &positive_value, offsetof(target_options, timeout), "120",
      "the seconds that one problem may take", .max = 1e6},

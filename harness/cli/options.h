@@ -1,10 +1,10 @@
-/* Options that several commands have. */
+/* The options that several commands share: the target, and the selection of problems. */
 #pragma once
 
 #include "harness/problem/list.h"
 #include "harness/run/target.h"
 
-/* Of a target_options. */
+/* These two tables fill a target_options. */
 extern const field library_fields[]; /* --onednn, --backend */
 extern const field target_fields[];  /* --timeout, --isa, --threads, --strict, --known-issues */
 
@@ -19,13 +19,15 @@ typedef struct {
 
 extern const field selection_fields[];
 
-/* The problems that the words give (see harness/input/benchdnn/words.h), narrowed by the options.
- */
+/* Reads the problems that the words give (see harness/input/benchdnn/words.h), and narrows them by
+ * --rerun, --match and --shard. */
 problem_list *select_problems(const selection_options *options, char **words, GError **error);
 
-/* Each once, and after the earlier problems that its repro names. */
+/* For --rerun: adds each problem that failed in the report once, after the earlier problems that
+ * its repro names. */
 bool read_failures(const char *path, problem_list *list, GError **error);
 
-/* Words such as "--isa=avx2" that choose the library, ISAs, threads and data of the failures again.
- * The variables that they ran with are set in this process, unless it has them. */
+/* For --rerun: options such as "--isa=avx2" that select the failures' library, ISAs, threads and
+ * seed again. It also sets the environment variables that they ran with, unless those are set
+ * already. */
 GStrv restore_settings(const char *path, GError **error);

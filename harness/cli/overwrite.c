@@ -1,3 +1,4 @@
+/* Refuses a command whose outputs would destroy a file that the user needs. */
 #include "harness/cli/arguments.h"
 
 #include "harness/input/benchdnn/tokens.h"
@@ -12,7 +13,7 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-/* Neither need exist yet. */
+/* It also works for files that do not exist yet. */
 static bool is_same_output(const char *a, const char *b) {
     a = strcmp(a, "-") == 0 ? "/dev/stdout" : a;
     b = strcmp(b, "-") == 0 ? "/dev/stdout" : b;
@@ -29,7 +30,8 @@ static bool is_among(const char *path, char **paths) {
     return *paths;
 }
 
-/* A batch file may include others. A pipe could not be read again, and so is left alone. */
+/* Whether the path is a batch file of the command, or one that those include. A pipe is not
+ * searched, since it could not be read a second time. */
 static bool is_in_a_batch(const char *path, char **words) {
     g_auto(GStrv) joined = join_option_values(words);
     g_autoptr(token_list) files = tokens_new();
@@ -58,8 +60,9 @@ static bool is_input(const char *path, const arguments *a) {
            is_in_a_batch(path, (char **)a->words->pdata);
 }
 
-/* What the file is, if replacing it cannot be what was meant. Without its name, an option before a
- * list of reports takes the first of them. */
+/* What kind of file the output would replace, if that cannot be intended; otherwise NULL. The usual
+ * slip is to forget an option's value before a list of reports, so that it takes the first of
+ * them. */
 static const char *protected_kind(const command *c, const arguments *a, given_option output) {
     if (!g_file_test(output.value, G_FILE_TEST_IS_REGULAR))
         return NULL;

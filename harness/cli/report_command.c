@@ -1,3 +1,4 @@
+/* `qbench report`: converts stored reports to a page or to JSON. */
 #include "harness/cli/command.h"
 #include "harness/track/track.h"
 

@@ -1,10 +1,12 @@
+/* --rerun: reads from a report which problems failed, and the settings that they failed with. */
 #include "harness/cli/options.h"
 
 #include "harness/stored/results.h"
 
 static const read_options any_report = {.accept_incomplete = true};
 
-/* A report may have a row for each ISA, thread count and implementation of one problem. */
+/* A problem is added only once, though a report may have a row for each ISA, thread count and
+ * implementation. */
 static bool add_once(problem_list *list, const char *given, const result *r, GError **error) {
     problem p;
     g_autoptr(GString) text = g_string_new("");
@@ -35,8 +37,8 @@ bool read_failures(const char *path, problem_list *list, GError **error) {
     return report_read(path, any_report, add_failure, list, error);
 }
 
-/* `settings` has a GString for each option's name. A list gains the value, and any other option
- * keeps its first. */
+/* `settings` maps each option's name to a GString. An option that takes a list collects all values,
+ * and any other keeps its first. */
 static void note(GHashTable *settings, const char *name, const char *value) {
     GString *kept = g_hash_table_lookup(settings, name);
     if (!kept)
@@ -58,10 +60,12 @@ static bool note_failure(void *context, const result *r, GError **error) {
     GHashTable *settings = context;
     if (r->effect != EFFECT_FAILS)
         return true;
-    /* Under --impl=all, each repro names its own implementation. */
+    /* Under --impl=all each repro names a single implementation, so the option is taken from the
+     * `options` column. */
     if (strstr(r->options, "--impl=all"))
         note(settings, "impl", "all");
-    /* A repro leaves out the defaults, which may have changed since: the library and the ISA. */
+    /* A repro omits the default library and ISA. Those defaults may have changed since, so they are
+     * taken from the row's columns. */
     bool is_onednn = strcmp(r->backend, "onednn") == 0 && !strstr(r->repro, " --backend=");
     if (is_onednn && (*r->library_path || !strstr(r->repro, " --onednn=")))
         note(settings, "onednn", *r->library_path ? r->library_path : r->library);

@@ -1,3 +1,4 @@
+/* `qbench run`, the default command: checks and times problems, and writes a report. */
 #include "harness/base/hash.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
@@ -23,6 +24,7 @@ typedef struct {
     report_options report;
 } run_options;
 
+/* Also accepts benchdnn's letters for the modes. */
 static bool mode_parse(const field *f, const char *text, void *value, GError **error) {
     static const struct {
         const char *benchdnn, *own;
@@ -82,7 +84,8 @@ static bool describe_jobs(const run_options *o, job *job_template, GError **erro
            fail(error, "--impl and --skip-impl take at most %d characters", WORD_SIZE - 1);
 }
 
-/* So that a bad ISA late in a list is refused before anything runs. */
+/* Starts a worker on each target after the first, so that a bad ISA late in a list is refused
+ * before anything runs. */
 static bool later_targets_start(const GArray *targets, GError **error) {
     for (guint i = 1; i < targets->len; i++) {
         g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
@@ -113,8 +116,8 @@ static const char *subject_of(const problem_list *list) {
     return list->entries->len ? list_at(list, 0)->driver->name : "run";
 }
 
-/* Those that change what a row means. Files go by their contents, as paths differ among machines.
- */
+/* The `options` column: the options that change what a row means. Files are given by the hash of
+ * their contents, since paths differ between machines. */
 static char *describe_options(const run_options *o, const job *job_template) {
     GString *out = g_string_new(same_word(o->impl, "all") ? " --impl=all" : "");
     print_job_options(out, job_template);
@@ -127,6 +130,7 @@ static char *describe_options(const run_options *o, const job *job_template) {
     return g_strchug(g_string_free(out, false));
 }
 
+/* The BY_ flags that tell this run's rows apart. */
 static int key_for(const run_spec *spec) {
     const target *first = &g_array_index(spec->targets, target, 0);
     int by = spec->work.every_implementation ? BY_IMPL : 0;

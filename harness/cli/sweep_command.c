@@ -1,4 +1,5 @@
-/* qbench sweep: an eltwise function or a conversion on every input. See docs/accuracy.md. */
+/* `qbench sweep`: measures the error of an elementwise function or a conversion on every input. See
+ * docs/accuracy.md. */
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
 #include "harness/cli/sweep_problems.h"
@@ -43,7 +44,7 @@ typedef struct {
     GStringChunk *strings;
 } sweep_state;
 
-/* What the jobs of one problem add up to. */
+/* The combined results of one problem's jobs. */
 typedef struct {
     sweep_result found;
     GString *known, *known_ordinary;
@@ -54,7 +55,8 @@ static void skip(sweep_state *s, result *row, status why, const char *reason) {
     row->reason = g_string_chunk_insert_const(s->strings, reason);
 }
 
-/* The type of the inputs, or QB_NO_TYPE with the plan's objection in the row. */
+/* The type of the swept tensor. If the plan rejects the problem, it marks the row as skipped and
+ * returns QB_NO_TYPE. */
 static qb_type input_type(sweep_state *s, result *row) {
     g_autofree problem *p = g_new(problem, 1);
     g_autofree plan *pl = g_new(plan, 1);
@@ -110,7 +112,7 @@ static bool run_jobs(sweep_state *s, worker *w, totals *t, GError **error) {
     return ok;
 }
 
-/* Gives the problem its status, from its bands, and hands it to the gate. */
+/* Derives the problem's status from its bands, and passes it to the gate. */
 static void conclude(sweep_state *s, totals *t, GString *cause) {
     result *row = &t->found.row;
     band all = bands_gated_total(t->found.bands);

@@ -1,3 +1,4 @@
+/* Formats the bands of a sweep as CSV rows and as console text. */
 #include "harness/cli/sweep_report.h"
 
 #include "harness/check/judge.h"
@@ -15,13 +16,15 @@ const char *const sweep_columns[] = {
     "gate", "library_path", "library_hash", "judged_as", "environment", NULL};
 /* clang-format on */
 
+/* FIGURE_COLUMNS is the number of cells that write_figures() writes. */
 enum { FIGURE_COLUMNS = 18, WRONG_BANDS_SHOWN = 3 };
 
 static const band *band_at(const sweep_result *r, guint i) {
     return &g_array_index(r->bands, band, i);
 }
 
-/* Known defects fail in the bands of ordinary inputs, if the gate has not excused them. */
+/* A band with known defects fails if its inputs are ordinary and the gate has not accepted the
+ * defect. */
 static status band_status(const sweep_result *r, const band *b) {
     bool is_ordinary = fmin(fabs(b->least_input), fabs(b->most_input)) < EXTREME_MAGNITUDE;
     bool is_unexcused = *r->row.known_ordinary && r->row.status != STATUS_KNOWN;
@@ -60,7 +63,7 @@ static void write_figures(table *t, const band *b, int64_t stride) {
     table_number(t, (double)b->nan_outputs);
 }
 
-/* Without a band, the row says why the sweep stopped. */
+/* If `b` is NULL, it writes the row that says why the sweep stopped. */
 static bool write_row(table *t, const sweep_result *r, const band *b, GError **error) {
     table_text(t, r->row.problem);
     table_text(t, b ? band_kind_names[b->kind] : "");

@@ -5,7 +5,7 @@
 #include "harness/report/table.h"
 
 typedef struct {
-    /* Of the problem as a whole. Its reason says why a job did not run, or is "". */
+    /* For the problem as a whole. Its reason says why the sweep stopped early, or is "". */
     result row;
     int64_t stride;
     GArray *bands; /* of band */

@@ -1,5 +1,9 @@
-/* A problem that passed with a pair of traits new to its implementation becomes a parent. Each
- * implementation's parents are varied equally often, however seldom chance alone would reach it. */
+/* Keeps parents to mutate, and scores for pairs of traits.
+ *
+ * A problem becomes a parent if it passed with a pair of traits that is new to its implementation.
+ * The parents of each implementation are mutated equally often, however seldom a random draw would
+ * reach it. A draw is discarded more often if its pairs of traits were mostly refused, reached
+ * overused implementations, or crashed. */
 #include "harness/fuzz/corpus.h"
 
 #include "harness/base/hash.h"
@@ -14,6 +18,7 @@ typedef struct {
     char text[];
 } parent;
 
+/* The parents of one implementation, and how many trials have reached it. */
 typedef struct {
     const driver *driver;
     qb_text impl;
@@ -21,6 +26,8 @@ typedef struct {
     double visits;
 } impl_corpus;
 
+/* Totals over the trials that had one pair of traits, or one implementation index. See visit() for
+ * `worth`, and effort_of() for `effort`. */
 typedef struct {
     float tried, worth, effort;
 } score;
@@ -30,7 +37,8 @@ struct corpus {
     const driver *only;
     GArray *impls;
     double usual_cost;
-    /* Both go by hash. A collision only blurs the steering. */
+    /* Both are indexed by hash, with no check for collisions, which only make the guidance less
+     * exact. */
     score scores[SCORE_SLOTS];
     uint8_t pairs_seen[PAIR_BITS / 8];
 };
@@ -69,7 +77,7 @@ static const impl_corpus *draw_impl_corpus(corpus *s, const driver *d) {
     return chosen;
 }
 
-/* 1 for as many visits as the driver's implementations have had on average. */
+/* The implementation's visits, as a ratio to the mean over its driver's implementations. */
 static double share_of(const corpus *s, const impl_corpus *visited) {
     double total = 0, count = 0;
     for (guint i = 0; i < s->impls->len; i++) {
@@ -82,7 +90,7 @@ static double share_of(const corpus *s, const impl_corpus *visited) {
 
 static score *score_of(corpus *s, uint64_t hash) { return &s->scores[hash % SCORE_SLOTS]; }
 
-/* Of a trait with itself too. */
+/* `i` may equal `j`, so that single traits are scored too. */
 static uint64_t pair_hash(const trait_set *traits, int i, int j) {
     return traits->items[i].hash + traits->items[j].hash;
 }
@@ -91,15 +99,17 @@ static uint64_t choice_hash(const driver *d, int impl_index) {
     return hash_bytes((uint64_t)impl_index, d->name, strlen(d->name));
 }
 
-/* The chance to keep a draw. What has a third of the full worth and seldom costs a worker is not
- * held back at all, and nothing is ever ruled out. */
+/* The chance to keep a draw with this score. It is 1 if the mean worth is at least a third and
+ * workers were seldom restarted, and it is never below 1 in 50. The added constants make a score
+ * with few trials count as good. */
 static double keep_chance(const score *past) {
     double worth = (past->worth + 2.0) / (past->tried + 2.0);
     double effort = (past->effort + 32.0) / (past->tried + 32.0);
     return CLAMP(MIN(3 * worth, 1.5 / (effort * effort * effort)), 0.02, 1);
 }
 
-/* Whether a problem is refused or crashes on a later implementation says nothing of the first. */
+/* The lowest chance over all pairs of traits. Later implementations have scores of their own, since
+ * a refusal or a crash there says nothing about the first. */
 static double min_keep_chance(corpus *s, const trait_set *traits, bool uses_later_impl) {
     double least = 1;
     for (int i = 0; i < traits->count; i++)
@@ -112,13 +122,15 @@ int corpus_draw(corpus *s, problem *p, trait_set *traits) {
     const driver *d = any_driver(s);
     const parent *chosen;
     bool uses_later_impl, is_starved;
-    /* Small problems run out of news, and some kernels take only large ones. */
+    /* Problems grow slowly: small ones soon stop reaching new code, and some kernels accept only
+     * large ones. */
     s->usual_cost += 1.0 / 32;
     do {
         problem original;
         const impl_corpus *n = one_in(s->random, 8) ? NULL : draw_impl_corpus(s, d);
         chosen = n ? n->parents->pdata[below(s->random, (int)n->parents->len)] : NULL;
-        /* Its traits may mostly lead elsewhere, but they are the only way there. */
+        /* Variants for a rarely reached implementation are never discarded. Their traits may score
+         * badly, but they are the only way to reach it. */
         is_starved = n && share_of(s, n) < 1.0 / 3;
         if (chosen && problem_parse(&original, chosen->text, NULL))
             draw_variant(s->random, s->usual_cost, &original, p);
@@ -145,6 +157,7 @@ static impl_corpus *impl_corpus_of(corpus *s, const driver *d, const qb_text *im
     return &g_array_index(g_array_append_val(s->impls, fresh), impl_corpus, s->impls->len - 1);
 }
 
+/* Records the pairs of traits as seen on this implementation. True if any is new. */
 static bool note_pairs(corpus *s, const trait_set *traits, const char *impl) {
     uint64_t base = hash_bytes(0, impl, strlen(impl));
     bool any_new = false;
@@ -157,8 +170,8 @@ static bool note_pairs(corpus *s, const trait_set *traits, const char *impl) {
     return any_new;
 }
 
-/* Less than 1 for an implementation that has had more than its share: mostly a reference, which
- * takes whatever the others refuse. */
+/* Counts a visit, and returns its worth: 1, or less if the implementation has had more than its
+ * share. That is mostly a reference implementation, which takes whatever the others refuse. */
 static double visit(corpus *s, impl_corpus *visited) {
     visited->visits++;
     double share = MAX(share_of(s, visited), 1);
@@ -180,7 +193,8 @@ void corpus_record(corpus *s, const driver *d, const char *text, const trait_set
     for (int i = 0; i < traits->count; i++)
         for (int j = 0; j <= i; j++)
             add_try(score_of(s, pair_hash(traits, i, j) + (impl_index > 0)), worth, o);
-    /* Most variants of a problem that cost its worker would cost one too. */
+    /* A problem that forced a restart is no parent, since most of its variants would force one
+     * too. */
     if (!n || o->status != STATUS_PASS || o->needs_restart)
         return;
     GPtrArray *parents = n->parents;

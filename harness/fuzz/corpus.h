@@ -1,4 +1,5 @@
-/* Chooses the next problem from what became of the earlier ones. */
+/* The corpus chooses the fuzzer's next problem from the outcomes of the earlier ones, so that rare
+ * kernels are reached and few draws are wasted. See docs/fuzzing.md. */
 #pragma once
 
 #include "harness/fuzz/traits.h"
@@ -11,9 +12,9 @@ corpus *corpus_new(GRand *random, const driver *only);
 void corpus_free(corpus *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(corpus, corpus_free)
 
-/* Returns how many of the backend's implementations to pass over. */
+/* Draws a problem, and returns the index of the implementation to run it on. */
 int corpus_draw(corpus *s, problem *p, trait_set *traits);
 
-/* `impl_index` is what corpus_draw() returned for the problem. */
+/* Learns from an outcome. `impl_index` is what corpus_draw() returned for the problem. */
 void corpus_record(corpus *s, const driver *d, const char *text, const trait_set *traits,
                    int impl_index, const outcome *o);

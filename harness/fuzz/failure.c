@@ -1,6 +1,8 @@
+/* Derives the signature of a failure from its outcome. */
 #include "harness/fuzz/failure.h"
 
-/* "jit:avx2" and "jit:sse41" are one kernel, but "jit:uni" and "jit:blk" are two. */
+/* "jit:avx2" and "jit:sse41" are the same kernel, but "jit:uni" and "jit:blk" are not. So only the
+ * parts that name an ISA are dropped. */
 static void print_impl_without_isa(GString *out, const char *impl, const qb_identity *identity) {
     g_auto(GStrv) isas = split(identity->all_isas.text, ",");
     g_auto(GStrv) parts = split(impl, ":");
@@ -17,7 +19,8 @@ failure *failure_new(const target_pool *pool, const trial *t, const outcome *o) 
     g_autoptr(GString) signature = g_string_new_len(t->text, (gssize)strcspn(t->text, " ") + 1);
     print_impl_without_isa(signature, o->impl.text, &fault->info.identity);
     g_string_append(signature, status_names[o->status]);
-    /* Where a stray address lands, and so what is said of a crash, changes with the sizes. */
+    /* Only a wrong result adds its reason, without the numbers. A crash's reason says where the
+     * stray access landed, which changes with the sizes. */
     for (const char *c = o->reason; *c && *c != '\n' && o->status == STATUS_FAIL; c++)
         if (!g_ascii_isdigit(*c))
             g_string_append_c(signature, *c);

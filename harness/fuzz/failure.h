@@ -1,3 +1,4 @@
+/* A failure that the fuzzer has found, and how it is shrunk. */
 #pragma once
 
 #include "harness/fuzz/target_pool.h"
@@ -9,8 +10,8 @@ typedef struct {
     char *reason;
     qb_text impl;
     backend_info info; /* of its worker */
-    /* The same for failures that look alike: the driver, the implementation whatever its ISA, and
-     * the symptom. */
+    /* Equal for failures that look alike. It consists of the driver, the implementation without its
+     * ISA, and the symptom. */
     qb_text signature;
 } failure;
 
@@ -18,6 +19,6 @@ failure *failure_new(const target_pool *pool, const trial *t, const outcome *o);
 void failure_free(failure *fault);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(failure, failure_free)
 
-/* Replaces the failure by the simplest that it can find in the same manner, and adds the work to
- * `effort`, in ordinary trials. After an error, it is the simplest so far. */
+/* Replaces the failure by the simplest one with the same signature that it can find, and adds the
+ * work to `effort` (see effort_of()). After an error, the failure is the simplest found so far. */
 bool shrink(target_pool *pool, failure **fault, int64_t *effort, GError **error);

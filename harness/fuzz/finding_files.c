@@ -1,3 +1,4 @@
+/* Formats a finding as a Lua file and as a bug report. */
 #include "harness/fuzz/finding_files.h"
 
 #include "harness/fuzz/benchdnn_line.h"
@@ -52,7 +53,7 @@ static void print_lines(GString *out, const char *prefix, const char *text) {
             g_string_append_printf(out, "%s%s\n", prefix, *line);
 }
 
-/* As indented code, in which nothing is markup. */
+/* The text is indented as a code block, so that nothing in it is taken for markup. */
 static void print_section(GString *out, const char *heading, const char *text) {
     if (!*text)
         return;
@@ -65,7 +66,7 @@ typedef struct {
     bool went_well;
 } second_run;
 
-/* In a new worker, and with nothing before it. */
+/* Runs the failure alone in a new worker, with the verbose output going to `log`. */
 static second_run run_again(const char *log, const target_pool *pool, const failure *fault) {
     target t = *target_pool_target(pool, fault->trial.target);
     t.verbose_log = log;
@@ -78,7 +79,8 @@ static second_run run_again(const char *log, const target_pool *pool, const fail
     g_autofree char *text = read_text_file(log, MAX_LOG_BYTES, NULL);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
     g_unlink(log);
-    /* Primitives inside the problem's own are told of before it. */
+    /* Take the last matching line, since nested primitives are logged before the one that contains
+     * them. */
     const char *last = "";
     for (char **line = lines; *line && *fault->impl.text; line++)
         if (strstr(*line, ",cpu,") && !strstr(*line, ",info,") && strstr(*line, fault->impl.text))

@@ -1,3 +1,4 @@
+/* Groups failures into findings, by signature and traits. */
 #include "harness/fuzz/findings.h"
 
 static void finding_free(void *item) {
@@ -44,8 +45,8 @@ finding *findings_add(GPtrArray *findings, failure *fault, const trait_set *firs
         g_array_append_val(fresh->trait_sets, needed);
         g_ptr_array_add(findings, fresh);
     }
-    /* Shrinking may have turned u8 into s8. The next failure with u8 need not be shrunk to learn
-     * that. */
+    /* Also keep the surviving traits with the values that they had at first. If shrinking turned u8
+     * into s8, the next failure with u8 then joins this finding without being shrunk. */
     traits_narrow(&as_first_seen, &needed);
     g_array_append_val(found->trait_sets, as_first_seen);
     found->failures++;

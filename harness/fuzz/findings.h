@@ -1,4 +1,4 @@
-/* Failures, grouped with their like. */
+/* A finding is a group of failures that probably have one cause. */
 #pragma once
 
 #include "harness/fuzz/failure.h"
@@ -6,18 +6,20 @@
 
 typedef struct {
     failure *smallest;
-    char *name; /* such as "quantize-2"; its files have it too */
+    char *name; /* "DRIVER-N", which also names its files */
     int64_t failures;
-    /* Of trait_set. A failure in the same manner that has all the traits of one is like it. */
+    /* Of trait_set. A failure belongs to the finding if it has the same signature, and all the
+     * traits of one of these sets. */
     GArray *trait_sets;
 } finding;
 
-/* Of finding. */
+/* An empty array of findings. */
 GPtrArray *findings_new(void);
 
-/* With NULL `traits`, any finding in the same manner will do. NULL if there is none. */
+/* The finding that the failure belongs to, or NULL. If `traits` is NULL, only the signature
+ * counts. */
 finding *findings_match(const GPtrArray *findings, const failure *fault, const trait_set *traits);
 
-/* Takes over a shrunk failure, which had `first_traits` before. NULL if it is like an earlier one.
- */
+/* Takes ownership of a shrunk failure, whose traits before shrinking were `first_traits`. Returns
+ * its new finding, or NULL if it joined an earlier one. */
 finding *findings_add(GPtrArray *findings, failure *fault, const trait_set *first_traits);

@@ -1,14 +1,16 @@
+/* The fuzzer's main loop: draws trials, keeps the workers busy, and passes failures to triage. */
 #include "harness/fuzz/fuzz.h"
 
 #include "harness/base/clock.h"
 #include "harness/fuzz/corpus.h"
 #include "harness/fuzz/kinds.h"
 
-/* Trials go to a crew of targets, one of which is replaced after each shift. */
+/* Trials go to a few active targets at a time. One of them is replaced every TRIALS_PER_ROTATION
+ * trials. */
 enum { ACTIVE_TARGETS = 4, TRIALS_PER_ROTATION = 128 };
 
-/* Few at first, so that steering soon learns from them; then enough that one slow worker does not
- * leave the others idle. */
+/* How many trials may be pending. Few at first, so that the corpus soon learns from their outcomes;
+ * later enough that one slow worker does not leave the others idle. */
 static int64_t most_ahead(int64_t drawn) { return CLAMP(drawn / 8, 64, MAX_PENDING); }
 
 typedef struct {
@@ -23,7 +25,8 @@ typedef struct {
     GRand *random;
     corpus *corpus;
     guint active[ACTIVE_TARGETS];
-    /* Outcomes are taken in the order drawn, so timing never changes what is drawn next. */
+    /* Outcomes are collected in the order drawn, so that timing never changes what is drawn
+     * next. */
     GQueue pending;
     int64_t drawn;
 } fuzz_loop;
@@ -35,8 +38,8 @@ static void pending_trial_free(void *item) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pending_trial, pending_trial_free)
 
-/* A driver keeps to one seat, so that the crashes of others seldom cost it its worker: in a new
- * one, oneDNN must generate its gemm kernels again. */
+/* Each driver keeps to one of the active targets, so that other drivers' crashes seldom restart its
+ * worker. In a new process, oneDNN must generate its gemm kernels again. */
 static guint target_for(const fuzz_loop *h, const driver *d) {
     return h->campaign->only ? PICK(h->random, h->active)
                              : h->active[driver_index(d) % ACTIVE_TARGETS];

@@ -3,11 +3,12 @@
 
 #include "harness/fuzz/triage.h"
 
+/* One run of the fuzzer: its settings, and then what it has found. */
 typedef struct {
-    target_pool *pool;  /* its own */
-    const driver *only; /* NULL for all */
+    target_pool *pool;  /* owned by the campaign */
+    const driver *only; /* the one driver to fuzz, or NULL for all */
     uint32_t seed;
-    double seconds; /* it stops drawing at whichever of these comes first */
+    double seconds; /* drawing stops after this long, or after `problems`, whichever is first */
     int64_t problems;
 
     GPtrArray *findings;

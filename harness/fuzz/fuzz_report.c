@@ -1,3 +1,4 @@
+/* Prints each finding as it is made, and the table and the summary at the end. */
 #include "harness/fuzz/fuzz_report.h"
 
 #include "harness/base/clock.h"
@@ -22,7 +23,8 @@ static char *default_folder(void) {
     return g_date_time_format(now, "reports/fuzz-%Y%m%d-%H%M%S-XXXXXX");
 }
 
-/* Findings are numbered from 1 in each run, so they would replace those of an earlier one. */
+/* The folder must be empty: each run numbers its findings from 1, and would overwrite an earlier
+ * run's. */
 static bool prepare_folder(fuzz_report *t, const char *given, GError **error) {
     t->folder = *given ? g_strdup(given) : default_folder();
     t->made_folder = !g_file_test(t->folder, G_FILE_TEST_EXISTS);
@@ -48,7 +50,7 @@ fuzz_report *fuzz_report_open(const campaign *c, const char *folder, const char 
 void fuzz_report_free(fuzz_report *t) {
     g_clear_pointer(&t->table, table_free);
     if (t->made_folder)
-        g_rmdir(t->folder); /* if there was nothing to put in it */
+        g_rmdir(t->folder); /* this succeeds only if it is still empty */
     g_free(t->folder);
     g_free(t);
 }

@@ -1,12 +1,14 @@
+/* Shrinks a failure greedily: it takes any simpler target or problem that fails with the same
+ * signature, until none does. */
 #include "harness/fuzz/failure.h"
 #include "harness/fuzz/kinds.h"
 #include "harness/fuzz/simplify.h"
 
 enum { MAX_EFFORT = 2000 };
 
-/* The usual steps can miss a defect that only a few sizes show, and one that only rare values show
- * is lost with them when the sizes change. Above FEW_ELEMENTS, it is sought at every short size
- * and in other data. */
+/* The usual steps can get stuck. A defect may show at only a few sizes, or only on rare values that
+ * are lost when the sizes change. So a problem with a tensor of more than FEW_ELEMENTS is also
+ * tried at every short size, and with other data seeds. */
 enum { FEW_ELEMENTS = 200, MAX_SHORT_SIZE = 64, OTHER_SEEDS = 48 };
 
 typedef struct {
@@ -24,7 +26,8 @@ static char *key_of(const trial *t) {
     return g_strdup_printf("%u %" G_GUINT64_FORMAT " %s", t->target, t->data_seed, t->text);
 }
 
-/* Whether it fails in the same manner, and so is the best now. */
+/* Runs the trial, unless it was tried before. If it fails with the same signature, it becomes the
+ * best. */
 static bool attempt(search *s, trial t) {
     outcome o;
     if (!may_go_on(s) || !g_hash_table_add(s->tried, key_of(&t)) ||
@@ -51,7 +54,8 @@ static bool try_targets(search *s) {
     return false;
 }
 
-/* It goes round from `*next`: the steps before the last one that worked will mostly fail again. */
+/* Tries the texts in a circle from `*next`, since those before the last one that worked will mostly
+ * not work now either. */
 static bool try_texts(search *s, const GPtrArray *texts, guint *next, uint64_t data_seed) {
     const trial *best = &s->best->trial;
     for (guint n = 0, first = *next < texts->len ? *next : 0; n < texts->len; n++) {
@@ -92,8 +96,8 @@ static bool take_step(search *s) {
     return false;
 }
 
-/* An implementation's place among the others changes with the problem; its name does not. One
- * that crashed as it was created has told no name. */
+/* Selects the implementation by name instead of by index, since its index changes with the problem.
+ * That is not possible after a crash in creation, which leaves no name. */
 static void name_implementation(failure *fault) {
     problem p;
     g_autofree char *exact = g_strconcat(fault->impl.text, ".", NULL);

@@ -1,3 +1,4 @@
+/* Starts and stops the fuzzer's workers, and sends trials to them. */
 #include "harness/fuzz/target_pool.h"
 
 #include "harness/fuzz/dice.h"
@@ -21,9 +22,10 @@ target_pool *target_pool_new(GArray *targets) {
     for (guint i = 0; i < targets->len; i++) {
         target *t = &g_array_index(targets, target, i);
         t->shares_cpus = true;
-        /* Every other worker soon waits for one that hangs. */
+        /* Outcomes are collected in order, so a worker that hangs soon holds up all the others. */
         t->hang_timeout = t->timeout / 10;
-        /* Another backend may start threads as it opens. */
+        /* Only oneDNN's backend is known to start no thread as it opens, which a fork server
+         * requires. */
         t->setup.uses_fork_server = !*t->setup.module;
     }
     target_pool *pool = g_new(target_pool, 1);

@@ -1,42 +1,44 @@
-/* A worker for each target, of which only those used last are kept alive. */
+/* The fuzzer's workers: one for each target, started on demand. Only the most recently used are
+ * kept alive. */
 #pragma once
 
 #include "harness/run/worker.h"
 
 typedef struct target_pool target_pool;
 
-/* A problem, and all else that decides its outcome. */
+/* One test of the fuzzer: a problem, and everything else that decides its outcome. */
 typedef struct {
     char *text;
-    guint target;
+    guint target; /* an index into the pool */
     uint64_t data_seed;
-    int impl_index; /* implementations */
+    int impl_index; /* how many of the backend's implementations to skip */
 } trial;
 
-/* Takes over the targets. Their ISAs must be in rising order. */
+/* Takes ownership of the targets, which must be in rising order of ISA. */
 target_pool *target_pool_new(GArray *targets);
 
-/* With the same targets, and workers of its own. */
+/* A pool with the same targets, and workers of its own. */
 target_pool *target_pool_copy(const target_pool *pool);
 
 void target_pool_free(target_pool *pool);
 
 const target *target_pool_target(const target_pool *pool, guint index);
 
-/* Of a target that has run a trial. */
+/* Valid once the target has run a trial. */
 const backend_info *target_pool_backend_info(const target_pool *pool, guint index);
 
-/* Mostly one with few threads, as more only wait for a core, and often with the best ISA. */
+/* The index of a random target. It favours the best ISA, and few threads, since more threads than
+ * cores only wait. */
 guint target_pool_draw_target(const target_pool *pool, GRand *random);
 
-/* Whether a failure on `a` asks less of whoever repeats it than one on `b`, in just one respect:
- * fewer threads, or no cap on the ISA. */
+/* Whether target `a` is easier to reproduce a failure on than `b`, and differs in just one respect:
+ * it has fewer threads, or no cap on the ISA. */
 bool target_pool_is_simpler(const target_pool *pool, guint a, guint b);
 
 guint target_pool_size(const target_pool *pool);
 
-/* What a trial cost, in ordinary trials. It is counted, not timed, so that a seed always gives the
- * same run. */
+/* What a trial cost, where an ordinary one costs 1, and a restart or a time-out more. It is counted
+ * and not timed, so that a seed always gives the same run. */
 int effort_of(const outcome *o);
 
 void trial_to_job(const trial *t, job *j);
@@ -44,5 +46,5 @@ void trial_to_job(const trial *t, job *j);
 bool target_pool_submit(target_pool *pool, const trial *t, GError **error);
 bool target_pool_collect(target_pool *pool, const trial *t, outcome *o, GError **error);
 
-/* Both of those, with nothing pending. */
+/* Submits and then collects. The target must have no pending trial. */
 bool target_pool_run(target_pool *pool, const trial *t, outcome *o, GError **error);

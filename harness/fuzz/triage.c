@@ -1,12 +1,14 @@
+/* The triage thread, and its budget for shrinking. */
 #include "harness/fuzz/triage.h"
 
 #include "harness/run/interrupt.h"
 
-/* The effort that shrinking may take at first, and how many trials earn it one more. */
+/* The budget for shrinking, in the units of effort_of(). It grows by one for every
+ * TRIALS_PER_EFFORT trials drawn. */
 enum { INITIAL_EFFORT_BUDGET = 3000, TRIALS_PER_EFFORT = 6 };
 
 typedef struct {
-    failure *fault; /* NULL ends the inquiry */
+    failure *fault; /* NULL ends the thread */
     trait_set traits;
     int64_t drawn;
 } queued_failure;
@@ -23,8 +25,8 @@ struct triage {
     atomic_bool is_out_of_time, has_failed;
 };
 
-/* When shrinking has had its share of the run, a failure in a manner already seen is put down to
- * that finding. */
+/* The finding that the failure joins without being shrunk, or NULL. Once the budget is spent, any
+ * finding with the same signature will do. */
 static finding *find_like(const triage *q, const queued_failure *l) {
     finding *like = findings_match(q->findings, l->fault, &l->traits);
     bool is_spent = q->is_out_of_time || q->error ||
@@ -32,7 +34,7 @@ static finding *find_like(const triage *q, const queued_failure *l) {
     return like || !is_spent ? like : findings_match(q->findings, l->fault, NULL);
 }
 
-/* After an error, such as an interrupt, failures are kept as they are. */
+/* After an error, such as an interrupt, failures are recorded without being shrunk. */
 static void triage_one(triage *q, queued_failure *l) {
     finding *like = find_like(q, l);
     if (like) {
@@ -56,7 +58,7 @@ static void *work(void *context) {
             break;
         triage_one(q, l);
     }
-    /* Workers die with the thread that started them. */
+    /* The workers are stopped here, since their parent-death signal fires when this thread ends. */
     target_pool_free(q->pool);
     return NULL;
 }
@@ -65,7 +67,8 @@ triage *triage_begin(const target_pool *targets, GPtrArray *findings, finding_si
                      void *context) {
     triage *q = g_new(triage, 1);
     *q = (triage){target_pool_copy(targets), findings, sink, context, g_async_queue_new()};
-    /* The thread must inherit that, or a signal would end the process through it. */
+    /* Before the thread starts, so that it inherits the mask. A signal delivered to it would
+     * otherwise end the process. */
     interrupts_defer();
     q->thread = g_thread_new("shrinking", work, q);
     return q;

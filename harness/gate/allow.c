@@ -1,3 +1,4 @@
+/* Parses --allow, whose words name what may not fail the gate. */
 #include "harness/gate/gate.h"
 
 #include "harness/base/paths.h"

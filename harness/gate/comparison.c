@@ -1,3 +1,4 @@
+/* Compares two rows by their statuses, and describes what changed. */
 #include "harness/gate/comparison.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ static verdict verdict_by_status(const result *base, const result *new) {
         return status_is_skip(base->status) ? VERDICT_SKIPPED : VERDICT_LOST_SUPPORT;
     if (status_is_skip(base->status))
         return VERDICT_GAINED_SUPPORT;
-    /* A problem that was not checked again is not known to be fixed. */
+    /* A problem that was only timed on the new side is not known to be fixed. */
     return was_wrong && new->status != STATUS_TIMED ? VERDICT_FIXED : VERDICT_UNTIMED;
 }
 
@@ -38,7 +39,8 @@ void print_changes(GString *out, const comparison *c) {
         if (base->status != new->status)
             g_string_append_printf(out, "status %s -> %s", status_names[base->status],
                                    status_names[new->status]);
-        /* The order of a sum moves the error a little, so only a factor of two is news. */
+        /* Another order of additions moves the error a little, so only a factor of two is
+         * reported. */
         double before = base->figures.max_ulp, after = new->figures.max_ulp;
         if (before > 2 * after + 1 || after > 2 * before + 1)
             g_string_append_printf(next_note(out, start), "max_ulp %.3g -> %.3g", before, after);

@@ -1,25 +1,26 @@
-/* One problem on two sides, as `ab`, `compare` and --baseline see it. See docs/tracking.md. */
+/* One problem on two sides, a base and a new one, as `ab`, `compare` and --baseline see it. See
+ * docs/tracking.md. */
 #pragma once
 
 #include "harness/problem/result.h"
 
 typedef enum {
-    /* Both sides run it, and neither is wrong. */
+    /* Both sides run the problem, and neither is wrong. */
     VERDICT_SLOWER,
     VERDICT_FASTER,
     VERDICT_SAME,
     VERDICT_INCONCLUSIVE,
-    VERDICT_UNTIMED, /* a side has no time */
+    VERDICT_UNTIMED, /* at least one side has no time */
     /* These fail the gate. */
     VERDICT_BROKEN, /* wrong on the new side only */
     VERDICT_STILL_WRONG,
     VERDICT_VANISHED,
     VERDICT_LOST_SUPPORT,
-    /* These do not. */
+    /* These do not fail it. */
     VERDICT_FIXED,
     VERDICT_GAINED_SUPPORT,
     VERDICT_ADDED,
-    VERDICT_SKIPPED, /* the new side does not run it, and the base did not */
+    VERDICT_SKIPPED, /* neither side runs it */
     VERDICT_COUNT
 } verdict;
 
@@ -30,25 +31,32 @@ static inline bool verdict_fails(verdict v) {
 }
 
 typedef struct {
-    /* Borrowed; one may be NULL. Their texts, times and `calls` go into the row. */
+    /* The two rows, borrowed. One of them may be NULL. */
     const result *base, *new;
     verdict verdict;
-    double ratio, ratio_low, ratio_high; /* of the typical times, new over base; or NAN */
-    double mean_ratio, mean_ratio_high;  /* likewise of the mean times */
-    bool conditions_differ;  /* the times were taken under other conditions, so their ratio shows
-                                nothing */
-    bool is_disturbed;       /* a side was short of CPUs, with the same effect */
-    bool base_failed_timing; /* after it passed its check, which ended the timing of both sides */
+    /* New time over base time for a typical call, with its interval; or NAN. */
+    double ratio, ratio_low, ratio_high;
+    double mean_ratio, mean_ratio_high; /* the same for the mean times */
+    /* The times were taken on another CPU, ISA, thread count or cache state, so their ratio shows
+     * nothing. */
+    bool conditions_differ;
+    bool is_disturbed; /* a side waited for CPUs, so the ratio shows nothing either */
+    /* The base passed its check but failed while it was timed, which ended the timing of both
+     * sides. */
+    bool base_failed_timing;
 } comparison;
 
-/* What the statuses alone say. For VERDICT_UNTIMED, the caller goes on to judge the times. */
+/* The verdict from the statuses alone. If it is VERDICT_UNTIMED, the caller may go on to compare
+ * the times. */
 comparison compare_results(const result *base, const result *new);
 
-/* Changes of status, accuracy and implementation, and why the new side fails or skips. */
+/* Prints the `changes` column: changes of status, accuracy, mean time and implementation, and why
+ * the new side fails or skips. */
 void print_changes(GString *out, const comparison *c);
 
-/* The likely cause: the known defects, or else the driver, the kernel and the symptom. */
+/* Prints the likely cause of a failure, by which failures are grouped: its known defects, or else
+ * its driver, implementation and symptom. */
 void print_cause(GString *out, const result *r);
 
-/* Whether `new` has no symptom that `base` lacked, and no more wrong elements. */
+/* Whether `base` had each symptom of `new`, with at least as many wrong elements. */
 bool is_wrong_in_the_same_way(const result *base, const result *new);

@@ -1,3 +1,4 @@
+/* Decides the effect of each row on the gate, and the exit code of all of them. */
 #include "harness/base/release.h"
 #include "harness/gate/state.h"
 
@@ -61,10 +62,12 @@ static bool was_checked(const result *r) {
     return !status_is_skip(r->status) && r->status != STATUS_TIMED;
 }
 
+/* Decides whether a row with a known defect on ordinary data is `known` or a failure. */
 static void settle_status(const gate *g, const result *base, result *r) {
     if (!is_wrong_on_ordinary_data(r) || (status_is_wrong(r->status) && !*r->known_ordinary))
         return;
-    /* A defect that is new to this problem is accepted only by its name. */
+    /* If the base got this problem right, only --allow with the issue's own id accepts the
+     * defect. */
     bool is_new = base && was_checked(base) && !is_wrong_on_ordinary_data(base) &&
                   (*r->known_ordinary || base->status != STATUS_KNOWN);
     if (allows_each(g, r->known_ordinary) || (!is_new && (r->provokes || allows(g, "known"))))
@@ -88,6 +91,7 @@ effect gate_undecided(gate *g, undecided_reason d) {
     return EFFECT_UNDECIDED;
 }
 
+/* Whether oneDNN declined a problem that its set requires this release to support. */
 static bool is_required(const result *r) {
     return r->status == STATUS_UNSUPPORTED && *r->required_since &&
            strcmp(r->backend, "onednn") == 0 &&
@@ -101,7 +105,7 @@ static effect judge_skipped(gate *g, const comparison *c) {
     return c->new->calls > 0 ? gate_undecided(g, UNDECIDED_LOGGED_CALL) : EFFECT_HOLDS;
 }
 
-/* A known crash leaves no time. */
+/* A row with a known crash has no time, and that is not held against it. */
 static bool lacks_time(const result *r) {
     return isnan(r->figures.time_us) && r->status != STATUS_KNOWN;
 }
@@ -186,7 +190,7 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
     snprintf(threads, sizeof threads, "%d", r->threads);
     add_word(g->threads, threads);
     add_word(g->isas, r->isa);
-    /* A spreadsheet's user may have deleted the column `driver`. */
+    /* The driver is read from the problem, since a user may have deleted the `driver` column. */
     g_autofree char *driver_name = g_strndup(r->problem, strcspn(r->problem, " "));
     add_word(g->drivers, driver_name);
     if (!status_is_skip(r->status))

@@ -1,4 +1,5 @@
-/* The one rule for the exit code of run, merge, ab, compare and sweep. See docs/gate.md. */
+/* The gate: the one rule that turns results into the exit code of run, merge, ab, compare and
+ * sweep. See docs/gate.md. */
 #pragma once
 
 #include "harness/base/field.h"
@@ -6,11 +7,12 @@
 
 typedef enum {
     GATE_OF_A_RUN,
-    GATE_ON_A_BASELINE, /* a run that accepts what was wrong before; times are not compared */
+    /* A run that accepts what was wrong in --baseline; no times are compared. */
+    GATE_ON_A_BASELINE,
     GATE_OF_TWO_SIDES
 } gate_kind;
 
-/* Why too little was shown. */
+/* The reasons for EXIT_UNDECIDED. undecided_texts has the wording of each. */
 typedef enum {
     UNDECIDED_UNORDERED,
     UNDECIDED_ROWS_DELETED,
@@ -26,7 +28,8 @@ typedef enum {
     UNDECIDED_COUNT
 } undecided_reason;
 
-/* The ratio of times that must be ruled out: 1.25, unless the user's threshold is higher. */
+/* The gate holds only if a slowdown by this ratio is ruled out. It is 1.25, unless the user's
+ * threshold is higher. */
 static inline double slowdown_limit(double threshold_pct) {
     return 1 + fmax(threshold_pct, 25) / 100;
 }
@@ -37,9 +40,9 @@ static inline bool rules_out(const comparison *c, double limit) {
 
 typedef struct {
     gate_kind kind;
-    const char *allow;           /* see allow.h */
-    double limit;                /* of two sides: from slowdown_limit() */
-    const char *slowdown_remedy; /* of two sides: how to narrow an interval */
+    const char *allow;           /* the words of --allow, joined by commas */
+    double limit;                /* for two sides: from slowdown_limit() */
+    const char *slowdown_remedy; /* for two sides: advice for when a slowdown is not ruled out */
 } gate_options;
 
 typedef struct gate gate;
@@ -48,21 +51,23 @@ gate *gate_new(gate_options options);
 void gate_free(gate *g);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(gate, gate_free)
 
-/* Compares the rows by their statuses; one may be NULL. A row that known issues explain first gets
- * its final status, `known` or wrong, so write it only afterwards. */
+/* Compares two rows by their statuses; one may be NULL. It first gives a row that known issues
+ * explain its final status, `known` or a failure, so write the row only afterwards. */
 comparison gate_compare(const gate *g, result *base, result *new);
 
-/* Judges one row. In a run, the comparison has no base. `cause` gets the likely cause of a failure.
- */
+/* Counts one row, and returns its effect on the gate. In a plain run the comparison has no base.
+ * `cause` receives the likely cause of a failure. */
 effect gate_add(gate *g, const comparison *c, GString *cause);
 
-/* For what only the caller knows. */
+/* Counts a reason to be undecided, unless --allow covers it. Callers use it for what no row
+ * shows. */
 effect gate_undecided(gate *g, undecided_reason d);
 
 exit_code gate_code(const gate *g);
 
-/* The last line: the verdict, what was shown on what, what was left out, and what to do. */
+/* Prints a command's last line: the verdict, what was checked on what, what was left out, and what
+ * to do. */
 void gate_print(const gate *g, bool complete, GString *out);
 
-/* A table of that one option. Its value is a const char *: the words, joined by commas. */
+/* A table with the one option --allow. Its value is a const char *: the words, joined by commas. */
 extern const field allow_fields[];

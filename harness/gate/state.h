@@ -1,11 +1,11 @@
-/* What a gate has seen so far. gate.c keeps it, and last_line.c puts it into words. */
+/* The gate's private state. gate.c keeps the counts, and last_line.c puts them into words. */
 #pragma once
 
 #include "harness/gate/gate.h"
 
 typedef struct {
-    const char *allowed_by; /* a word of --allow, or "" */
-    const char *what;       /* after a count of problems, if it begins with a space */
+    const char *allowed_by; /* the word of --allow that accepts it, or "" */
+    const char *what;       /* if it begins with a space, it is printed after a count of problems */
     const char *remedy;
 } undecided_text;
 
@@ -15,17 +15,18 @@ struct gate {
     gate_options options;
     int64_t statuses[STATUS_COUNT]; /* of the new side */
     int64_t verdicts[VERDICT_COUNT], effects[EFFECT_COUNT];
-    int64_t undecided[UNDECIDED_COUNT]; /* that were not allowed */
-    int64_t timed;                      /* rows with a time; of two sides, with a ratio */
-    GString *base, *new;                /* the backends and their versions */
-    /* Lists of words: see has_word(). */
+    int64_t undecided[UNDECIDED_COUNT]; /* leaving out what --allow covers */
+    int64_t timed;                      /* rows with a time; for two sides, with a ratio */
+    GString *base, *new;                /* each side's backend and version */
+    /* Lists of words, joined by commas. */
     GString *isas, *threads, *drivers, *drivers_that_ran;
-    GString *defects; /* the known ones that failed the gate */
-    bool is_unseen_release;
+    GString *defects;       /* the ids of the known issues that failed the gate */
+    bool is_unseen_release; /* another release's known issues stood in for the library's */
 };
 
-/* Those that have rows, but none that ran. It is empty if that is allowed, or told otherwise. */
+/* The drivers that have rows, but none that ran. The list is empty if --allow covers that, or if
+ * UNDECIDED_UNJUDGED already explains it. */
 GString *idle_drivers(const gate *g);
 
-/* The rows of two sides, less those that were only added or that neither side ran. */
+/* The number of compared rows, leaving out those that the base lacks or that neither side ran. */
 int64_t count_compared(const gate *g);

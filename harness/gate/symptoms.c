@@ -1,6 +1,8 @@
+/* Tells whether failures are alike, from the text of their rows. */
 #include "harness/gate/comparison.h"
 
-/* A line of a reason without its numbers, and without a crash's address, which both vary. */
+/* One line of a reason, without the parts that vary: its leading "N of M", and a crash's
+ * address. */
 static char *symptom_of(const char *line, status s) {
     size_t length = (size_t)first_line_length(line);
     g_autofree char *text =
@@ -14,7 +16,8 @@ void print_cause(GString *out, const result *r) {
         g_string_append_printf(out, "the known defect %s, on ordinary data", r->known_ordinary);
         return;
     }
-    /* jit:avx2 and jit:sse41 are one kernel, and a fault of it shows on either kind of data. */
+    /* The ISA and the kind of data are dropped: jit:avx2 and jit:sse41 are the same kernel, and one
+     * fault may show on exact and on full-range data. */
     g_autoptr(GRegex) details =
         g_regex_new(":(sse|avx)\\w*| on (exact|full-range) data", G_REGEX_RAW, 0, NULL);
     g_autofree char *symptom = symptom_of(r->reason, r->status);
@@ -26,7 +29,8 @@ void print_cause(GString *out, const result *r) {
         g_string_append(out, ", but only after earlier problems");
 }
 
-/* The repro is the one place where every release has stored the seed. */
+/* The seed is read from the repro, the only place where reports of every qbench release have it.
+ * The result is 0 for the default seed, and otherwise the seed plus 1. */
 static guint64 seed_of(const result *r) {
     const char *option = strstr(r->repro, " --seed=");
     return option ? g_ascii_strtoull(option + strlen(" --seed="), NULL, 10) + 1 : 0;
@@ -37,7 +41,8 @@ static bool has_symptom(const result *base, char **base_lines, const result *new
     g_autofree char *symptom = symptom_of(line, new->status);
     for (char **other = base_lines; *other; other++) {
         g_autofree char *theirs = symptom_of(*other, base->status);
-        /* On other data the count varies by chance: four deviations of a difference are allowed. */
+        /* With another seed, the count n of wrong elements varies by chance. The difference of two
+         * such counts has a standard deviation of sqrt(2n), and four of those are allowed. */
         double most = g_ascii_strtod(*other, NULL);
         most += seed_of(base) == seed_of(new) ? 0 : 4 * sqrt(2 * most);
         if (strcmp(symptom, theirs) == 0 && g_ascii_strtod(line, NULL) <= most)
@@ -51,7 +56,8 @@ static GStrv lines_of(const char *reason) {
 }
 
 bool is_wrong_in_the_same_way(const result *base, const result *new) {
-    /* A known issue has a line "ID: REASON", and has itself judged what belongs to the defect. */
+    /* For known defects it is enough that the base has each one's line "ID: REASON", since the
+     * entry has already judged which elements belong to the defect. */
     g_auto(GStrv) ids = split(new->known_ordinary, ",");
     bool had_them = *ids;
     for (char **id = ids; *id; id++) {

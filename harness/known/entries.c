@@ -1,3 +1,4 @@
+/* Validates the table of each known{} call, and converts it to a known_entry. */
 #include "harness/known/entries.h"
 
 #include "harness/base/release.h"
@@ -26,8 +27,8 @@ static void refuse_if(lua_State *lua, GError *error) {
     sandbox_refuse(lua, "%s", cause);
 }
 
-/* Replaces the entry by a copy whose keys are spelled as in `keys`, and which nothing can change.
- * The registry holds it, and so its texts. */
+/* Replaces the entry's table by a private copy whose keys are spelled as in `keys`. The registry
+ * holds the copy, which keeps its strings alive. */
 static void copy_entry(lua_State *lua) {
     lua_newtable(lua);
     for (lua_pushnil(lua); lua_next(lua, ENTRY);) {
@@ -77,7 +78,7 @@ static const char *versions_of(lua_State *lua) {
     return versions;
 }
 
-/* Each of these gives the bits that one word of a list adds to a set. */
+/* Returns the bit that one word of a list stands for. */
 typedef uint64_t word_reader(const char *word, GError **error);
 
 static uint64_t read_driver(const char *word, GError **error) {

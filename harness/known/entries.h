@@ -6,13 +6,16 @@
 #include <lua.h>
 
 typedef struct {
-    /* The Lua state owns these texts. `place` is "file:line". */
+    /* The Lua state owns these texts. `place` is the entry's "file:line". */
     const char *id, *reason, *versions, *place;
-    bool is_for_backend;        /* the one in use */
-    bool is_own;                /* the user's, and not shipped */
-    uint64_t drivers, symptoms; /* sets of places in `drivers` and in `symptom_names` */
-    int problem, element;       /* functions in the Lua registry; `element` may be LUA_REFNIL */
-    bool matched, hit, hit_ordinary; /* of the problem in hand */
+    bool is_for_backend;        /* it applies to the backend in use */
+    bool is_own;                /* it is from the user's file, and not shipped */
+    uint64_t drivers, symptoms; /* bit sets: see driver_bit(), and the enum `symptom` */
+    /* The entry's tests, as Lua registry references; `element` may be LUA_REFNIL. */
+    int problem, element;
+    /* For the current problem: the entry matches it, has explained a fault, and has done so on
+     * ordinary data. */
+    bool matched, hit, hit_ordinary;
 } known_entry;
 
 enum { SYMPTOM_COUNT = SYMPTOM_HANG + 1 };
@@ -22,5 +25,5 @@ extern const char *const symptom_names[SYMPTOM_COUNT];
 /* The bit that stands for a driver in an entry's set. */
 uint64_t driver_bit(const driver *d);
 
-/* Defines the Lua function known{}, which adds to an array of known_entry. */
+/* Defines the Lua function known{}, which appends a known_entry to `entries`. */
 void define_known(lua_State *lua, const qb_identity *identity, GArray *entries);

@@ -1,3 +1,5 @@
+/* Selects the entries for a library's version, and runs their Lua tests on problems and on wrong
+ * elements. */
 #include "harness/known/known.h"
 
 #include "harness/base/release.h"
@@ -5,22 +7,24 @@
 #include "harness/known/entries.h"
 #include "harness/known/subject.h"
 
-/* Lua instructions for one call of an entry's function. */
+/* The most Lua instructions that one call of an entry's test may take. */
 enum { MAX_STEPS = 50 * 1000 * 1000 };
 
 struct known_issues {
     lua_State *lua;
     GArray *declared;
-    known_entry *entries; /* a copy of those that apply, which no later known{} can move */
+    /* Those that apply. They are copies, since a later call of known{} could move `declared`. */
+    known_entry *entries;
     int count;
-    uint64_t expected; /* the symptoms of the entries that fit the problem */
+    uint64_t expected; /* the symptoms of the entries that match the problem */
     bool is_strict;
     subject subject;
-    bool is_stale;   /* the subject still shows the last problem */
-    GString *errors; /* in entries, on this problem */
+    bool is_stale;   /* the Lua view of the problem has not been updated since known_begin() */
+    GString *errors; /* Lua errors in the entries' tests, for the current problem */
 };
 
-/* It fires at every step from then on, so that no pcall can carry on. */
+/* The hook for a test that runs too long. It re-arms itself for every instruction, so that a pcall
+ * in the test cannot catch the error and carry on. */
 static void stop_runaway(lua_State *lua, lua_Debug *where) {
     (void)where;
     lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, 1);
@@ -43,8 +47,9 @@ static bool names_release(const known_entry *entry, int64_t release) {
     return false;
 }
 
-/* The known releases are those that the shipped entries name as the ends of their ranges. Of those
- * with the same major version: the newest up to `version`, else the oldest after it. */
+/* The known releases are those that shipped entries name as the ends of their version ranges. Among
+ * those with the same major version, this returns the newest that is not after `version`, or else
+ * the oldest. */
 static int64_t nearest_release(const known_issues *k, int64_t version) {
     int64_t before = -1, after = INT64_MAX;
     for (guint i = 0; i < k->declared->len; i++) {
@@ -62,7 +67,7 @@ static int64_t nearest_release(const known_issues *k, int64_t version) {
     return before >= 0 ? before : after < INT64_MAX ? after : version;
 }
 
-/* The user's own come first, since what they explain is always excused. */
+/* The user's own entries go first, since what they explain is always excused. */
 static void keep_those_that_apply(known_issues *k) {
     int64_t version = release_of(k->subject.identity.version.text);
     int64_t release = nearest_release(k, version);
@@ -142,8 +147,8 @@ static int call_test(lua_State *lua) {
     return 1;
 }
 
-/* The entry's element test, or without `wrong` its problem test. After an error the entry is out
- * for the rest of the problem. */
+/* Runs the entry's `element` test on `wrong`, or its `problem` test if that is NULL. After a Lua
+ * error, the entry no longer matches this problem. */
 static bool test_entry(known_issues *k, known_entry *entry, const mismatch *wrong) {
     lua_State *lua = k->lua;
     k->subject.wrong = wrong;
@@ -164,7 +169,7 @@ static bool test_entry(known_issues *k, known_entry *entry, const mismatch *wron
 }
 
 void known_begin(known_issues *k, const plan *pl, const char *impl) {
-    /* Nothing else can go wrong before there is a kernel. */
+    /* Before there is a kernel, only an error, a crash or a hang can happen. */
     unsigned possible =
         *impl ? ~0U : 1U << SYMPTOM_ERROR | 1U << SYMPTOM_CRASH | 1U << SYMPTOM_HANG;
     possible &= k->is_strict ? 1U << SYMPTOM_HANG : ~0U;
@@ -189,8 +194,8 @@ static bool expects(const known_entry *entry, symptom kind) {
     return entry->matched && entry->symptoms >> kind & 1;
 }
 
-/* The user's own go first. Then those that test the element do, so that the most exact explanation
- * is the one named. */
+/* The order in which entries are asked: the user's own, then those with an `element` test, then the
+ * rest. So the most exact explanation is the one reported. */
 enum { OWN_ENTRY, TESTS_THE_ELEMENT, OTHER_ENTRY, RANKS };
 
 static known_entry *find_explanation(known_issues *k, symptom kind, const mismatch *wrong) {
@@ -218,7 +223,8 @@ static explanation excuses(void *context, symptom kind, const mismatch *wrong) {
 
 known_issue_filter known_filter(known_issues *k) { return (known_issue_filter){excuses, k}; }
 
-/* Of the entries whose member at `flag` is set. An id that does not fit is left out whole. */
+/* Joins the ids of the entries whose bool member at offset `flag` is set. An id for which there is
+ * no room is left out whole. */
 static qb_text join_ids(const known_issues *k, size_t flag) {
     qb_text ids = {""};
     size_t length = 0;

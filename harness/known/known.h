@@ -1,45 +1,52 @@
-/* Known issues: narrow excuses for real library defects. See docs/known-issues.md. */
+/* Known issues: entries that each describe a real defect of a library, narrowly, so that its
+ * failures can be told from new ones. See docs/known-issues.md. */
 #pragma once
 
 #include "harness/check/judge.h"
 
 typedef struct known_issues known_issues;
 
-/* Keeps the entries of the files that apply to this backend and version. The first file is the
- * shipped one, and the others are the user's own. */
+/* Loads the files, and keeps the entries that apply to this backend and version. The first file is
+ * the shipped one, and the others are the user's own. */
 known_issues *known_load(char **paths, const qb_identity *identity, int threads, GError **error);
 void known_free(known_issues *k);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(known_issues, known_free)
 
-/* The release whose shipped entries stand in, if none names the library's own; else "". */
+/* If no shipped entry names the library's version, the nearest release whose entries are used
+ * instead. Otherwise "". */
 qb_text known_judged_as(const known_issues *k);
 
-/* The ids of all entries, whatever they apply to. The array borrows them. */
+/* The ids of all entries, including those that do not apply. The array borrows the strings. */
 GPtrArray *known_ids(const known_issues *k);
 
-/* From now on they only warn, through known_expects(), and only those that name a hang. */
+/* For --strict: from now on no entry excuses anything. Only entries that name a hang are still
+ * tested, so that known_expects() can warn of them. */
 void known_set_strict(known_issues *k);
 
-/* Finds the entries that fit a problem, once its kernel exists, or with an `impl` of "" before
- * that. The plan must stay until the next call. */
+/* Finds the entries that match a problem. Call it with an `impl` of "" before the kernel is
+ * created, and again with the implementation's name. The plan must stay valid until the next
+ * call. */
 void known_begin(known_issues *k, const plan *pl, const char *impl);
 
-/* Whether one of them names that symptom. */
+/* Whether a matching entry names that symptom. */
 bool known_expects(const known_issues *k, symptom kind);
 
-/* Speaks for those entries, and notes which of them excused something. */
+/* A filter that asks the matching entries about each fault, and records which of them excused
+ * one. */
 known_issue_filter known_filter(known_issues *k);
 
-/* Ids joined by commas. */
+/* The ids, joined by commas, of the entries that match the problem, that excused a fault, and that
+ * did so on ordinary data. */
 qb_text known_matched(const known_issues *k);
 qb_text known_hit(const known_issues *k);
 qb_text known_hit_ordinary(const known_issues *k); /* see EXPLAINED_ORDINARY */
 
-/* A line "ID: REASON" for each entry that excused something, and for an error in an entry. */
+/* Appends a line "ID: REASON" for each entry that excused a fault, and a line for each Lua error in
+ * an entry. */
 void known_explain(const known_issues *k, GString *out);
 
-/* "ID: REASON" of an entry that expects that of this problem, or "". */
+/* "ID: REASON" of the first matching entry that names the symptom, or "". */
 qb_text known_excuse(const known_issues *k, symptom kind, bool *is_own);
 
-/* A paragraph for each entry that applies. Returns how many there are. */
+/* Appends a paragraph for each entry that applies, and returns their number. */
 int known_list(const known_issues *k, GString *out);

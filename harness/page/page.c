@@ -1,5 +1,6 @@
-/* The data is a JSON value a line, in a script element that is not run: an object for what is not a
- * row, and an array for a row, in which 0 stands for the cell above. */
+/* Embeds the tables in the page, as one JSON value a line inside a script element that is not run.
+ * A row is an array, in which 0 means "the same as the cell above". Everything else is an
+ * object. */
 #include "harness/page/page.h"
 
 #include <jansson.h>
@@ -7,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* build.cmake makes them of page.html, which they are the two halves of. */
+/* The text of page.html before and after its data. build.cmake generates them. */
 extern const char page_before_data[], page_after_data[];
 
 static void add_line(GString *out, json_t *value) {
     char *text = json_dumps(value, JSON_COMPACT);
-    /* Only a '<' can end the element. */
+    /* A '<' is escaped, since it is the only character that could end the script element. */
     for (const char *c = text; *c; c++)
         if (*c == '<')
             g_string_append(out, "\\u003c");

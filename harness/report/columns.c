@@ -1,9 +1,10 @@
+/* Maps the members of a result to the columns of a report. */
 #include "harness/report/columns.h"
 
 #define TEXT(member) #member, COLUMN_TEXT, offsetof(result, member)
 #define FIGURE(member) #member, COLUMN_FIGURE, offsetof(result, figures.member)
 
-/* `row` is last, so that a file that is cut anywhere lacks some of it. */
+/* `row` is last, so that a file that is cut off anywhere has a missing or incomplete `row` cell. */
 const column result_columns[] = {
     {TEXT(id)},
     {TEXT(driver)},

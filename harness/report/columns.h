@@ -1,4 +1,4 @@
-/* The columns of a run's report, after `schema`. The one table serves writing and reading. */
+/* The columns of a run's report, apart from `schema`. One table serves both writing and reading. */
 #pragma once
 
 #include "harness/problem/result.h"
@@ -10,23 +10,23 @@ typedef enum {
     COLUMN_EFFECT,  /* effect */
     COLUMN_FIGURE,  /* double */
     COLUMN_INTEGER, /* int */
-    COLUMN_PLACE    /* two ints */
+    COLUMN_PLACE    /* two ints, written as "3 of 200" */
 } column_kind;
 
 typedef struct {
     const char *name;
     column_kind kind;
-    size_t offset, total_offset; /* in a result; only a place has a total */
+    size_t offset, total_offset; /* within a result; only COLUMN_PLACE has a total */
 } column;
 
 /* It ends with a column that has no name. */
 extern const column result_columns[];
 
-/* Their names, ended by NULL, in an array for g_free(). */
+/* The columns' names, in a NULL-terminated array for g_free(). */
 const char **result_column_names(void);
 
 table *result_table_open(const table_files *files, GError **error);
 bool result_table_add(table *t, const result *r, GError **error);
 
-/* With its texts in `strings`. */
+/* A copy of the result whose texts are stored in `strings`. */
 result result_copy(const result *r, GStringChunk *strings);

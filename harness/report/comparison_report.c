@@ -1,3 +1,4 @@
+/* Writes each comparison as a row, and passes it to the gate and the summary. */
 #include "harness/report/comparison_report.h"
 
 #include "harness/report/comparison_summary.h"
@@ -114,7 +115,7 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
 }
 
 exit_code comparison_close(comparison_report *rep, bool complete, GError **error) {
-    /* After an error, the caller has the cause already. */
+    /* If the caller already has an error, that one is kept. */
     GError **first_error = error && !*error ? error : NULL;
     exit_code code = gate_code(rep->gate);
     g_autoptr(GString) line = g_string_new(""), text = g_string_new("");

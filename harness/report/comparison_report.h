@@ -12,13 +12,14 @@ extern const field comparison_fields[];
 
 typedef struct comparison_report comparison_report;
 
-/* Fails at once if a file cannot be written. With a `subject`, the CSV goes under reports/ unless
- * the options name it. `rows` is how many comparisons will be added. The gate stays the caller's.
- */
+/* Fails at once if a file cannot be written. If `subject` is not NULL and the options name no CSV
+ * file, one is made under reports/. `rows` is how many comparisons will be added. The caller keeps
+ * ownership of the gate. */
 comparison_report *comparison_open(const comparison_options *options, gate *g, const char *subject,
                                    int rows, GError **error);
 
-/* A line for the summary in each of its forms: a warning, or how the times were taken. */
+/* Adds a line to the summary in the console, the Markdown and the page: a warning, or how the times
+ * were taken. */
 void comparison_note(comparison_report *rep, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool comparison_add(comparison_report *rep, const comparison *c, GError **error);
@@ -27,5 +28,5 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
  * interrupt or an error. Returns the gate's code, or EXIT_BAD_INPUT with an error. */
 exit_code comparison_close(comparison_report *rep, bool complete, GError **error);
 
-/* See output_invalidate_pass(). */
+/* Applies output_invalidate_pass() to an earlier run's Markdown file. */
 void comparison_invalidate_pass(const comparison_options *options);

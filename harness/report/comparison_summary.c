@@ -1,3 +1,4 @@
+/* Sorts comparisons into sections, keeps the most notable of each, and prints them. */
 #include "harness/report/comparison_summary.h"
 
 #include "harness/report/summary.h"
@@ -18,10 +19,11 @@ static const struct {
                                 [SAME] = {"Same", 3}};
 
 typedef struct {
-    double rank; /* the highest are shown */
+    double rank; /* the entries of highest rank are shown */
     verdict verdict;
     char *problem, *times, *changes;
-    const char *cause; /* of a failure, which stands for all of that cause; else NULL */
+    /* For a failure, which stands for all failures with this cause; otherwise NULL. */
+    const char *cause;
 } entry;
 
 static void entry_free(gpointer data) {
@@ -107,7 +109,8 @@ void comparison_summary_add(comparison_summary *d, const comparison *c, effect o
         list_in(d, v == VERDICT_SAME ? SAME : INCONCLUSIVE, c->ratio, c, "", NULL);
 }
 
-/* As text that Markdown leaves alone: no markup, no link, and no mention of a user. */
+/* Escapes text so that Markdown shows it literally. A word joiner (U+2060) after '@', '#' and the
+ * colon of "://" keeps it from becoming a mention or a link. */
 static void print_escaped(GString *out, const char *before, const char *text) {
     g_string_append(out, before);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -175,7 +178,7 @@ static void print_totals(const comparison_summary *d, const char *bullet, GStrin
                                format_time(d->new_total_us).text);
 }
 
-/* A pull request is read from the top. */
+/* The verdict comes first, since a pull request is read from the top. */
 void comparison_summary_print_markdown(const comparison_summary *d, const char *last_line,
                                        GString *out) {
     size_t word = strcspn(last_line, ":");
@@ -189,7 +192,7 @@ void comparison_summary_print_markdown(const comparison_summary *d, const char *
     print_sections(d, true, out);
 }
 
-/* A console is read from the bottom. */
+/* The totals come last, since a console is read from the bottom. */
 void comparison_summary_print(const comparison_summary *d, GString *out) {
     print_sections(d, false, out);
     g_string_append_c(out, '\n');

@@ -1,4 +1,4 @@
-/* The summary of many comparisons, for the console and for a pull request. */
+/* The summary of `ab` and `compare`, for the console and as Markdown for a pull request. */
 #pragma once
 
 #include "harness/gate/comparison.h"
@@ -6,14 +6,15 @@
 enum { SUMMARY_SECTIONS = 7 };
 
 typedef struct {
-    GHashTable *causes; /* how many failures each has */
+    GHashTable *causes; /* the number of failures with each cause */
     int64_t timed;
-    double log_ratios;                  /* their sum */
-    double base_total_us, new_total_us; /* times by calls, where the calls are known */
+    double log_ratios; /* summed over the timed problems, for the geometric mean */
+    double base_total_us,
+        new_total_us; /* time multiplied by call count, where the count is known */
     GPtrArray *notes;
     struct {
         int64_t count;
-        GPtrArray *first; /* the few that are shown */
+        GPtrArray *first; /* the few entries that are shown */
     } sections[SUMMARY_SECTIONS];
 } comparison_summary;
 

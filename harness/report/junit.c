@@ -1,3 +1,4 @@
+/* Formats results as JUnit test cases. */
 #include "harness/report/junit.h"
 
 #include <errno.h>
@@ -20,7 +21,7 @@ bool junit_begin(junit *j, GError **error) {
     return j->cases || fail_to_spool(error);
 }
 
-/* XML 1.0 has no way to write most control characters, U+FFFE or U+FFFF. */
+/* XML 1.0 cannot represent most control characters, U+FFFE or U+FFFF, so they become '?'. */
 static void print_escaped(FILE *out, const char *text, gssize length) {
     g_autofree char *valid = g_utf8_make_valid(text, length);
     for (char *c = valid; *c; c = g_utf8_next_char(c)) {
@@ -32,7 +33,7 @@ static void print_escaped(FILE *out, const char *text, gssize length) {
     fputs(escaped, out);
 }
 
-/* It counts the case too. */
+/* Counts the case, and returns the name of its child element, or NULL for a pass. */
 static const char *element_for(junit *j, const result *r) {
     j->tests++;
     if (r->effect != EFFECT_FAILS) {

@@ -1,3 +1,4 @@
+/* Opens, writes and renames output files. */
 #include "harness/report/output.h"
 
 #include "harness/base/clock.h"
@@ -15,8 +16,8 @@
 struct output {
     int fd;
     char *name;     /* as the user gave it */
-    char *beside;   /* the growing file, where there is an earlier one */
-    char *replaces; /* that earlier one, past any symbolic links */
+    char *beside;   /* the temporary file, if there is an earlier file to replace */
+    char *replaces; /* the real path of that earlier file */
     off_t size;
     int cause; /* the errno of a failed write */
     bool is_file, is_stdout, is_kept;
@@ -51,7 +52,8 @@ static bool open_beside(output *o, mode_t mode) {
 }
 
 static bool open_named(output *o) {
-    /* Opened anew, a redirected stream would be written from its start. */
+    /* If the name is that of a redirected stdout or stderr, its descriptor is duplicated. Opening
+     * it again would write from the start of the file. */
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
         if (names_stream(o->name, fd)) {
             o->is_stdout = fd == STDOUT_FILENO && !names_stream("/dev/null", fd);
@@ -61,7 +63,8 @@ static bool open_named(output *o) {
     o->fd = open(o->name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     if (o->fd < 0)
         return false;
-    /* The lock tells an empty file from one that another run has only just begun. */
+    /* An empty file is written in place, unless its lock shows that another run has just opened
+     * it. */
     bool is_busy = flock(o->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     struct stat found;
     if (fstat(o->fd, &found) != 0)
@@ -113,7 +116,7 @@ bool output_write(output *o, const char *bytes, size_t size, GError **error) {
         return true;
     }
     if (o->is_file && ftruncate(o->fd, o->size) != 0)
-        o->size = 0; /* so that the torn file is not kept */
+        o->size = 0; /* so that a file with a partial write is not kept */
     return fail_to_write(o, o->cause, error);
 }
 

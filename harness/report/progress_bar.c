@@ -1,3 +1,4 @@
+/* Draws the progress bar, and limits how often it is printed. */
 #include "harness/report/progress_bar.h"
 
 #include "harness/base/clock.h"

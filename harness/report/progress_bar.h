@@ -1,4 +1,4 @@
-/* Shows how far a run is: a bar on a terminal, and a line now and then in a log. */
+/* Shows the progress of a run: a bar on a terminal, or an occasional line in a log. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,5 +15,5 @@ typedef struct {
 progress_bar progress_bar_begin(FILE *out);
 void progress_bar_show(progress_bar *bar, int done, int total, int64_t failures);
 
-/* Before anything else is printed. */
+/* Erases the bar. Call it before printing anything else. */
 void progress_bar_clear(const progress_bar *bar);

@@ -1,3 +1,4 @@
+/* Passes each result of a run to the gate and to every writer. */
 #include "harness/report/report.h"
 
 #include "harness/report/columns.h"
@@ -7,7 +8,7 @@
 #include "harness/report/table.h"
 #include "harness/run/interrupt.h"
 
-/* A run of up to this many shows each result in place of its progress. */
+/* A run with at most this many rows prints each result instead of a progress bar. */
 enum { FEW_ROWS = 24 };
 
 #define AT(member) offsetof(report_options, member)
@@ -102,7 +103,7 @@ exit_code report_close(report *rep, bool complete, GError **error) {
         report_free(rep);
         return EXIT_BAD_INPUT;
     }
-    /* After an error, the caller has the cause already. */
+    /* If the caller already has an error, that one is kept. */
     GError **first_error = error && !*error ? error : NULL;
     exit_code code = gate_code(rep->gate);
     g_autoptr(GString) line = g_string_new("");

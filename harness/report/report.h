@@ -1,4 +1,4 @@
-/* Everything that a run writes: the CSV, JUnit XML and the console. */
+/* Everything that a run writes: the CSV, the page, JUnit XML and the console. */
 #pragma once
 
 #include "harness/gate/gate.h"
@@ -8,7 +8,8 @@ typedef struct {
     const char *junit, *html;
     const char *allow, *baseline;
     bool fail_fast;
-    bool may_be_empty; /* as a shard may, when the problems are too few to go round */
+    /* True for a shard, which is empty if there are more shards than problems. */
+    bool may_be_empty;
 } report_options;
 
 /* --csv, --junit, --html and --baseline. */
@@ -16,15 +17,16 @@ extern const field report_fields[];
 
 typedef struct report report;
 
-/* Fails at once if a file cannot be written. `subject` goes into a default file name. */
+/* Fails at once if a file cannot be written. `subject` is used in the CSV file's default name. */
 report *report_open(const report_options *options, const char *subject, GError **error);
 
 bool report_uses_stdout(const report *rep);
 
-/* It becomes true at the first failure, if the options say to fail fast. */
+/* Points to a flag that becomes true at the first failure under --fail-fast. */
 const bool *report_stop_flag(const report *rep);
 
-/* `base` is the baseline's row for it, or NULL. With a NULL `r`, that row has vanished. */
+/* Adds the row `r`. `base` is the baseline's row for the same problem, or NULL. If `r` is NULL, the
+ * baseline's row has vanished from this run. */
 bool report_add(report *rep, const result *base, const result *r, GError **error);
 
 /* Finishes the files, prints the summary and frees the report. `complete` is false after an

@@ -1,3 +1,4 @@
+/* Counts failures by cause, skips by reason and hits by known issue, and prints them. */
 #include "harness/report/summary.h"
 
 #include <stdlib.h>
@@ -32,7 +33,7 @@ static int by_count(gconstpointer a, gconstpointer b, gpointer counts) {
     return difference ? difference : strcmp(a, b);
 }
 
-/* The largest counts first, without the keys of `except`. */
+/* Prints the `most` largest counts, leaving out keys that are in `except`. */
 static void print_counts(const char *heading, GHashTable *counts, GHashTable *except, int most,
                          FILE *out) {
     g_autoptr(GList) keys = g_list_sort_with_data(g_hash_table_get_keys(counts), by_count, counts);
@@ -94,7 +95,8 @@ void summary_add(summary *s, const result *r) {
         counts_add(s->skips, group);
     }
     counts_add_each(s->hit, r->known_issues);
-    /* An entry also fits sound problems. Only its own, named by its id, speaks for a fix. */
+    /* An entry also matches problems that never showed its defect. So only a pass of its own
+     * regression problem, whose name is the entry's id, suggests a fix. */
     if (r->status == STATUS_PASS && has_word(r->known_matched, r->name))
         counts_add(s->regressions_passed, r->name);
 }

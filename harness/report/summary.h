@@ -1,12 +1,12 @@
-/* What the console says of a run's results. Its memory does not grow with their number. */
+/* The console summary of a run. Its memory does not grow with the number of results. */
 #pragma once
 
 #include "harness/problem/result.h"
 
 typedef struct {
     int64_t failures;
-    GHashTable *causes;                   /* counts of those */
-    GHashTable *examples;                 /* the first failure of each cause, in full */
+    GHashTable *causes;                   /* the number of failures with each cause */
+    GHashTable *examples;                 /* the description of each cause's first failure */
     GHashTable *skips;                    /* counts by reason */
     GHashTable *hit, *regressions_passed; /* counts by known issue */
 } summary;
@@ -16,11 +16,11 @@ void summary_add(summary *s, const result *r);
 void summary_print(const summary *s, FILE *out);
 void summary_clear(summary *s);
 
-/* In one line: the backend, its file, and what else the rows depend on. */
+/* Prints one line: the backend, its version and file, and what else all rows depend on. */
 void print_library(GString *out, const result *r);
 
-/* One result, with its figures. */
+/* Prints one result with its figures. */
 void print_result(const result *r, FILE *out);
 
-/* In the unit that suits it. */
+/* In us, ms or s, whichever suits the value. */
 qb_text format_time(double us);

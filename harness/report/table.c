@@ -1,3 +1,4 @@
+/* Quotes cells for CSV, and passes rows to the page. */
 #include "harness/report/table.h"
 
 #include "harness/page/page.h"
@@ -8,13 +9,14 @@
 
 struct table {
     output *csv, *html;
-    GString *line;            /* of the CSV */
-    GString *markup;          /* of the page, not yet written */
-    GPtrArray *cells, *above; /* of the page */
+    GString *line;            /* the current row of the CSV file */
+    GString *markup;          /* the page's text that is not yet written */
+    GPtrArray *cells, *above; /* the current and the previous row, for the page */
     bool keeps_earlier_csv;
 };
 
-/* Apostrophes are passed over, so that a reader can always take exactly one away. */
+/* Leading apostrophes are skipped, so that text such as '=1 is guarded too. A reader can then
+ * always remove exactly one. */
 bool looks_like_formula(const char *text) {
     char first = text[strspn(text, "' \t")];
     return first && strchr("=+-@", first);
@@ -27,7 +29,8 @@ static void add_cell(table *t, const char *text, bool is_guarded) {
     if (guarded)
         text = guarded;
     size_t length = strlen(text), at = t->line->len;
-    /* Semicolons and tabs part cells in some spreadsheets, and readers drop outer spaces. */
+    /* Also quote semicolons and tabs, which some spreadsheets take for delimiters, and outer
+     * spaces, which readers drop. */
     if (strpbrk(text, ",\";\t") || (length && (text[0] == ' ' || text[length - 1] == ' '))) {
         size_t most = 2 * length + 2;
         g_string_set_size(t->line, at + most);

@@ -10,59 +10,63 @@
 
 #include <stdio.h>
 
-/* The version of every table's format. A first column, `schema`, is added to hold it. */
+/* The version of the format of all tables. Each table gets a first column, `schema`, that holds
+ * it. */
 enum { SCHEMA = 1 };
 
 typedef struct {
     const char *csv, *html; /* NULL or "" for none */
-    const char *subject;    /* if not NULL, no `csv` means a new file under reports/ */
+    const char *subject;    /* if not NULL, an empty `csv` means a new file under reports/ */
 } table_files;
 
 typedef struct table table;
 
-/* `columns` ends with NULL, or is NULL to leave it to table_begin(). Fails at once if a file cannot
- * be written. */
+/* `columns` is NULL-terminated, or is NULL if table_begin() will give them. Fails at once if a file
+ * cannot be written. */
 table *table_open(const table_files *files, const char *const *columns, GError **error);
 
-/* Lines are joined by " | ", and what a spreadsheet would take for a formula stays text. */
+/* These add one cell. Line breaks become " | ", and text that a spreadsheet would take for a
+ * formula gets an apostrophe in front. */
 void table_text(table *t, const char *text);
 
-/* Whole numbers in full, and others to six digits. NAN leaves the cell empty. */
+/* Whole numbers are written in full, and others to six digits. NAN leaves the cell empty. */
 void table_number(table *t, double value);
 
-/* To nine digits, which tell any two f32 apart. */
+/* Writes nine digits, which are enough to tell any two f32 values apart. */
 void table_float(table *t, double value);
 
-/* As "3 of 200", since a spreadsheet would make a date of 3/200. Empty if `total` is 0. In a last
- * column named `row`, it lets a reader tell that the file is cut off. */
+/* Writes "3 of 200", since a spreadsheet would turn 3/200 into a date; or nothing if `total` is 0.
+ * In a last column named `row`, it lets a reader detect a truncated file. */
 void table_place(table *t, int index, int total);
 
-/* The row reaches the file at once. */
+/* Writes the row to the files at once. */
 bool table_end_row(table *t, GError **error);
 
-/* Begins another table, where there is only a page. */
+/* Begins a further table. Use it only if there is no CSV file, since only a page can hold
+ * several. */
 bool table_begin(table *t, const char *title, const char *const *columns, GError **error);
 
-/* A remark for the page. */
+/* Adds a remark to the page. */
 void table_note(table *t, const char *text);
 
-/* The gate's, for the page. */
+/* Adds the gate's exit code and last line to the page. */
 void table_verdict(table *t, exit_code code, const char *line);
 
-/* For a table without rows: an earlier CSV file stays, as if this one were not complete. */
+/* Keeps an earlier CSV file instead of replacing it. Use it when the table has no rows. */
 void table_keep_earlier_csv(table *t);
 
 /* See output_finish(). */
 bool table_finish(table *t, bool complete, GError **error);
 
-/* Where to talk to the user: standard output, unless the table goes there. */
+/* The stream for messages to the user: standard output, or standard error if the table goes to
+ * standard output. */
 FILE *table_console(const table *t);
 
-/* A line for each finished file, that says where it is. */
+/* Prints where each finished file is. */
 void table_print_paths(const table *t, FILE *out);
 
 void table_free(table *t);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(table, table_free)
 
-/* Whether a cell of this text is written after an apostrophe. */
+/* Whether a cell with this text is written with an apostrophe in front. */
 bool looks_like_formula(const char *text);

@@ -1,3 +1,4 @@
+/* A rough cost model of problems, for the memory check and for balancing shards. */
 #include "harness/run/cost.h"
 
 #include "harness/data/fill.h"
@@ -6,9 +7,9 @@
 #include "harness/timing/machine.h"
 
 typedef struct {
-    double cost;   /* of checking it, in about nanoseconds */
-    double memory; /* that a worker needs for it */
-    double bytes;  /* that one call moves */
+    double cost;   /* roughly the nanoseconds that checking it takes */
+    double memory; /* the bytes that a worker needs for it */
+    double bytes;  /* that one call reads and writes */
 } problem_cost;
 
 static problem_cost cost_of(const listed_problem *entry, problem *defaults) {
@@ -28,7 +29,7 @@ static problem_cost cost_of(const listed_problem *entry, problem *defaults) {
 }
 
 bool check_resources(const problem_list *list, resource_needs *needs, GError **error) {
-    /* Besides the tensors: the library, its scratch memory, and what the store keeps. */
+    /* What a worker needs besides the tensors: the library, its scratchpad and the buffer cache. */
     const double least_overhead = 64 << 20, usual_overhead = 512 << 20;
     double available = available_memory(), memory = 0, bytes = 0;
     size_t count = list->entries->len, too_large = count;
@@ -37,7 +38,7 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
             return fail(error, "%.80s...: a problem's text may have at most %d bytes",
                         list_at(list, i)->text, MAX_PROBLEM_TEXT - 1);
     problem defaults = {0};
-    /* First, so that the threads below block those signals too. */
+    /* Before OpenMP starts its threads, so that they inherit the signal mask. */
     interrupts_defer();
 #pragma omp parallel for firstprivate(defaults) reduction(max                                      \
                                                           : memory, bytes)                         \
@@ -60,8 +61,8 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
     }
     needs->bytes = bytes;
     needs->is_short_of_memory = available < 2 * (memory + least_overhead);
-    /* Each worker has all the threads, so more than a few gain nothing. One more may join them to
-     * run a problem again. */
+    /* Each worker uses all the threads, so more than four gain nothing. Memory is left for one
+     * more, which may be started to run a problem again. */
     needs->workers =
         (int)CLAMP(available / (memory + usual_overhead) - 1, 1, MIN(usable_cpus(), 4));
     return true;
@@ -72,7 +73,7 @@ typedef struct {
     const listed_problem *entry;
 } costed_problem;
 
-/* Ties go by the text, so the order of the files does not matter. */
+/* Ties are broken by the text, so that the shards do not depend on the order of the input files. */
 static int costliest_first(const void *left, const void *right) {
     const costed_problem *a = left, *b = right;
     if (a->cost != b->cost)
@@ -81,7 +82,8 @@ static int costliest_first(const void *left, const void *right) {
     return order ? order : a->entry->repeat - b->entry->repeat;
 }
 
-/* Each problem, the heaviest first, goes to the shard that has least so far. */
+/* Greedy balancing: each problem, the costliest first, goes to the shard with the least cost so
+ * far. */
 void keep_shard(problem_list *list, int shard, int shards) {
     size_t count = list->entries->len;
     if (shards == 1 || count == 0)

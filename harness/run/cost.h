@@ -1,16 +1,17 @@
-/* What problems will take, worked out from their plans alone. */
+/* Estimates the time and memory that problems need, from their plans and without running them. */
 #pragma once
 
 #include "harness/problem/list.h"
 
 typedef struct {
-    double bytes;            /* the most that one call moves */
-    int workers;             /* that the cores and the memory at hand suffice for */
-    bool is_short_of_memory; /* the memory suffices for only one */
+    double bytes;            /* the most that one call of any problem reads and writes */
+    int workers;             /* how many workers the cores and the available memory allow */
+    bool is_short_of_memory; /* there is no room for a second worker */
 } resource_needs;
 
-/* Refuses by name a problem that needs more memory than there is. */
+/* Fills `needs`. Fails, and names the problem, if one is too large for the memory or for a job. */
 bool check_resources(const problem_list *list, resource_needs *needs, GError **error);
 
-/* Keeps the problems of one shard, from 1, in their order. */
+/* Splits the list into shards of about equal cost, and keeps only the problems of `shard`, in their
+ * order. Shards count from 1. */
 void keep_shard(problem_list *list, int shard, int shards);

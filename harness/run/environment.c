@@ -1,5 +1,8 @@
+/* Decides which environment variables a worker inherits. Those of oneDNN and OpenMP change what is
+ * tested, so most are withheld, and the few that get through are shown in the report. */
 #include "harness/run/target.h"
 
+/* PASSED_ON is inherited silently, HONOURED is inherited and reported, and IGNORED is withheld. */
 typedef enum { PASSED_ON, HONOURED, IGNORED } treatment;
 
 static bool matches_any(const char *variable, const char *patterns) {
@@ -10,7 +13,7 @@ static bool matches_any(const char *variable, const char *patterns) {
     return false;
 }
 
-/* `variable` is NAME=VALUE. oneDNN takes each of its own after ONEDNN_ and after DNNL_. */
+/* `variable` is NAME=VALUE. oneDNN reads each of its variables under both ONEDNN_ and DNNL_. */
 static treatment treatment_of(const char *variable, const target *t) {
     const char *given = variable + (*variable == '_');
     g_autofree char *name = g_str_has_prefix(given, "ONEDNN_")
@@ -18,11 +21,11 @@ static treatment treatment_of(const char *variable, const target *t) {
                                 : g_strdup(given);
     if (matches_any(name, "LD_PRELOAD=?* LD_AUDIT=?* GLIBC_TUNABLES=?* MALLOC_*"))
         return HONOURED;
-    /* These say where oneDNN is installed, and the default of --threads. */
+    /* The three exceptions only say where oneDNN is installed, or give the default of --threads. */
     if (!matches_any(name, "DNNL_* MKLDNN_* OMP_* GOMP_* KMP_*") ||
         matches_any(name, "DNNL_ROOT=* DNNL_DIR=* OMP_NUM_THREADS=*"))
         return PASSED_ON;
-    /* No option does what these two do. */
+    /* These two are honoured because qbench has no option for what they do. */
     if (matches_any(name, "DNNL_CPU_ISA_HINTS=* OMP_WAIT_POLICY=*"))
         return HONOURED;
     if (matches_any(name, "DNNL_MAX_CPU_ISA=*"))
@@ -37,15 +40,15 @@ GStrv worker_environment(const target *t) {
         if (treatment_of(*variable, t) != IGNORED)
             g_strv_builder_add(inherited, *variable);
     g_autofree char *threads = g_strdup_printf("%d", t->setup.threads);
-    const char *const settings[][2] = {
-        {"OMP_NUM_THREADS", threads},
-        {"OMP_DYNAMIC", "false"},
-        {"OMP_PLACES", *t->places ? t->places : NULL},
-        {"OMP_PROC_BIND", *t->places ? "true" : "false"},
-        {"OMP_WAIT_POLICY", t->shares_cpus ? "passive" : NULL},
-        /* At its usual 1024 entries, the cache holds hundreds of megabytes of generated code. */
-        {"DNNL_PRIMITIVE_CACHE_CAPACITY", t->has_cache ? "64" : "0"},
-        {"DNNL_VERBOSE", t->verbose_log ? "2" : NULL}};
+    const char *const settings[][2] = {{"OMP_NUM_THREADS", threads},
+                                       {"OMP_DYNAMIC", "false"},
+                                       {"OMP_PLACES", *t->places ? t->places : NULL},
+                                       {"OMP_PROC_BIND", *t->places ? "true" : "false"},
+                                       {"OMP_WAIT_POLICY", t->shares_cpus ? "passive" : NULL},
+                                       /* At its default of 1024 entries, the cache holds hundreds
+                                        * of megabytes of generated code. */
+                                       {"DNNL_PRIMITIVE_CACHE_CAPACITY", t->has_cache ? "64" : "0"},
+                                       {"DNNL_VERBOSE", t->verbose_log ? "2" : NULL}};
     GStrv environment = g_strv_builder_end(inherited);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         if (settings[i][1])

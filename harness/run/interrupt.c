@@ -1,3 +1,4 @@
+/* Blocks and polls the signals that ask qbench to end. */
 #include "harness/run/interrupt.h"
 
 #include <stddef.h>
@@ -7,7 +8,8 @@ sigset_t interrupt_signals(void) {
     sigemptyset(&set);
     sigaddset(&set, SIGINT);
     sigaddset(&set, SIGTERM);
-    /* A blocked signal stays pending even if it is ignored, which would undo nohup. */
+    /* Under nohup SIGHUP is ignored. Blocking it would make it pending all the same, so it is left
+     * out. */
     struct sigaction hangup;
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
         sigaddset(&set, SIGHUP);

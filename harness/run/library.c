@@ -1,3 +1,4 @@
+/* Searches install prefixes for libdnnl.so. */
 #include "harness/run/library.h"
 
 #include "harness/base/paths.h"
@@ -7,7 +8,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* Adds the real path of each file that `pattern` matches under `folder`, once. */
+/* Adds the real path of each file under `folder` that matches the glob, unless it is there
+ * already. */
 static void add_matches(GPtrArray *paths, const char *folder, const char *pattern) {
     g_autoptr(GString) whole = g_string_new("");
     for (const char *c = folder; *c; c++)
@@ -58,7 +60,8 @@ qb_text hash_files(const char *paths) {
     return text;
 }
 
-/* Some packages have copies where others have links, and those are one library. */
+/* Some packages install copies where others install symbolic links, so files with the same contents
+ * count as one library. */
 static char *library_in(const char *prefix, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     add_matches(paths, prefix, IN_A_PREFIX);
@@ -84,7 +87,8 @@ static char *library_of_version(const char *wanted) {
     char *found = library_in(prefix, NULL);
     g_auto(GStrv) known = known_libraries();
     for (char **path = known; *path && !found; path++) {
-        /* The file's name holds the major and minor version, which spares loading the others. */
+        /* The file's name holds the major and minor version, so other versions need not be
+         * loaded. */
         const char *suffix = strstr(*path, ".so.");
         if (suffix && !g_str_has_prefix(wanted, suffix + strlen(".so.")))
             continue;

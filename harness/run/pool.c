@@ -1,13 +1,15 @@
+/* Sends problems to workers with and without the primitive cache, and replays failures. */
 #include "harness/run/pool.h"
 
 #include "harness/run/replay.h"
 
-/* Neighbours in a list mostly share their tensors, so a worker takes them in stripes. */
+/* Neighbours in a list mostly share their tensors' data, which a worker keeps. So each worker takes
+ * STRIPE consecutive problems at a time. */
 enum { STRIPE = 32, MAX_HISTORY = 512 };
 
 typedef struct {
     worker *worker;
-    GPtrArray *history; /* the texts of the last problems that its process ran */
+    GPtrArray *history; /* the texts of the latest problems that its process ran */
 } pool_worker;
 
 struct worker_pool {
@@ -15,14 +17,15 @@ struct worker_pool {
     target cached_target, uncached_target;
     pool_worker *cached, uncached;
     size_t cached_count;
-    /* Whether the workers with a cache check every problem, and run ahead. If not, one checks only
-     * those that have a sibling, each just before the worker without a cache does. */
+    /* If true, the workers with a cache check every problem, working ahead of the caller. If false,
+     * the worker without a cache runs every problem, and one worker with a cache first checks those
+     * that have a sibling (see are_siblings()). */
     bool cached_run_ahead;
-    GHashTable *siblings; /* how many problems there are like each text */
-    size_t submitted;
+    GHashTable *siblings; /* the size of each group of siblings */
+    size_t submitted;     /* the index of the next problem for the workers with a cache */
     replay_record record;
     job job;
-    outcome second;
+    outcome second; /* from the worker without a cache */
 };
 
 static const char *text_of(const worker_pool *pool, size_t index) {
@@ -64,7 +67,8 @@ worker_pool *pool_start(const workload *work, const target *t, GError **error) {
     pool->cached_count = pool->cached_run_ahead ? MAX(MIN((size_t)work->jobs, stripes), 1) : 1;
     pool->siblings = count_siblings(pool);
     pool->cached_target.has_cache = true;
-    /* No idle thread may spin while another worker is busy, least of all while that is timed. */
+    /* Idle threads must not spin while another worker is busy, least of all while it is being
+     * timed. */
     pool->cached_target.shares_cpus |= pool->cached_count > 1 || !pool->cached_run_ahead;
     pool->uncached_target.shares_cpus |= pool->cached_run_ahead;
     pool->uncached = (pool_worker){worker_new(&pool->uncached_target), g_ptr_array_new()};
@@ -102,7 +106,8 @@ static void append_reason(outcome *o, const char *line) {
     g_strlcpy(o->reason, longer, sizeof o->reason);
 }
 
-/* The replay is made as the repro would be. A hang is not waited out again. */
+/* Finds out whether a failure needs earlier problems, by replaying it on the kind of worker that
+ * its repro command would use. A time-out is not replayed, since that would take as long again. */
 static bool find_earlier(worker_pool *pool, const pool_worker *m, size_t index, outcome *o,
                          GPtrArray *earlier, GError **error) {
     for (guint i = 0; i < m->history->len; i++)
@@ -163,7 +168,8 @@ bool pool_run(worker_pool *pool, size_t index, int implementation, outcome *o, G
                   job_for(pool, index, implementation, pool->work.job_template->time));
     if (!collect(pool, &pool->uncached, index, &pool->second, earlier, error))
         return false;
-    /* A known defect that only the cache brought on must not be lost. */
+    /* The run without the cache decides, unless it would hide a known defect that showed only with
+     * the cache. */
     if (!uses_cache || !*o->known_ordinary.text || *pool->second.known_ordinary.text ||
         status_is_wrong(pool->second.status))
         *o = pool->second;

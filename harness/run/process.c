@@ -1,3 +1,4 @@
+/* Spawns a worker with its socket and its activity page, and waits for it with time-outs. */
 #include "harness/run/process.h"
 
 #include "harness/base/clock.h"
@@ -17,9 +18,11 @@
 
 enum { START_SECONDS = 60, EXIT_GRACE_MS = 3000, GATHER_US = 3000 };
 
-/* In a process group of its own, so that Ctrl-C reaches the supervisor alone. Returns an errno. */
+/* The worker gets a process group of its own, so that Ctrl-C reaches only the supervisor. Returns 0
+ * or an errno. */
 static int spawn(pid_t *pid, char *program, const target *t, int socket, int page) {
-    /* The page moves first to where neither of the two dup2 calls can land on it. */
+    /* The page is first duplicated to a spare descriptor, since moving the socket could overwrite
+     * it. */
     int spare = MAX(MAX(socket, page), ACTIVITY_FD) + 1;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -56,7 +59,7 @@ bool process_start(process *p, const target *t, GError **error) {
     if (page >= 0 && p->signals >= 0 && ftruncate(page, sizeof(activity)) == 0 &&
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0)
         p->activity = mmap(NULL, sizeof(activity), PROT_READ, MAP_SHARED, page, 0);
-    /* Room for a worker to run ahead while the supervisor waits for another. */
+    /* Large socket buffers let a worker run ahead while the supervisor waits for another. */
     for (int end = 0; end < 2; end++)
         setsockopt(ends[end], SOL_SOCKET, SO_SNDBUF, &(int){1 << 20}, sizeof(int));
     int cause = p->activity == MAP_FAILED ? errno : spawn(&p->pid, program, t, ends[1], page);
@@ -99,7 +102,8 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
             return WAIT_INTERRUPTED;
         if (watched[1].revents) {
             ssize_t got = recv(p->socket, packet, size, 0);
-            /* A reset says that it left jobs unread. Its last outcomes may still follow. */
+            /* ECONNRESET means only that the worker left jobs unread. Outcomes that it sent may
+             * still be queued. */
             if (got >= 0 || (errno != ECONNRESET && errno != EINTR))
                 return got > 0 ? PACKET_ARRIVED : PROCESS_DIED;
             continue;
@@ -117,7 +121,8 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
 int process_end(process *p, bool gently, activity *last) {
     int wait_status = 0;
     if (p->pid > 0) {
-        /* It ends when it reads the end of its jobs, and its socket then hangs up. */
+        /* The worker exits when it reads the end of the stream, and poll() then sees the
+         * hang-up. */
         shutdown(p->socket, SHUT_WR);
         if (gently)
             poll(&(struct pollfd){p->socket, 0, 0}, 1, EXIT_GRACE_MS);

@@ -1,4 +1,4 @@
-/* One worker process: its start, its packets and its end. */
+/* One worker process at the level of system calls: spawning it, receiving packets and ending it. */
 #pragma once
 
 #include "harness/run/target.h"
@@ -6,28 +6,28 @@
 #include <sys/types.h>
 
 typedef struct {
-    pid_t pid; /* 0 if there is none */
-    int socket, signals;
-    bool is_ready;
+    pid_t pid;           /* 0 if there is none */
+    int socket, signals; /* `signals` is a signalfd for interrupts */
+    bool is_ready;       /* it has answered its setup */
     activity *activity;
 } process;
 
 bool process_start(process *p, const target *t, GError **error);
 
-/* Waits for the answer to its setup. If that is an error, the process is ended. */
+/* Waits for the worker's answer to its setup. If that is an error, it ends the process. */
 bool process_handshake(process *p, const target *t, backend_info *info, GError **error);
 
 typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } wait_result;
 
-/* Sleeps for a moment unless a packet is there. Several gather meanwhile, and none has to wake the
- * supervisor. For a worker that has plenty to do. */
+/* Sleeps for a moment unless a packet is waiting. Several outcomes gather meanwhile, so that the
+ * worker need not wake the supervisor for each. Use it when the worker has many jobs queued. */
 void process_let_outcomes_gather(const process *p);
 
-/* The time-outs count from the start of the job in hand, in seconds. The second is for a job that
- * a known issue expects to hang. */
+/* Waits for a packet. The time-outs are in seconds from the start of the worker's current job.
+ * `hang_timeout` applies while a known issue expects the job to hang. */
 wait_result process_receive(process *p, void *packet, size_t size, double timeout,
                             double hang_timeout);
 
-/* Gives it a moment to end by itself if `gently`, and else kills it. Returns its wait status, and
- * leaves its last progress in `last`, unless that is NULL. */
+/* Kills the process; if `gently`, it first gets a few seconds to exit by itself. Returns its wait
+ * status, and copies its activity page to `last`, unless that is NULL. */
 int process_end(process *p, bool gently, activity *last);

@@ -1,6 +1,8 @@
+/* Replays a failure alone, then after its siblings, then after all earlier problems. */
 #include "harness/run/replay.h"
 
-/* A library that fails thousands of problems must not cost a new process for each. */
+/* A library that fails thousands of problems must not cost a new process for each. So after
+ * ENOUGH_REPEATS failures in a row have repeated alone, the rest are assumed to. */
 enum { ENOUGH_REPEATS = 64, MAX_SEARCHES = 16 };
 
 gboolean are_siblings(gconstpointer a, gconstpointer b) {
@@ -15,7 +17,7 @@ typedef struct {
     GError *error;
 } replay_state;
 
-/* Whether the job goes wrong in a new worker, after these problems. */
+/* Whether the job fails in a new worker that runs these problems first. */
 static bool fails_after(replay_state *t, gpointer *texts, guint count) {
     g_autoptr(worker) w = worker_new(t->target);
     job before = *t->failed;
@@ -28,7 +30,8 @@ static bool fails_after(replay_state *t, gpointer *texts, guint count) {
     return !t->error && worker_do(w, t->failed, &o, &t->error) && status_is_wrong(o.status);
 }
 
-/* Halves the list for as long as one half suffices. False if even the whole does not. */
+/* Halves the list for as long as one half is enough to cause the failure. False if even the whole
+ * list does not cause it. */
 static bool bisect(replay_state *t, GPtrArray *texts) {
     if (texts->len == 0 || !fails_after(t, texts->pdata, texts->len))
         return false;
@@ -57,7 +60,7 @@ static replay_verdict search(replay_state *t, GPtrArray *earlier, replay_record 
         g_ptr_array_extend(earlier, siblings, NULL, NULL);
         return NEEDS_EARLIER;
     }
-    /* Past the limit, the repro names them all. */
+    /* After MAX_SEARCHES there is no search, and the repro names all the earlier problems. */
     return record->searches++ >= MAX_SEARCHES || bisect(t, earlier) ? NEEDS_EARLIER
                                                                     : DID_NOT_REPEAT;
 }

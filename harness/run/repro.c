@@ -1,3 +1,4 @@
+/* Prints the shell command that repeats a row of a report. */
 #include "harness/run/target.h"
 
 void print_job_options(GString *out, const job *j) {

@@ -1,3 +1,4 @@
+/* Turns the outcomes of the workers into result rows. */
 #include "harness/run/run.h"
 
 #include "harness/problem/driver.h"
@@ -9,8 +10,8 @@ typedef struct {
     const target *target;
     job job;
     outcome outcome;
-    GPtrArray *earlier; /* the problems that the outcome needs before it */
-    result result;      /* what all rows of the target share, and the row's number */
+    GPtrArray *earlier; /* problems that must run first for the failure to repeat */
+    result result;      /* the columns that all rows of the target share */
     GString *repro;
 } run_state;
 
@@ -89,6 +90,8 @@ static bool emit(run_state *r, size_t i, GError **error) {
 
 static bool is_stopped(const run_spec *spec) { return spec->is_stopped && *spec->is_stopped; }
 
+/* With --impl=all it loops over the implementations. Running out of them makes no row, unless the
+ * problem has none at all. */
 static bool run_problem(run_state *r, worker_pool *pool, size_t i, GError **error) {
     for (int next = 0; !is_stopped(r->spec); next = r->outcome.implementation + 1) {
         if (!pool_run(pool, i, next, &r->outcome, r->earlier, error))

@@ -1,4 +1,4 @@
-/* Runs a list of problems on targets, and hands on a result for each, in order. */
+/* Runs a list of problems on each target, and passes the results to a sink in the list's order. */
 #pragma once
 
 #include "harness/run/pool.h"
@@ -8,9 +8,9 @@ typedef bool result_sink(void *context, const result *r, GError **error);
 typedef struct {
     workload work;
     const GArray *targets;
-    result common;    /* what all rows share: label, set, shard and options */
-    double copy_gbps; /* of this machine beyond its caches, or NAN */
-    double cache_bytes;
+    result common;      /* the columns that all rows share: label, set, shard and options */
+    double copy_gbps;   /* the machine's memcpy bandwidth, or NAN */
+    double cache_bytes; /* copy_pct is reported only for problems that move more than this */
     result_sink *sink;
     void *context;
     const bool *is_stopped; /* if not NULL, the sink may set it to end the run early */
@@ -18,12 +18,14 @@ typedef struct {
 
 bool run_problems(const run_spec *spec, GError **error);
 
-/* Sets what a row says of the target and its library. The row borrows from `info`. */
+/* Sets the row's columns that describe the target and its library. It borrows texts from
+ * `info`. */
 void describe_target(result *r, const target *t, const backend_info *info);
 
-/* Sets the status, the reason and the known issues, which the row borrows. What is known on
- * ordinary data is wrong until the gate says otherwise. */
+/* Sets the row's status, reason and known issues, borrowing the texts. A known defect on ordinary
+ * data gets its unexcused status here, and the gate decides whether it becomes `known`. */
 void describe_outcome(result *r, const outcome *o);
 
+/* For the `cpu` and `date` columns. */
 qb_text cpu_name(void);
 qb_text date_now(void);

@@ -1,3 +1,4 @@
+/* Turns --onednn, --backend, --isa, --threads and --known-issues into a list of targets. */
 #include "harness/run/target.h"
 
 #include "harness/base/paths.h"
@@ -10,8 +11,8 @@
 enum { MAX_THREADS = 4096 };
 
 int usable_cpus(void) {
-    /* Under OMP_PROC_BIND, OpenMP tied this process to one place as it started. Workers would
-     * inherit that. */
+    /* If OMP_PROC_BIND is set, the OpenMP runtime pinned this process to one place at start-up, and
+     * workers would inherit that. So the affinity is widened to all places again. */
     cpu_set_t all;
     sched_getaffinity(0, sizeof all, &all);
     for (int place = 0; place < omp_get_num_places(); place++) {
@@ -67,8 +68,8 @@ static bool choose_known_issues(const target_options *options, setup *s, GString
            fail(error, "known-issues: the paths are too long");
 }
 
-/* A backend lists the levels that the CPU has. The library may not take them all as a cap: 2.3
- * cannot tell that it runs at avx2_vnni. */
+/* The backend lists the ISAs that the CPU has, but the library may refuse some as a cap: oneDNN 2.3
+ * cannot tell that it runs at avx2_vnni. So each is tried in a worker. */
 static GStrv all_isas(target t, GError **error) {
     g_autoptr(worker) uncapped = worker_start(&t, error);
     if (!uncapped)
@@ -91,7 +92,7 @@ static GStrv all_isas(target t, GError **error) {
     return split(taken->len ? taken->str : " ", ",");
 }
 
-/* In lower case. The one name of a list with no cap is "". */
+/* The ISAs of --isa, in lower case. Without a cap, the list is the one name "". */
 static GStrv isas_of(const char *list, const target *t, GError **error) {
     if (same_word(list, "all"))
         return all_isas(*t, error);

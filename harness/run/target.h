@@ -1,51 +1,56 @@
-/* What problems run on: a backend, its library, an ISA cap and a thread count. */
+/* A target is what problems run on: a backend, its library, an ISA cap and a thread count. */
 #pragma once
 
 #include "harness/worker/protocol.h"
 
-/* As the user gave them. */
+/* The options as the user gave them. `isa` and `threads` may be lists. */
 typedef struct {
     const char *onednn, *backend, *isa, *threads, *known_issues;
     bool strict;
     float timeout;
-    bool is_timed; /* no option of its own: the command will take times */
+    bool is_timed; /* not an option: the command sets it if it will take times */
 } target_options;
 
 typedef struct {
     setup setup;
-    double timeout;             /* seconds a job */
-    double hang_timeout;        /* the same, if a known issue expects the job to hang */
-    bool is_timed, chooses_isa; /* so no variable may slow it down, or cap the ISA */
-    bool has_cache;           /* oneDNN's primitive cache, which lets one problem affect the next */
-    bool may_use_stdout;      /* else what the library prints goes to standard error */
-    bool shares_cpus;         /* with other workers, so idle threads sleep instead of spinning */
-    char places[PATH_MAX];    /* OMP_PLACES to pin its threads to, or "" */
-    const char *verbose_log;  /* a file that takes its ONEDNN_VERBOSE lines, or NULL */
+    double timeout;      /* in seconds, for one job */
+    double hang_timeout; /* the same, for a job that a known issue expects to hang */
+    /* If set, environment variables that would slow the worker down, or that cap the ISA, are
+     * withheld. */
+    bool is_timed, chooses_isa;
+    bool has_cache;        /* oneDNN's primitive cache is on, so one problem can affect the next */
+    bool may_use_stdout;   /* if not, what the library prints goes to standard error */
+    bool shares_cpus;      /* other workers run too, so idle threads sleep instead of spinning */
+    char places[PATH_MAX]; /* the OMP_PLACES that pins its threads, or "" */
+    const char *verbose_log;  /* a file that receives its ONEDNN_VERBOSE lines, or NULL */
     const char *variables;    /* see honoured_variables() */
-    char flags[2 * PATH_MAX]; /* that choose it again, each after a space */
+    char flags[2 * PATH_MAX]; /* the flags that select this target, each after a space */
 } target;
 
-/* An array with a target for each ISA and thread count. For --isa=all it asks a worker. */
+/* An array with a target for each combination of ISA and thread count. For --isa=all it starts
+ * workers to learn the ISAs. */
 GArray *targets_from(const target_options *options, GError **error);
 
-/* The options with `side` in place of the library or the backend, whichever it names. */
+/* The options for one side of `ab`. `side` replaces the library or the backend, whichever it
+ * names. */
 target_options target_side(const target_options *options, const char *side);
 
-/* How many CPUs workers may run on. */
+/* How many CPUs the workers may run on. It also undoes any pinning of this process by OpenMP. */
 int usable_cpus(void);
 
+/* The environment for a worker of the target. See environment.c. */
 GStrv worker_environment(const target *t);
 
-/* Those that reach the worker and may matter, as they would stand before a shell command. */
+/* The inherited variables that may affect results, as "NAME=VALUE ..." for a shell command. */
 char *honoured_variables(const target *t);
 
-/* Names on standard error those that are kept from it. */
+/* Names on standard error the variables that are withheld from the workers. */
 void warn_of_ignored_variables(const target *t);
 
-/* `failed` is NULL, or says how it went wrong. `earlier` is NULL, or the problems that must run
- * first, ended by NULL. */
+/* Prints the command that repeats a job. `failed` is its outcome if it went wrong, or else NULL.
+ * `earlier` is NULL, or a NULL-terminated list of the problems that must run first. */
 void print_repro(GString *out, const target *t, const job *j, const outcome *failed,
                  const char *const *earlier);
 
-/* Those of the job's options that change what a row means, each after a space. */
+/* Prints the job's options that change what a row means, each after a space. */
 void print_job_options(GString *out, const job *j);

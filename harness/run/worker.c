@@ -1,3 +1,4 @@
+/* Queues jobs for a worker, and replaces its process when that dies, hangs or must restart. */
 #include "harness/run/worker.h"
 
 #include "harness/run/process.h"
@@ -10,8 +11,8 @@ struct worker {
     target target;
     backend_info info;
     process process;
-    GQueue pending; /* of GBytes, the oldest first */
-    GList *unsent;  /* the first of those that this process has not been given */
+    GQueue pending; /* the jobs, as GBytes, oldest first */
+    GList *unsent;  /* the first pending job that the current process has not been sent */
 };
 
 worker *worker_new(const target *t) {
@@ -54,7 +55,8 @@ const qb_identity *worker_identity(const worker *w) { return &w->info.identity; 
 
 const backend_info *worker_backend_info(const worker *w) { return &w->info; }
 
-/* It never blocks, since the worker may itself be blocked on sending outcomes. */
+/* It must not block: the worker may itself be blocked on sending outcomes, which would be a
+ * deadlock. */
 static void send_what_fits(worker *w) {
     for (; w->unsent && w->process.pid; w->unsent = w->unsent->next) {
         gsize size;

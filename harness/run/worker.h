@@ -1,12 +1,12 @@
-/* The supervisor's hold on a worker process. A crash or a time-out becomes an outcome, and a new
- * process takes over the jobs that were waiting. */
+/* The supervisor's handle on a worker: a queue of jobs that outlives any one process. A crash or a
+ * time-out becomes an outcome, and a new process takes over the jobs that were waiting. */
 #pragma once
 
 #include "harness/run/target.h"
 
 typedef struct worker worker;
 
-/* The most jobs that may await their outcomes. */
+/* The most jobs that a caller should submit ahead of their outcomes. */
 enum { MAX_PENDING = 256 };
 
 /* Returns once the backend is open. */
@@ -14,8 +14,8 @@ worker *worker_start(const target *t, GError **error);
 void worker_stop(worker *w);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker, worker_stop)
 
-/* The same in steps, so that several workers can start, or end, at once. Each step takes those
- * before it if they are still to do, and so does worker_collect(). */
+/* The same in separate steps, so that several workers can start or exit at once. worker_await()
+ * launches the process if that is still to do, and worker_collect() does both. */
 worker *worker_new(const target *t);
 bool worker_launch(worker *w, GError **error);
 bool worker_await(worker *w, GError **error);
@@ -26,13 +26,14 @@ const backend_info *worker_backend_info(const worker *w);
 
 void worker_submit(worker *w, const job *j);
 
-/* The outcome of the oldest job. False if a signal asked qbench to end (see interrupt.h), or if no
- * new process could be started. */
+/* Waits for the outcome of the oldest pending job. False if a signal asked qbench to end (see
+ * interrupt.h), or if no new process could be started. */
 bool worker_collect(worker *w, outcome *o, GError **error);
 
-/* Both of those, for a worker with nothing pending. */
+/* worker_submit() and then worker_collect(), for a worker with no pending job. */
 bool worker_do(worker *w, const job *j, outcome *o, GError **error);
 
-/* Stops an idle worker, spinning threads and all, and returns once it has stopped. */
+/* Suspends an idle worker with SIGSTOP, so that its threads cannot spin, and waits until it has
+ * stopped. */
 void worker_pause(worker *w);
 void worker_resume(worker *w);

@@ -1,3 +1,4 @@
+/* Parses the cells of a stored table, and detects files that are truncated or mixed. */
 #include "harness/stored/csv_reader.h"
 
 #include "harness/base/text.h"
@@ -13,10 +14,10 @@ struct csv_reader {
     csv_records records;
     bool accept_cut;
     GPtrArray *names;
-    GHashTable *positions; /* of the names, from 1 */
-    char decimal_mark;     /* of the numbers so far, or 0 */
-    bool is_mark_certain;  /* some number cannot have it between thousands */
-    int total, distinct;   /* by the `row` column */
+    GHashTable *positions; /* each name's column number, from 1 */
+    char decimal_mark;     /* the one that the numbers so far have used, or 0 */
+    bool is_mark_certain;  /* some number has shown that the mark is not a thousands separator */
+    int total, distinct;   /* from the `row` column: the rows written, and the rows seen */
     guint8 *seen;          /* a flag for each row number */
 };
 
@@ -67,7 +68,9 @@ const char *csv_reader_text(const csv_reader *s, const char *name) {
     return text + (*text == '\'' && looks_like_formula(text));
 }
 
-/* 1.234 and 1,234 can each be a thousand or about one, so a file may use only one of the marks. */
+/* 1.234 and 1,234 can each mean about one or about a thousand, so a file must use only one of the
+ * two marks. It counts as a decimal mark if it is the usual one for the file's delimiter, or if
+ * some number does not have the form of a grouped thousand. */
 bool csv_reader_number(csv_reader *s, const char *name, double *value, GError **error) {
     const char *cell = csv_reader_text(s, name);
     char text[64], *end = NULL;
@@ -113,7 +116,8 @@ static bool is_cut_off_row(const csv_reader *s) {
     if (r->is_in_quotes || r->cells->len + 1 < s->names->len)
         return true;
     int index, total;
-    /* In a first row, "1 of 1" may be what is left of "1 of 10". */
+    /* A cut inside the last cell shows as another total than the earlier rows have. A first row has
+     * none to compare with, and its "1 of 1" may be what is left of "1 of 10". */
     return g_hash_table_contains(s->positions, "row") &&
            (!csv_reader_place(s, "row", &index, &total, NULL) || !s->total || total != s->total);
 }

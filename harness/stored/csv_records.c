@@ -1,3 +1,4 @@
+/* Feeds a file to libcsv line by line. */
 #include "harness/stored/csv_records.h"
 
 #include "harness/base/text.h"
@@ -14,7 +15,7 @@ static void on_cell(void *bytes, size_t size, void *context) {
 
 static void on_record(int end, void *context) { ((csv_records *)context)->is_ended = end >= 0; }
 
-/* Leaves the line, with its end, in `text`, which is empty at the end of the file. */
+/* Reads a line, with its line end, into `text`. At the end of the file, `text` is empty. */
 static bool read_line(csv_records *r, GError **error) {
     g_string_truncate(r->text, 0);
     int c = 0;
@@ -91,7 +92,8 @@ int csv_records_next(csv_records *r, GError **error) {
             parse_line(r);
         } while (!r->is_ended && r->text->len > 0);
         if (!r->is_ended) {
-            /* Strict only now: a stray quote within a cell does no harm. */
+            /* Strict mode is used only here, to detect an unclosed quote. A stray quote inside a
+             * cell does no harm. */
             csv_set_opts(&r->parser, CSV_STRICT | CSV_STRICT_FINI);
             r->is_in_quotes = csv_fini(&r->parser, on_cell, NULL, r) != 0;
         }

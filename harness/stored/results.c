@@ -1,3 +1,4 @@
+/* Converts the rows of a CSV file to results, by the table in report/columns.c. */
 #include "harness/stored/results.h"
 
 #include "harness/report/columns.h"

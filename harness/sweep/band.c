@@ -1,3 +1,4 @@
+/* Merges the statistics of bands. */
 #include "harness/sweep/band.h"
 
 #include "references/common/interval.h"
@@ -16,7 +17,8 @@ band band_empty(band_kind kind, int key) {
                   .share.error = -1};
 }
 
-/* A tie goes to the input nearer zero, so the order in which threads finish does not show. */
+/* A tie goes to the input nearer zero, so the result does not depend on the order of the
+ * threads. */
 static void keep_worse(worst_case *kept, const worst_case *other) {
     if (other->error > kept->error ||
         (other->error == kept->error && fabs(other->input) < fabs(kept->input)))

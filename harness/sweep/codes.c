@@ -1,8 +1,9 @@
+/* Cuts the codes that a sweep visits into runs, one for each job. */
 #include "harness/sweep/sweep.h"
 
 #include "references/common/types.h"
 
-/* A job this long is over well within any time-out. */
+/* A job of this many codes ends well within any time-out. */
 enum { MAX_RUN_CODES = 1 << 22 };
 
 static uint64_t code_of(qb_type type, double value) {
@@ -20,7 +21,7 @@ static void add_runs(GArray *runs, qb_type type, uint64_t first, uint64_t last, 
     }
 }
 
-/* Zeros and infinities each begin a run, so no stride steps over them. */
+/* Each sign's zero and infinity is the first code of a run, so that no stride skips it. */
 GArray *code_runs(qb_type type, double least, double most, uint64_t stride) {
     const type_traits *t = &types[type];
     GArray *runs = g_array_new(false, false, sizeof(code_run));

@@ -1,3 +1,4 @@
+/* A vectorized pass measures all results, and a scalar pass examines the few suspicious ones. */
 #include "harness/sweep/errors.h"
 
 #include "references/common/types.h"
@@ -7,11 +8,11 @@ static inline bool is_finite_and_inside(interval x, double got) {
     return (got >= x.low) & (got <= x.high) & (fabs(got - x.value) < DBL_MAX);
 }
 
-/* Returns how many results need a closer look. */
+/* Returns how many results are not finite or lie outside their interval, and so need examine(). */
 VECTORIZED static int64_t measure(const interval *expected, const double *got, int count,
                                   const type_traits *type, double *restrict absolute,
                                   double *restrict ulps, double *restrict share) {
-    /* type_ulp(), in a form that vectorizes. */
+    /* `ulp` below is type_ulp(), written in a form that vectorizes. */
     double least = type_ulp(type, 0), most = type_ulp(type, type->highest);
     double precision = two_to(-type->mantissa_bits);
     int64_t suspects = 0;
@@ -19,7 +20,7 @@ VECTORIZED static int64_t measure(const interval *expected, const double *got, i
         interval x = {expected[i].value, expected[i].low, expected[i].high};
         double error = fabs(got[i] - x.value);
         double ulp = smaller(larger(binade(x.value) * precision, least), most);
-        /* A result that may be flushed to zero has no meaningful error in ULPs. */
+        /* A tiny result that was flushed to zero has no meaningful error in ULPs. */
         bool flushed = (got[i] == 0) & (error > 0) & (error < 2 * FLT_MIN);
         absolute[i] = error;
         ulps[i] = flushed ? -1 : error / ulp;
@@ -45,10 +46,11 @@ static bool is_excused(known_issue_filter filter, const mismatch *m) {
     return excused;
 }
 
+/* Decides whether a suspicious result is unjudged, right after all, excused or wrong. */
 static void examine(chunk_errors *r, int i, known_issue_filter filter, band *b) {
     interval accepted = type_accept(r->output->tensor.type, r->expected[i]);
     b->nan_outputs += isnan(r->got[i]) != 0;
-    /* A type that saturates has another right value. */
+    /* Where the output type saturates, the right value is the saturated one: measure again. */
     if (accepted.value != r->expected[i].value) {
         r->expected[i].value = accepted.value;
         measure_range(r, i, i + 1);
@@ -72,7 +74,7 @@ static void examine(chunk_errors *r, int i, known_issue_filter filter, band *b) 
     }
 }
 
-/* The greatest of sign * values[i], NaNs aside. */
+/* The greatest of sign * values[i], ignoring NaNs. */
 VECTORIZED static double greatest(const double *values, int count, double sign) {
     enum { LANES = 8 };
     double lanes[LANES], most = -INFINITY;

@@ -1,4 +1,4 @@
-/* The errors of a chunk of results, by the measures of a band. */
+/* Measures the errors of a sweep's results: absolute, in ULPs, and as a share of the bound. */
 #pragma once
 
 #include "harness/check/judge.h"
@@ -6,13 +6,13 @@
 
 typedef struct {
     const operand *output;
-    int64_t first;
+    int64_t first; /* the index in the tensor of the chunk's first element */
     double inputs[CHUNK], got[CHUNK];
     interval expected[CHUNK];
-    /* Working space: each error is negative where there is nothing to measure. */
+    /* Filled by measure_errors(). An error is negative where there is nothing to measure. */
     double absolute[CHUNK], ulps[CHUNK], share[CHUNK];
 } chunk_errors;
 
-/* Puts the elements from `from` to before `to`, whose inputs are in order, into an empty band.
- * Threads may call it at once. */
+/* Fills the empty band `b` from the elements in [from, to), whose inputs must be monotonic. Several
+ * threads may call it at once. */
 void measure_errors(chunk_errors *r, int from, int to, known_issue_filter filter, band *b);

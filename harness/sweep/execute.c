@@ -1,3 +1,5 @@
+/* The worker's side of a sweep: executes the kernel on a run of codes, and sorts the results into
+ * bands. */
 #include "harness/sweep/sweep.h"
 
 #include "harness/data/elements.h"
@@ -8,7 +10,7 @@ typedef struct {
     const sweep_kernel *k;
     operand *input, *output;
     GArray *bands;
-    void *first_output; /* what the first of two executions left */
+    void *first_output; /* a copy of the output of the first of the two executions */
 } sweep;
 
 const operand *swept_operand(const plan *pl) {
@@ -16,7 +18,8 @@ const operand *swept_operand(const plan *pl) {
     return src ? src : plan_find(pl, QB_DST, 0);
 }
 
-/* Keys are the exponent fields of doubles, with the input's sign. */
+/* A band's key is the exponent field of its inputs as doubles, negated for negative inputs. No
+ * swept type reaches the smallest exponents, so those are free for zero and the denormals. */
 enum { ZERO_KEY = 1, DENORMAL_KEY = 2, INFINITY_KEY = 0x7ff, NAN_KEY = 0x800 };
 
 static inline int key_of(double x, double least_normal) {
@@ -50,7 +53,8 @@ static void judge_chunk(const sweep *s, chunk part) {
     read_initial(s->input, &s->output->tensor, part, r.inputs);
     read_current(&s->output->tensor, part, r.got);
     pl->checker->expect(pl, s->output, part, r.expected);
-    /* A run of codes passes through each band once, and mostly stays in one. */
+    /* Consecutive codes pass through each band only once, and a chunk mostly lies within one
+     * band. */
     for (int from = 0, to; from < part.count; from = to) {
         int key = key_of(r.inputs[from], least_normal);
         to = key_of(r.inputs[part.count - 1], least_normal) == key ? part.count : from + 1;
@@ -63,7 +67,7 @@ static void judge_chunk(const sweep *s, chunk part) {
     }
 }
 
-/* The pass decides the poison that the output starts as. */
+/* Fills the output with a poison byte, which depends on `pass`, and executes the kernel. */
 static bool execute_on_poison(const sweep *s, int pass, qb_text *reason) {
     const qb_tensor *t = &s->output->tensor;
     const qb_backend *backend = s->k->backend;
@@ -86,8 +90,9 @@ static bool has_faults(const sweep *s, int64_t count) {
     return total.wrong + total.excused > 0;
 }
 
-/* An element that is never written keeps its poison, and that may be the right value. So there are
- * two executions, on different poisons. If they differ, the one with faults counts. */
+/* An element that the kernel never writes keeps its poison, which may happen to be the right value.
+ * So the kernel runs twice, on different poisons. If the outputs differ, the one that has faults is
+ * judged. */
 static bool execute_and_judge(const sweep *s, int64_t count, qb_text *reason) {
     const qb_tensor *t = &s->output->tensor;
     if (!execute_on_poison(s, 0, reason))
@@ -103,7 +108,7 @@ static bool execute_and_judge(const sweep *s, int64_t count, qb_text *reason) {
     return true;
 }
 
-/* One tensor of inputs, of which the first `count` elements are new. */
+/* Writes `count` codes to the start of the input tensor, executes, and judges those elements. */
 static bool run_once(const sweep *s, uint64_t first, int64_t count, uint64_t stride,
                      qb_text *reason) {
     const qb_tensor *t = &s->input->tensor;
@@ -117,7 +122,8 @@ static bool run_once(const sweep *s, uint64_t first, int64_t count, uint64_t str
     return execute_and_judge(s, count, reason);
 }
 
-/* The buffers that the tensors were filled in are read-only. */
+/* An input's usual buffer is read-only once it is filled, so the sweep needs one that it can
+ * write. */
 static void *give_own_buffer(operand *o) {
     o->initial = o->tensor.data = g_malloc0(o->tensor.size);
     return o->tensor.data;

@@ -1,4 +1,5 @@
-/* The bandwidth of a plain copy. It uses threads of its own: OpenMP's would go on spinning. */
+/* Measures the memory bandwidth of a plain memcpy, the yardstick for a kernel's GB/s. It starts
+ * threads of its own, because OpenMP's would keep spinning afterwards and disturb the timings. */
 #include "harness/timing/machine.h"
 
 #include "harness/base/clock.h"
@@ -11,11 +12,12 @@
 
 enum { ROUNDS = 4, MIN_BYTES = 64 << 20, MAX_BYTES = 512 << 20 };
 
+/* One thread's part of the copy. */
 typedef struct {
-    char *memory; /* the source, and then the destination */
-    size_t size;  /* of each */
-    int cpu;      /* or -1 */
-    gboolean fills;
+    char *memory;   /* the source, and then the destination */
+    size_t size;    /* of the source, and of the destination */
+    int cpu;        /* to pin the thread to, or -1 */
+    gboolean fills; /* write the memory for the first time, instead of copying */
     int64_t started, ended;
 } copy_part;
 
@@ -36,7 +38,8 @@ static gpointer run_part(gpointer data) {
     return NULL;
 }
 
-/* Nanoseconds from the first thread's start to the last one's end, or NAN. */
+/* Runs all parts at once. Returns the nanoseconds from the first thread's start to the last one's
+ * end, or NAN if a thread could not be started. */
 static double run_round(copy_part *parts, int count, gboolean fills) {
     GThread **threads = g_new(GThread *, (size_t)count);
     for (int i = 0; i < count; i++) {
@@ -62,7 +65,7 @@ double machine_copy_gbps(int threads) {
     char *memory = mmap(NULL, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED)
         return NAN;
-    madvise(memory, 2 * size, MADV_HUGEPAGE); /* as tensors are */
+    madvise(memory, 2 * size, MADV_HUGEPAGE); /* tensors use huge pages too */
 
     char places[4096], *next = places;
     machine_places(threads, places, sizeof places);
@@ -72,7 +75,7 @@ double machine_copy_gbps(int threads) {
         parts[i] = (copy_part){memory + 2 * each * (size_t)i, each,
                                next ? (int)strtol(next + 1, &next, 10) : -1};
     }
-    /* Each thread touches its pages first, so they lie in its own node. */
+    /* Each thread writes its pages first, so that the kernel places them in its own NUMA node. */
     double best = NAN;
     if (!isnan(run_round(parts, threads, TRUE)))
         for (int round = 0; round < ROUNDS; round++)

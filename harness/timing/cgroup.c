@@ -1,3 +1,4 @@
+/* Walks the cgroups of a process, in version 1 or 2 of the kernel's interface. */
 #include "harness/timing/machine.h"
 
 #include "harness/base/text.h"
@@ -17,7 +18,8 @@ double min_cgroup_limit(const char *memberships, const char *root,
         g_auto(GStrv) parts = g_strsplit(*line, ":", 3); /* ID:CONTROLLERS:PATH */
         if (g_strv_length(parts) < 3)
             continue;
-        /* Every group above it limits it too. In a container only the topmost is visible. */
+        /* The limits of all ancestor groups apply too. Inside a container, only the root folder of
+         * the hierarchy may exist. */
         for (char *slash = strchr(parts[2], '\0'); slash; slash = strrchr(parts[2], '/')) {
             *slash = '\0';
             g_autofree char *folder = g_build_filename(root, parts[1], parts[2], NULL);

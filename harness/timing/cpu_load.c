@@ -1,14 +1,14 @@
-/* Whether the CPUs that a timing needs are there for it. */
+/* Warns before a timed run if the machine has too few CPUs, or other processes keep them busy. */
 #include "harness/timing/machine.h"
 
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
 
-/* The kernel counts CPU time in hundredths of a second. */
+/* How long CPU use is sampled. The kernel counts it in ticks of 10 ms, so this is ten ticks. */
 enum { WATCH_MICROSECONDS = 100000 };
 
-/* Version 2 has "QUOTA PERIOD" in one file, and version 1 has a file for each. */
+/* In CPUs. cgroup v2 has "QUOTA PERIOD" in one file, and v1 has a file for each. */
 static double quota_of_group(const char *folder) {
     g_auto(GStrv) both = read_kernel_file(folder, "cpu.max");
     g_auto(GStrv) quota = read_kernel_file(folder, "cpu.cfs_quota_us");
@@ -53,7 +53,8 @@ static cpu_times read_cpu_times(const cpu_set_t *allowed) {
     return times;
 }
 
-/* How many of the CPUs other processes keep busy. */
+/* How many of the allowed CPUs other processes keep busy. If this process is the only runnable one,
+ * the answer is 0 without the wait. */
 static double busy_cpus(const cpu_set_t *allowed) {
     cpu_times before = read_cpu_times(allowed);
     if (before.runnable <= 1)

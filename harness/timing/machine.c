@@ -1,4 +1,4 @@
-/* Topology, from hwloc. */
+/* Reads the cores and caches from hwloc, and chooses the CPUs to pin threads to. */
 #include "harness/timing/machine.h"
 
 #include <glib.h>
@@ -21,8 +21,8 @@ static hwloc_topology_t load_topology(void) {
     return topology;
 }
 
-/* Threads that leave cores over take the group of cores where the scheduler put this process, so
- * two runs on one machine seldom pin themselves to the same ones. */
+/* With fewer threads than cores, the threads take the group of cores on which the scheduler has put
+ * this process. So two runs on one machine seldom pin themselves to the same cores. */
 static int first_core(hwloc_topology_t topology, int depth, int cores, int threads) {
     for (int core = 0, here = sched_getcpu(); core < cores && threads < cores && here >= 0; core++)
         if (hwloc_bitmap_isset(hwloc_get_obj_by_depth(topology, depth, (unsigned)core)->cpuset,

@@ -1,40 +1,44 @@
-/* What timings need to know of the machine. For the supervisor alone: hwloc must stay out of the
- * worker, where its plugins would load libstdc++ before oneDNN does. */
+/* Facts about the machine that timings depend on: cores, caches, bandwidth, load and memory.
+ *
+ * Only the supervisor may call these. They use hwloc, whose plugins would load libstdc++ into a
+ * worker before oneDNN does, and that breaks newer oneDNN builds. */
 #pragma once
 
 #include <glib.h>
 #include <stddef.h>
 
-/* An OMP_PLACES value that pins each thread to a CPU that this process may use, and to a core of
- * its own while there are any. It is "" if there are more threads than CPUs. */
+/* Writes an OMP_PLACES value that pins each thread to a CPU that this process may use. Threads
+ * share a core only when every core has one. The value is "" if there are more threads than
+ * CPUs. */
 void machine_places(int threads, char *places, size_t size);
 
-/* All of the last-level caches that this process's CPUs have, or NAN. */
+/* The total size of the last-level caches of this process's CPUs, or NAN if it is unknown. */
 double machine_cache_bytes(void);
 
-/* GB/s read plus written by a plain copy beyond the caches, or NAN. It takes a few tenths of a
- * second, and its threads are gone when it returns. */
+/* The GB/s, read plus written, of a memcpy that is too large for the caches; or NAN. It takes a few
+ * tenths of a second, and leaves no thread running. */
 double machine_copy_gbps(int threads);
 
-/* Says on standard error if timings with that many threads will suffer. Call it while no worker
- * runs. */
+/* Warns on standard error if timings with that many threads will be noisy. Call it while no worker
+ * runs, since a worker would count as load. */
 void machine_warn(int threads);
 
-/* The CPUs' worth of time that a process's cgroups allow it, or INFINITY. `memberships` is the path
- * of /proc/self/cgroup, and `root` is where the hierarchies are mounted. */
+/* How many CPUs' worth of time the cgroups of a process allow it, or INFINITY. `memberships` is the
+ * path of /proc/self/cgroup, and `root` is where the hierarchies are mounted. */
 double cgroup_cpu_quota(const char *memberships, const char *root);
 
-/* The bytes that a new process could use now: the least of what the machine has available, what its
- * cgroups have left, and its limit on address space. */
+/* The bytes that a new process could use now: the smallest of the machine's available memory, what
+ * its cgroups have left, and its limit on address space. */
 double available_memory(void);
 
-/* What one cgroup allows, less what it holds and cannot give back; or INFINITY. */
+/* A cgroup's memory limit minus its usage, or INFINITY. The page cache counts as free, since the
+ * kernel can reclaim it. */
 double cgroup_memory_left(const char *folder);
 
-/* The lines of one of the kernel's files; none if it is not there. */
+/* The lines of a file such as /proc/stat, or no lines if it cannot be read. */
 GStrv read_kernel_file(const char *folder, const char *name);
 
-/* The least that `limit_of` gives for the folder of any cgroup that holds a process. `memberships`
- * is the path of its list of them, /proc/self/cgroup, and `root` is where they are mounted. */
+/* The smallest limit that `limit_of` reads from the folder of any cgroup that the process is in.
+ * `memberships` and `root` are as for cgroup_cpu_quota(). */
 double min_cgroup_limit(const char *memberships, const char *root,
                         double (*limit_of)(const char *folder));

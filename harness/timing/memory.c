@@ -1,9 +1,10 @@
+/* Finds out how much memory a worker could use. */
 #include "harness/timing/machine.h"
 
 #include <math.h>
 #include <sys/resource.h>
 
-/* The number after `key` at the start of a line. */
+/* The number that follows `key` at the start of a line of the file, or else `absent`. */
 static double number_in(const char *folder, const char *name, const char *key, double absent) {
     g_auto(GStrv) lines = read_kernel_file(folder, name);
     for (char **line = lines; *line; line++) {
@@ -24,7 +25,7 @@ double cgroup_memory_left(const char *folder) {
                      "total_active_file"}};
     for (size_t v = 0; v < G_N_ELEMENTS(versions); v++) {
         double limit = number_in(folder, versions[v].limit, "", INFINITY);
-        /* Version 1 spells "no limit" as nearly 2^63. */
+        /* cgroup v1 writes "no limit" as a number just below 2^63. */
         if (limit < 0x1p62)
             return limit - number_in(folder, versions[v].usage, "", 0) +
                    number_in(folder, "memory.stat", versions[v].inactive_cache, 0) +

@@ -1,3 +1,4 @@
+/* The timing loop of a run: warm-up, batches, and the figures that follow from them. */
 #include "harness/timing/timing.h"
 
 #include "harness/base/clock.h"
@@ -7,23 +8,26 @@
 #include <unistd.h>
 
 enum { WARM_UP_NS = 2000000, BATCH_NS = 400000, BUDGET_NS = 20000000 };
-/* A call this long has warmed all that it will, and needs no second. */
+/* The warm-up has at least two rounds, unless the first takes this long: such a call has already
+ * warmed all that it can. */
 enum { LONG_CALL_NS = 50000000 };
 enum { MIN_BATCHES = 5, MAX_BATCHES = 41, CACHE_LINE = 64 };
 
-/* A kernel that reads its own output drifts toward infinities and denormals, which are slow. */
+/* A kernel that reads its own output (in place, or through a post-op) drifts toward infinities and
+ * denormals, which are slow. So its outputs are refilled after this many calls. */
 enum { MAX_CALLS_ON_OWN_OUTPUT = 4 };
 
 const buffer *eviction_buffer(buffer_cache *memory) {
     long size = CLAMP(2 * sysconf(_SC_LEVEL3_CACHE_SIZE), 64L << 20, 1024L << 20);
     buffer *b = buffer_cache_get(memory, 0, (size_t)size, AT_START);
-    /* Pages that were never written are all one page. */
+    /* Pages that were never written all map to one shared page of zeros, which would evict
+     * nothing. */
     if (b && b->is_new)
         memset(b->data, 1, b->size);
     return b;
 }
 
-/* On every thread, for the caches that each core has to itself. */
+/* It reads on every thread, so that each core's private caches are emptied too. */
 static void evict(const buffer *b) {
     const volatile uint8_t *bytes = b->data;
 #pragma omp parallel for

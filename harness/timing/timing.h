@@ -1,25 +1,29 @@
-/* Times a kernel whose tensors are filled and bound. Each function is false if a call failed. */
+/* Times a kernel whose tensors are filled and bound. A batch is a series of calls that is timed as
+ * a whole. The functions return false if a call of the kernel failed. */
 #pragma once
 
 #include "harness/data/fill.h"
 #include "harness/problem/result.h"
 
+/* What is to be timed. */
 typedef struct {
     const qb_backend *backend;
     void *kernel;
     const tensor_buffers *tensors;
-    const buffer *eviction; /* read before each call, to empty the caches; or NULL */
-    qb_text *reason;
+    const buffer *eviction; /* for --cold: read before each call to empty the caches; or NULL */
+    qb_text *reason;        /* receives the backend's error message */
 } stopwatch;
 
-/* Large enough to push all else out of the caches. NULL if there is no memory for it. */
+/* A buffer so large that reading it pushes everything else out of the caches. NULL if there is no
+ * memory for it. */
 const buffer *eviction_buffer(buffer_cache *memory);
 
-/* The mean time of a call in a batch. */
+/* Runs one batch, and sets `ns` to the mean time of a call. */
 bool time_batch(const stopwatch *s, int64_t calls, double *ns);
 
-/* Also gives the size of a batch that is long enough for the clock. */
+/* Runs the kernel until its caches are warm, and sets `calls` to a batch size that is long enough
+ * for the clock to measure well. */
 bool warm_up(const stopwatch *s, int64_t *calls);
 
-/* Sets the times, their spread and the rates. */
+/* Warms up, times several batches, and sets the times, their spread, GFLOP/s and GB/s. */
 bool time_kernel(const stopwatch *s, figures *measured);

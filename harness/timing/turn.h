@@ -1,16 +1,18 @@
+/* Times one turn of `qbench ab`: a short series of batches on one side, while the other waits. */
 #pragma once
 
 #include "harness/timing/timing.h"
 
 enum { MAX_BATCHES_PER_TURN = 32 };
 
-/* One of ab's turns. */
+/* How long a turn is. */
 typedef struct {
-    int64_t batches, calls; /* `calls` is the size of a batch */
-    int64_t least_ns;       /* more batches follow until this has passed */
-    double quickest_us;     /* of a call in earlier turns, or NAN */
+    int64_t batches, calls; /* `calls` is the size of each batch */
+    /* Further batches, which count only for the mean, run until this has passed. */
+    int64_t least_ns;
+    double quickest_us; /* the quickest call of earlier turns, or NAN */
 } turn_spec;
 
-/* Sets `time_us` to a typical call's time, `mean_us`, and the number of calls made. False if a call
- * failed. */
+/* Sets `time_us` to the time of a typical call, `mean_us` to the mean, and `calls` to the number of
+ * calls made. False if a call failed. */
 bool time_turn(const stopwatch *s, turn_spec turn, figures *measured, int64_t *calls);

@@ -1,3 +1,4 @@
+/* Reads run-queue waits from Linux's schedstat files. */
 #include "harness/timing/waiting.h"
 
 #include <glib.h>
@@ -5,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A thread that loses its CPU does so for a time slice, which is longer than this. So shorter
- * batches are spared the reading. */
+/* A preempted thread waits for a whole time slice, which is longer than this. So a shorter batch
+ * cannot have waited, and the files need not be read. */
 enum { MIN_WAIT_NS = 600000 };
 
-/* A thread's file has the time that it ran, and then the time that it waited. */
+/* Each thread's schedstat file holds the time that it ran, and then the time that it waited. */
 wait_clock wait_clock_start(void) {
     wait_clock clock = {0};
     glob_t threads = {0};

@@ -1,9 +1,11 @@
+/* Matches the rows of a run with those of its baseline. */
 #include "harness/track/baseline.h"
 
 struct baseline {
-    run_set *set; /* NULL for none */
+    run_set *set; /* NULL if there is no baseline */
     int by;
-    GHashTable *unmatched; /* by key, a queue of the rows that no row of the run has met */
+    /* For each key, a queue of the rows that the run has not matched yet. */
+    GHashTable *unmatched;
     report *report;
 };
 

@@ -1,3 +1,4 @@
+/* Compares the statuses and times of stored runs. See docs/tracking.md. */
 #include "harness/track/track.h"
 
 #include "harness/base/quantile.h"
@@ -6,13 +7,15 @@
 #include "harness/track/noise.h"
 #include "harness/track/runs.h"
 
-/* The range between the quartiles of a normal distribution, in standard deviations. */
+/* The interquartile range of a normal distribution, in standard deviations. */
 #define QUARTILE_RANGE 1.349
 
-/* Waiting for this share of a time makes it a quarter longer. */
+/* Waiting for a CPU for this share of a time makes it 25% longer, which is the slowdown that the
+ * gate must rule out. */
 enum { MAX_WAIT_PCT = 20 };
 
-/* Over the baselines that timed the problem, and have that figure. */
+/* The median of one figure, given by its offset, over the baselines that timed the problem and have
+ * it. */
 static double median_of(const result *const *series, int baselines, size_t figure) {
     g_autofree double *values = g_new(double, (size_t)baselines);
     size_t n = 0;
@@ -25,7 +28,9 @@ static double median_of(const result *const *series, int baselines, size_t figur
     return quantile(values, n, 0.5);
 }
 
-/* The last of the baselines that has the problem, with the median of all their times. */
+/* Makes the base row for a problem: that of the last baseline that has it, with the median of all
+ * the baselines' times. `deviation` receives how much a further run's log time would be expected to
+ * differ from that median. NULL if no baseline has the problem. */
 static const result *baseline_of(const result *const *series, int baselines, result *base,
                                  double *deviation) {
     g_autofree double *logs = g_new(double, (size_t)baselines);
@@ -55,7 +60,8 @@ static bool were_timed_alike(const result *a, const result *b) {
            !strstr(a->options, "--cold") == !strstr(b->options, "--cold");
 }
 
-/* The comparison borrows `sides`. */
+/* Compares the statuses of problem `i`, and sets its change of time. The comparison points into
+ * `sides`. */
 static comparison compare_series(const run_set *set, const gate *g, guint i, result sides[2],
                                  time_change *change) {
     const result **series = set->series->pdata[i];
@@ -81,9 +87,9 @@ static bool had_to_wait(const comparison *c) {
     return fmax(c->base->figures.wait_pct, c->new->figures.wait_pct) > MAX_WAIT_PCT;
 }
 
-/* A single run cannot tell a library that stalls from a machine that did. So a mean that has grown
- * makes no problem `slower`, but it leaves the question open. So do times that are not comparable.
- */
+/* One run cannot tell a library that stalls from a machine that stalled. So a mean time that has
+ * grown makes the verdict inconclusive, but never `slower`. Times that are not comparable make it
+ * inconclusive too. */
 static void check_comparability(comparison *c, double limit, bool was_overloaded) {
     c->mean_ratio = c->new->figures.mean_us / c->base->figures.mean_us;
     c->mean_ratio_high = c->mean_ratio * c->ratio_high / c->ratio;
@@ -93,7 +99,8 @@ static void check_comparability(comparison *c, double limit, bool was_overloaded
         c->verdict = VERDICT_INCONCLUSIVE;
 }
 
-/* A shell puts run-10.csv before run-9.csv. The names count where the dates do not tell. */
+/* Catches a shell glob that put run-10.csv before run-9.csv. The dates decide, and the numbers in
+ * the names where the dates do not. */
 static bool is_newest_last(const run_set *set) {
     const stored_run *last = &set->runs[set->count - 1];
     g_autofree char *last_key = g_utf8_collate_key_for_filename(last->path, -1);
@@ -147,8 +154,8 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
             waited += had_to_wait(&c) ? 1 : 0;
         }
     }
-    /* On an overloaded machine, a problem that fits between two waits is disturbed as well: its
-     * time can be several times too long. */
+    /* If most problems waited for a CPU, all count as disturbed: on an overloaded machine, even a
+     * problem that ran between two waits can take several times too long. */
     bool was_overloaded = waited > timed / 2;
     run_noise noise = estimate_noise(changes, count, log1p(options->noise_pct / 100.0));
 

@@ -1,3 +1,4 @@
+/* Exports a run's times for github-action-benchmark and Bencher. See docs/tracking.md. */
 #include "harness/track/track.h"
 
 #include "harness/report/output.h"
@@ -5,7 +6,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-/* Bencher takes names of up to 1024 characters. The id keeps a shortened one unique. */
+/* Bencher accepts names of up to 1024 characters. The id keeps a truncated name unique. */
 static char *benchmark_name(const result *r, const char *suffix) {
     g_autofree char *name = g_strdup_printf("%.700s [%.100s%.200s]", r->problem, r->id, suffix);
     return g_utf8_make_valid(name, -1);

@@ -1,3 +1,4 @@
+/* Reports the times of many runs, and the runs at which a time stepped to a new level. */
 #include "harness/track/track.h"
 
 #include "harness/report/summary.h"

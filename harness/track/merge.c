@@ -1,3 +1,4 @@
+/* Checks that reports are all the shards of one run, and joins them. */
 #include "harness/track/track.h"
 
 #include "harness/report/output.h"
@@ -5,15 +6,16 @@
 #include "harness/stored/results.h"
 #include "harness/track/baseline.h"
 
+/* What the first reading of the files has found. */
 typedef struct {
-    const char *path;      /* of the file in hand */
-    int shard;             /* of that file, or 0 before its first row */
-    char *run;             /* what all shards of one run share */
-    const char *example;   /* the file that said so first */
-    char *options, *allow; /* of all of them */
+    const char *path;      /* of the current file */
+    int shard;             /* of the current file, or 0 before its first row */
+    char *run;             /* a description of the run, on which all shards must agree */
+    const char *example;   /* the file that `run` was taken from */
+    char *options, *allow; /* the run's `options` and `allow` columns */
     int shards, rows;
-    GHashTable *paths;  /* by shard */
-    GHashTable *owners; /* the path of each id */
+    GHashTable *paths;  /* the file of each shard number */
+    GHashTable *owners; /* the file of each problem id */
 } shard_scan;
 
 static bool scan_row(void *context, const result *r, GError **error) {
@@ -63,8 +65,8 @@ static bool scan_files(shard_scan *s, char **paths, GError **error) {
             return fail(error, "%s lacks %d of the rows that its run wrote", *paths, deleted);
         empty += !s->shard;
     }
-    /* A file without rows names no shard. It is whole only if the problems were too few to go
-     * round, and then no shard has two of them. */
+    /* A file without rows does not say which shard it is. It is valid only if there were fewer
+     * problems than shards, and in that case no shard has two problems. */
     int present = (int)g_hash_table_size(s->paths);
     if (empty && (int)g_hash_table_size(s->owners) == present && present + empty == s->shards)
         return true;
@@ -89,7 +91,8 @@ static bool join_row(void *context, const result *r, GError **error) {
     return baseline_add(j->baseline, &joined, error);
 }
 
-/* Only the whole run can tell what has vanished since its baseline. */
+/* A shard cannot tell which of the baseline's rows have vanished, so merge must be given the same
+ * baseline. */
 static bool has_their_baseline(const shard_scan *s, const char *path, GError **error) {
     const char *theirs = s->options ? strstr(s->options, "--baseline=") : NULL;
     return !theirs ||

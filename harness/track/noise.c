@@ -1,3 +1,4 @@
+/* Estimates the noise between two runs from the changes of all their problems. */
 #include "harness/track/noise.h"
 
 #include "harness/base/quantile.h"
@@ -7,14 +8,15 @@
 #define DEVIATES_95 1.96
 /* The quietest problems vary a tenth as much between runs as the noisiest. */
 #define QUIET_SHARE 0.1
-/* The stated noise counts as this many observations, and so rules when problems are few. */
+/* The stated noise counts as this many observations, so it dominates when there are few
+ * problems. */
 #define STATED_WEIGHT 3
-/* Some problems are far noisier than most. One run's worst luck may be this many times the other's
- * second worst; the very worst is left out, as it may be a real gain. */
+/* Some problems are far noisier than most, so a slowdown must also exceed this many times the
+ * second largest speed-up. The largest is left out, since it may be a real gain. */
 #define TAIL_FACTOR 4
 enum { ENOUGH_PROBLEMS = 10 };
 
-/* The normal deviate that is exceeded with this chance. */
+/* The z at which a standard normal variable exceeds z with this chance. */
 static double deviate_for(double chance) {
     double z = 0;
     while (erfc(z / G_SQRT2) / 2 > chance)
@@ -31,13 +33,14 @@ run_noise estimate_noise(const time_change *changes, size_t count, double stated
             sorted[n++] = changes[i].change;
     }
     double common = n ? quantile(sorted, n, 0.5) : 0, centre = MIN(common, stated);
-    /* Noise goes both ways alike, and a slowdown only one, so the faster half shows the noise. */
+    /* Noise is symmetric and a slowdown is not, so the faster half of the problems shows the noise
+     * alone. */
     double squares = 0, faster = floor((double)n / 2);
     for (size_t i = 0; i < n / 2; i++)
         squares += pow(CLAMP(centre - sorted[i], 0, stated), 2);
     double cautious = sqrt((squares + STATED_WEIGHT * stated * stated) / (faster + STATED_WEIGHT));
     double seen = n >= ENOUGH_PROBLEMS ? sqrt(squares / faster) : cautious;
-    /* Times that are equal throughout are those of one run, which cannot differ from itself. */
+    /* If all times are equal, a run is being compared with itself, and there is no noise. */
     if (n > 0 && n == timed && MAX(-sorted[0], sorted[n - 1]) < 1e-9)
         seen = 0;
     double tail = n > 1 ? TAIL_FACTOR * (centre - sorted[1]) : 0;

@@ -1,3 +1,4 @@
+/* Loads stored reports, and matches their rows. */
 #include "harness/track/runs.h"
 
 #include "harness/report/columns.h"
@@ -52,7 +53,7 @@ int runs_needed_key(const run_set *set) {
 static void line_up(run_set *set) {
     int by = runs_needed_key(set);
     g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    /* The last run sets the order. */
+    /* The last run is taken first, so that the series are in its order. */
     for (int k = set->count - 1; k >= 0; k--)
         for (guint i = 0; i < set->runs[k].rows->len; i++) {
             const result *r = first_row(&set->runs[k]) + i;

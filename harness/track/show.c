@@ -1,3 +1,4 @@
+/* Makes an HTML page from stored CSV files. */
 #include "harness/track/track.h"
 
 #include "harness/report/columns.h"
@@ -34,7 +35,8 @@ static bool show_file(const char *path, table *t, GError **error) {
     return got == 0;
 }
 
-/* NULL if the files are no history. show_file() then reports whatever is wrong with one. */
+/* NULL unless the files are enough runs that all timed some problem. Errors are dropped here, since
+ * show_file() will report them. */
 static run_set *load_history(char **paths) {
     if (g_strv_length(paths) < 2 * MIN_RUNS_PER_LEVEL)
         return NULL;

@@ -1,3 +1,4 @@
+/* Binary segmentation of the logarithms of times, with a t-test for each step. */
 #include "harness/track/steps.h"
 
 #include "harness/base/quantile.h"
@@ -6,22 +7,23 @@
 #include <string.h>
 
 #define FALSE_STEP_CHANCE 0.01
-/* In standard deviations from both neighbours. */
+/* A time that is this many standard deviations from the median of itself and its two neighbours is
+ * a spike, and is replaced by that median. */
 #define SPIKE 4.0
-/* No machine repeats a time more closely. */
+/* A floor on the noise: no machine repeats a time to better than 0.2%. */
 #define MIN_VARIANCE (0.002 * 0.002)
 enum { MAX_LEVELS = 16 };
 
-/* What the other series say of one's variance, and how many observations that is worth. */
+/* The variance that all series together suggest, and how many observations it counts as. */
 typedef struct {
     double variance, weight;
 } prior;
 
-/* Logarithms of times, split into levels: level i begins at starts[i]. */
+/* The logarithms of a series' times, split into levels. Level i begins at index starts[i]. */
 typedef struct {
     size_t count;
-    double *sums;   /* of the first 0, 1, ... of them */
-    double squares; /* about the means of the levels */
+    double *sums;   /* prefix sums: sums[i] is that of the first i values */
+    double squares; /* the sum of squared deviations from the means of the levels */
     size_t levels, starts[MAX_LEVELS + 1];
 } fit;
 
@@ -29,7 +31,7 @@ static double mean(const fit *f, size_t from, size_t to) {
     return (f->sums[to] - f->sums[from]) / (double)(to - from);
 }
 
-/* By how much a split at `at` lowers the sum of squares. */
+/* How much a split of [from, to) at `at` lowers the sum of squares. */
 static double gain(const fit *f, size_t from, size_t at, size_t to) {
     double step = mean(f, at, to) - mean(f, from, at);
     return step * step * (double)(at - from) * (double)(to - at) / (double)(to - from);
@@ -41,7 +43,7 @@ static fit fit_new(const series *s) {
     g_autofree double *jumps = g_new(double, n);
     for (size_t i = 1; i < n; i++)
         jumps[i - 1] = fabs(log(s->times[i] / s->times[i - 1]));
-    /* The median jump of normal noise is 0.954 of its standard deviation. */
+    /* For normal noise, the median jump between neighbours is 0.954 standard deviations. */
     double spike = SPIKE * quantile(jumps, n ? n - 1 : 0, 0.5) / 0.954;
     for (size_t i = 0; i < n; i++) {
         double x = log(s->times[i]);
@@ -58,7 +60,7 @@ static fit fit_new(const series *s) {
     return f;
 }
 
-/* Makes the split that explains the most. False if there is no room for one. */
+/* Makes the split that lowers the sum of squares most. False if no level can be split. */
 static bool split_best(fit *f) {
     double best = -1;
     size_t level = 0, where = 0;
@@ -79,10 +81,11 @@ static bool split_best(fit *f) {
     return true;
 }
 
-/* The variance of the logarithm of a variance that has this many degrees of freedom. */
+/* The variance of the logarithm of a sample variance with this many degrees of freedom. */
 static double log_variance_spread(double freedom) { return 2 / freedom * (1 + 1 / freedom); }
 
-/* The more alike the series' variances are, the more each says of the others. */
+/* Pools the series' variances. The less they differ beyond what chance explains, the more weight
+ * the pooled value gets. */
 static prior shared_noise(const fit *fits, size_t count) {
     double n = 0, sum = 0, squares = 0, expected = 0, freedom = 0;
     for (size_t i = 0; i < count; i++) {
@@ -101,21 +104,24 @@ static prior shared_noise(const fit *fits, size_t count) {
     if (n < 5)
         return (prior){0, 0};
     double excess = (squares - sum * sum / n) / (n - 1) - expected / n;
-    /* Noise that strikes all problems of a run at once makes them less than independent. */
+    /* The weight is capped, because noise that hits all problems of a run at once makes the series
+     * dependent. */
     return (prior){exp(sum / n), MIN(2 / MAX(excess, 1e-9), MIN(2 * freedom / n, n))};
 }
 
 static bool every_step_is_real(const fit *f, prior shared, double chance, double least_ratio) {
-    /* Each level costs a degree of freedom, and the places of all steps but the one tested two. */
+    /* Each level costs one degree of freedom, and the position of each step but the tested one
+     * costs two. */
     double freedom = (double)f->count - 3 * (double)f->levels + 4 + shared.weight;
     if (freedom < 1)
         return false;
-    /* The others may vouch for a variance, but not lower it: this series may be the noisy one. */
+    /* The pooled variance adds degrees of freedom, but may not lower the series' own variance: this
+     * series may be the noisy one. */
     double variance = fmax((f->squares + shared.weight * shared.variance) / freedom,
                            fmax(f->squares / (double)(f->count - f->levels), MIN_VARIANCE));
     for (size_t i = 1; i < f->levels; i++) {
         size_t from = f->starts[i - 1], at = f->starts[i], to = f->starts[i + 1];
-        /* Student's t as a normal deviate, by Wallace's approximation. */
+        /* Converts Student's t to a normal deviate, by Wallace's approximation. */
         double z = sqrt((freedom - 0.5) * log1p(gain(f, from, at, to) / variance / freedom));
         if (!(erfc(z / G_SQRT2) * (double)(f->count - 3) <= chance) ||
             fabs(mean(f, at, to) - mean(f, from, at)) < log(least_ratio))
@@ -130,7 +136,8 @@ void find_steps(const series *all, size_t count, double least_ratio) {
         fits[i] = fit_new(&all[i]);
     prior shared = shared_noise(fits, count);
     for (size_t i = 0; i < count; i++) {
-        /* A step that is not yet fitted looks like noise, and may hide the one before it. */
+        /* Splitting goes on after a fit is rejected: a step that is not yet fitted inflates the
+         * variance, and can hide the steps that are. The finest fit that passes is kept. */
         fit kept = fits[i];
         while (split_best(&fits[i]))
             if (every_step_is_real(&fits[i], shared, FALSE_STEP_CHANCE / (double)count,

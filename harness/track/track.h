@@ -13,28 +13,29 @@ typedef struct {
     bool keep_order;
 } compare_options;
 
-/* Gates the last report on the others, which are runs of the baseline. */
+/* `qbench compare`: gates the last report on the others, which are runs of the baseline. */
 exit_code compare_reports(char **paths, const compare_options *options, GError **error);
 
-/* Unless the user says otherwise. */
+/* The smallest step that `history` reports, unless --threshold says otherwise. */
 #define MIN_STEP_PCT 5
 
 extern const char *const history_columns[];
 
-/* Writes a row for each time, and describes the steps in `text`. Returns the number of problems
- * that have a time, or -1. */
+/* `qbench history`: writes a row for each time of each problem, and describes the steps in `text`.
+ * Returns the number of problems that have a time, or -1 for an error. */
 int write_history(const run_set *set, double threshold_pct, table *t, GString *text,
                   GError **error);
 
-/* Joins the reports of all the shards of a run, and gates on the whole. It reads each file twice,
- * and writes nothing unless they fit together. */
+/* `qbench merge`: joins the reports of all the shards of a run, and gates on the whole. It reads
+ * each file twice, and writes nothing unless the files belong together. */
 exit_code merge_shards(char **paths, const report_options *options, GError **error);
 
-/* Writes a page with a table for each CSV file, whichever command wrote it. If they are enough
- * runs of the same problems to show a step, the page has their history and the last of them. */
+/* `qbench report --html`: writes a page with a table for each CSV file, whichever command wrote it.
+ * If the files are enough runs of the same problems to show a step, the page has their history and
+ * the last run instead. */
 bool show_reports(char **paths, const char *html, GError **error);
 
 typedef enum { FOR_GITHUB_BENCHMARK, FOR_BENCHER_V0, FOR_BENCHER_V1, EXPORT_FORMS } export_form;
 
-/* Of the last run of the set. It fails if that has no times. */
+/* Writes the times of the set's last run as JSON for a tracking service. Fails if it has none. */
 bool export_times(const run_set *set, export_form form, const char *path, GError **error);

@@ -1,11 +1,13 @@
+/* Describes a crash or a time-out, from what the worker last wrote to its activity page. */
 #include "harness/worker/protocol.h"
 
 #include <string.h>
 #include <sys/wait.h>
 
-/* A fault further than this from every buffer is no overrun of one. */
+/* A fault that is further than this from every tensor is not reported as an overrun. */
 enum { MAX_OVERRUN_BYTES = 1 << 20 };
 
+/* Says which tensor the faulting address lies in or next to, if any. */
 static void locate_fault(const activity *last, GString *out) {
     uintptr_t address = last->fault_address, least = MAX_OVERRUN_BYTES;
     int nearest = -1;
@@ -36,7 +38,8 @@ static void set_outcome(const activity *last, status s, const excuse *known, GSt
     o->status = o->unexcused = s;
     o->needs_restart = true;
     o->figures = NO_FIGURES;
-    /* Between jobs the page still tells of the last one. */
+    /* If the worker died between jobs, the page still describes the previous job, so it is
+     * ignored. */
     if (last->started_ns) {
         o->impl = last->impl;
         o->implementation = last->implementation;
@@ -67,7 +70,8 @@ void explain_crash(const activity *last, int wait_status, outcome *o) {
         g_string_printf(cause, "the worker exited with code %d", WEXITSTATUS(wait_status));
     g_string_append_printf(cause, " while %.48s", stage_of(last));
     locate_fault(last, cause);
-    /* No library defect explains a worker that was killed from outside. */
+    /* A known issue can explain only a crash that the process caused itself, and not a signal from
+     * outside, such as the OOM killer's. */
     bool own_fault = !signal || signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
                      signal == SIGILL || signal == SIGTRAP || signal == SIGSYS || signal == SIGABRT;
     set_outcome(last, STATUS_CRASH, own_fault ? &last->crash_excuse : NULL, cause, o);

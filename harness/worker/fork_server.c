@@ -1,3 +1,5 @@
+/* A fork server, which makes crashes cheap for the fuzzer. Loading oneDNN takes as long as twenty
+ * small problems, so the worker loads it once, and forks one child after another to do the jobs. */
 #include "harness/worker/worker.h"
 
 #include "harness/worker/protocol.h"
@@ -14,7 +16,7 @@ static void report_crash(activity *page, int wait_status) {
 }
 
 bool run_fork_server(activity *page, int *wait_status) {
-    /* Or each child would print it again. */
+    /* Each child would otherwise inherit the buffered output, and print it again. */
     fflush(stdout);
     for (;;) {
         *wait_status = W_EXITCODE(EXIT_BAD_INPUT, 0);

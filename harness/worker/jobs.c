@@ -1,3 +1,4 @@
+/* What each kind of job does: check, time, prepare for turns, take a turn, or sweep. */
 #include "harness/worker/worker.h"
 
 #include "harness/base/hash.h"
@@ -25,6 +26,7 @@ static bool gives_same_bits(worker_state *w) {
     return true;
 }
 
+/* Executes and judges each pass. The passes alternate between exact and full-range data. */
 static bool check(worker_state *w, const job *j) {
     const checker *c = w->plan.checker;
     check_totals found = {.report = w->reason, .known_report = w->known_details};
@@ -117,7 +119,7 @@ size_t do_job(worker_state *w, const job *j, outcome *o) {
     if (!status_is_wrong(o->status))
         o->known_ordinary = known_hit_ordinary(w->known);
     o->needs_restart |= j->kind == JOB_RUN && w->may_be_damaged;
-    /* Destroyed now, so that a crash in it is laid to this problem. */
+    /* The kernel is destroyed now, so that a crash in its destruction is blamed on this problem. */
     if ((j->kind == JOB_RUN || j->kind == JOB_SWEEP) && !o->needs_restart)
         state_clear(w);
     if (o->payload_size > 0)

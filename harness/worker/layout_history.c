@@ -1,8 +1,14 @@
+/* Detects when oneDNN's primitive cache may have handed a problem another problem's kernel.
+ *
+ * The cache treats two layouts as equal if they differ only in the strides of dims of size 1. The
+ * kernels do depend on those strides, so a problem may get an earlier problem's kernel, and that
+ * can hide a defect in its own. */
 #include "harness/worker/worker.h"
 
 #include "harness/base/hash.h"
 
-/* Stands for the unit strides of a layout that has been seen with several. */
+/* The table maps the hash of a layout without those strides to the hash of those strides, or to
+ * this value once several have been seen. */
 enum { MIXED = 1 };
 
 bool may_share_cached_kernel(GHashTable *seen, const plan *pl) {

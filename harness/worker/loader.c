@@ -1,3 +1,4 @@
+/* Loads the library and the backend module, and makes sure that calls reach the chosen library. */
 #include "harness/worker/worker.h"
 
 #include "harness/base/paths.h"
@@ -6,7 +7,7 @@
 #include <link.h>
 #include <stdlib.h>
 
-/* The start of dnnl_version_t, which every version shares. */
+/* The first members of dnnl_version_t, which are the same in every version. */
 typedef struct {
     int major, minor, patch;
     const char *hash;
@@ -15,7 +16,8 @@ typedef struct {
 
 enum { SEQUENTIAL_RUNTIME = 1, OPENMP_RUNTIME = 2 };
 
-/* Returns the path of the module that was built for it. */
+/* Returns the path of the backend module for the library's major version, or NULL with an error if
+ * qbench cannot drive the library. */
 static char *module_for(const setup *s, void *library, GError **error) {
     const library_version *(*query)(void) = NULL;
     if (library)
@@ -62,8 +64,9 @@ static const char *file_of(const void *symbol) {
     return dladdr(symbol, &info) ? info.dli_fname : "another file";
 }
 
-/* A library that was loaded earlier, as by LD_PRELOAD, takes precedence over the chosen one. And
- * the chosen one may pass calls on to a library that it depends on. */
+/* Fails if the symbol would resolve outside the chosen library, as it does when LD_PRELOAD has
+ * loaded another oneDNN first. If it comes from a dependency of the chosen library, that file is
+ * added to the code under test. */
 static bool trace_symbol(const setup *s, void *library, const char *name, GString *files,
                          GError **error) {
     const void *used = dlsym(RTLD_DEFAULT, name);
@@ -75,7 +78,7 @@ static bool trace_symbol(const setup *s, void *library, const char *name, GStrin
     return true;
 }
 
-/* The names of all that a module imports are in its table of strings. */
+/* Traces each dnnl_ symbol that the module imports. Their names are in its dynamic string table. */
 static bool trace_imports(const setup *s, void *library, void *module, GString *files,
                           GError **error) {
     struct link_map *map = NULL;
@@ -100,7 +103,8 @@ const qb_backend *load_backend(const setup *s, GString *files, GError **error) {
     if (*s->module)
         add_file(files, s->module);
     if (*s->library) {
-        /* Its symbols are global, since the modules are not linked against any one library. */
+        /* RTLD_GLOBAL lets the module find the library's symbols: no module is linked against a
+         * particular oneDNN. */
         add_file(files, s->library);
         library = dlopen(s->library, RTLD_LAZY | RTLD_GLOBAL);
         if (!(own_module = module_for(s, library, error)) ||

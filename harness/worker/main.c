@@ -1,4 +1,4 @@
-/* qbench-worker: loads one library, and does the jobs that arrive on its socket. */
+/* The program qbench-worker: loads one backend, and does the jobs that arrive on its socket. */
 #include "harness/base/clock.h"
 #include "harness/worker/worker.h"
 
@@ -10,7 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The handler is reset on entry, so the signal that it raises again ends the process. */
+/* Writes the faulting address to the activity page. SA_RESETHAND has restored the default action by
+ * now, so raising the signal again ends the process. */
 static void note_fault(int signal, siginfo_t *info, void *context) {
     (void)context;
     if (info->si_code > 0)
@@ -21,7 +22,7 @@ static void note_fault(int signal, siginfo_t *info, void *context) {
 
 static void prepare_for_crashes(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* A crash is an ordinary result here, and a core dump of it would take seconds. */
+    /* No core dumps: a crash is an ordinary result here, and a dump would take seconds. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     struct sigaction action = {.sa_sigaction = note_fault,
                                .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
@@ -49,14 +50,16 @@ static bool open_backend(worker_state *w, const setup *s, backend_info *info, GE
     return w->known;
 }
 
-/* False if it must end at once. */
+/* Does jobs until the socket closes. False if the process must exit at once, without cleaning up,
+ * because its memory may be corrupt. */
 static bool serve(worker_state *w) {
     job j;
     outcome o = {0};
     while (!o.needs_restart && recv(SOCKET_FD, &j, sizeof j, 0) > 0) {
         w->activity->started_ns = now_ns();
         size_t size = do_job(w, &j, &o);
-        /* What the library printed goes out before the supervisor's words on it. */
+        /* Flush first, so that what the library printed precedes the supervisor's report of the
+         * job. */
         fflush(stdout);
         w->activity->may_hang = false;
         w->activity->started_ns = 0;
@@ -87,12 +90,12 @@ int main(void) {
 
     int wait_status;
     if (s.uses_fork_server && !run_fork_server(page, &wait_status)) {
-        /* The supervisor learns of the child's end from this one. */
+        /* End the way the child did, since the supervisor sees only this process. */
         if (WIFSIGNALED(wait_status))
             raise(WTERMSIG(wait_status));
         _exit(WEXITSTATUS(wait_status));
     }
-    /* Again, since a child does not inherit all of it. */
+    /* A forked child does not inherit the parent-death signal, so it is set again. */
     prepare_for_crashes();
     w->tensors = (tensor_buffers){.plan = &w->plan, .buffer_cache = buffer_cache_new()};
     w->reason = g_string_new("");

@@ -1,5 +1,6 @@
-/* What a supervisor and its worker say to each other. Both are of one build, so they exchange
- * structs, one to a packet. */
+/* The messages between the supervisor (qbench) and a worker process. Both come from the same build,
+ * so each packet is simply a struct. The supervisor sends a `setup` and gets a `backend_info`;
+ * after that it gets one `outcome` for each `job`. */
 #pragma once
 
 #include "harness/problem/result.h"
@@ -14,20 +15,20 @@ enum { SOCKET_FD = 3, ACTIVITY_FD = 4, MAX_PROBLEM_TEXT = 1 << 15, MAX_REASON_TE
 
 /* The first packet to a worker. */
 typedef struct {
-    char module[PATH_MAX];      /* a user's backend, or "" for oneDNN's */
+    char module[PATH_MAX];      /* the path of a backend module, or "" for oneDNN's */
     char library[PATH_MAX];     /* the oneDNN library, or "" */
-    char known_files[PATH_MAX]; /* one path a line */
-    bool strict;                /* they excuse nothing */
+    char known_files[PATH_MAX]; /* the known-issues files, one path a line */
+    bool strict;                /* --strict: known issues excuse nothing */
     qb_text isa;
     int threads;
-    bool uses_fork_server; /* see revive.h. No thread may have started by the time the backend is
-                              open */
+    /* See run_fork_server(). Opening the backend must then start no thread. */
+    bool uses_fork_server;
 } setup;
 
-/* The answer to it. */
+/* The worker's answer to its setup. */
 typedef struct {
     qb_identity identity;
-    /* The paths of the code under test, one a line, the chosen one first. */
+    /* The paths of the code under test, one a line. The file that the user chose is first. */
     char files[2 * PATH_MAX];
     qb_text judged_as; /* see known_judged_as() */
     char error[1024];  /* "" if the worker is ready */
@@ -35,56 +36,62 @@ typedef struct {
 
 typedef enum {
     JOB_RUN,     /* check a problem, time it, or both */
-    JOB_PREPARE, /* get a problem ready and warm, and keep it for turns */
-    JOB_TURN,    /* time the problem that is held */
-    JOB_SWEEP    /* run a problem's function over a range of inputs; the outcome has a `payload` */
+    JOB_PREPARE, /* create and warm up a kernel, and keep it for JOB_TURN */
+    JOB_TURN,    /* time one turn of the prepared kernel */
+    JOB_SWEEP    /* run a kernel on a run of input codes; the outcome has a payload */
 } job_kind;
 
 typedef struct {
     job_kind kind;
     bool check, time;
     bool cold;         /* time with the caches emptied before each call */
-    bool same_bits;    /* execute twice, and require identical outputs */
+    bool same_bits;    /* execute several times, and require identical outputs */
     bool no_reference; /* fail a problem that falls back to a reference implementation */
-    /* Words joined by commas. An implementation is taken if its name has one of `impl`, where that
-     * is not "", and none of `skip_impl`. */
+    /* Lists of words, joined by commas. An implementation is accepted if its name contains a word
+     * of `impl`, or that list is empty, and contains no word of `skip_impl`. */
     char impl[WORD_SIZE], skip_impl[WORD_SIZE];
-    int implementation; /* how many of the backend's choices to pass over */
+    int implementation; /* how many of the backend's implementations to skip */
     uint64_t seed;
     turn_spec turn;
     uint64_t first, count, stride;  /* of a sweep: the input codes */
-    char problem[MAX_PROBLEM_TEXT]; /* canonical text; sent up to its end */
+    char problem[MAX_PROBLEM_TEXT]; /* canonical text; the packet ends where it does */
 } job;
 
 typedef struct {
     status status;
-    status unexcused;   /* what a STATUS_KNOWN would be without its known issues */
-    bool is_filtered;   /* unsupported only since --impl, --skip-impl or the job passed it over */
-    bool was_timing;    /* it went wrong after its check */
-    bool was_killed;    /* from outside */
-    bool may_be_cached; /* an earlier problem's kernel may have stood in for its own */
-    bool exhausted;     /* there is no implementation at or after the job's */
-    int implementation; /* the place of the one that ran among the backend's choices */
-    bool needs_restart; /* the worker's memory is suspect, and it has ended or revived */
+    status unexcused; /* the status that STATUS_KNOWN would be without the known issues */
+    /* If unsupported: only because --impl, --skip-impl or the job skipped an implementation. */
+    bool is_filtered;
+    bool was_timing;    /* the job had reached its timing, so any check had passed */
+    bool was_killed;    /* by a signal from outside */
+    bool may_be_cached; /* the primitive cache may have supplied an earlier problem's kernel */
+    bool exhausted;     /* no implementation is left at or after the job's index */
+    int implementation; /* the index of the implementation that ran */
+    /* The process's memory may be corrupt, so it has exited. Under a fork server a new child has
+     * taken its place. */
+    bool needs_restart;
     figures figures;
-    int64_t calls; /* of a turn */
+    int64_t calls; /* made in a turn */
     qb_text impl;
-    /* Ids of known issues, joined by commas: those that the problem fits, those of them that
-     * explained something, and the shipped ones that did so on ordinary data. */
+    /* Ids of known issues, joined by commas: those that match the problem, those of them that
+     * explained a fault, and the shipped ones that explained a fault on ordinary data. */
     qb_text known_matched, known_hit, known_ordinary;
     size_t payload_size;
-    char reason[MAX_REASON_TEXT]; /* lines of text, or else a payload; sent up to its end */
+    /* Lines of text, or `payload_size` bytes of a sweep's bands. The packet ends where they do. */
+    char reason[MAX_REASON_TEXT];
 } outcome;
 
+/* The known issue that would explain a crash, or a hang, of the current job. */
 typedef struct {
-    qb_text text; /* "ID: REASON" of a known issue that expects the event, or "" */
-    bool is_own;
+    qb_text text; /* "ID: REASON", or "" if there is none */
+    bool is_own;  /* it is from the user's file, and not shipped */
 } excuse;
 
-/* A page that both map, so the supervisor knows what a dead or stuck worker was doing. */
+/* A page of shared memory in which the worker records what it is doing, so that the supervisor can
+ * report on a worker that has died or hangs. */
 typedef struct {
-    _Atomic int64_t started_ns; /* when the job in hand began; 0 between jobs */
-    _Atomic bool may_hang;      /* by a known issue */
+    _Atomic int64_t started_ns; /* when the current job began; 0 between jobs */
+    _Atomic bool may_hang;      /* a known issue expects the current job to hang */
     uintptr_t fault_address;
     char stage[48];
     int implementation;
@@ -100,7 +107,7 @@ typedef struct {
     } buffers[QB_MAX_TENSORS];
 } activity;
 
-/* The outcome of a job whose worker died with that wait status. */
+/* These two make the outcome of a job whose worker died or hung, from its last activity. */
 void explain_crash(const activity *last, int wait_status, outcome *o);
 
 void explain_timeout(const activity *last, double seconds, outcome *o);

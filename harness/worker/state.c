@@ -1,3 +1,4 @@
+/* The steps that all jobs share: create the kernel, fill and bind the tensors, execute. */
 #include "harness/worker/worker.h"
 
 #include "harness/base/clock.h"
@@ -18,10 +19,11 @@ bool state_out_of_memory(worker_state *w) {
 }
 
 bool state_backend_failed(worker_state *w, qb_status answer, const qb_text *reason) {
-    /* Only creation may decline: a kernel that exists must run. */
+    /* Only create() may answer "unsupported". Once a kernel exists, it must run. */
     if (answer == QB_UNSUPPORTED && !w->has_kernel)
         return state_end(w, STATUS_UNSUPPORTED, reason->text);
-    /* An error can outlast its problem: once oneDNN's assembler has met one, it builds no more. */
+    /* An error can affect later problems: after oneDNN's JIT assembler has failed once, it
+     * generates no more code in that process. */
     w->outcome->needs_restart = true;
     known_issue_filter filter = known_filter(w->known);
     if (w->reason->len == 0 && filter.excuses(filter.context, SYMPTOM_ERROR, NULL)) {
@@ -43,7 +45,8 @@ void state_clear(worker_state *w) {
     w->activity->buffer_count = 0;
 }
 
-/* The name ends in a full stop here, so that "jit:avx." does not fit jit:avx2. */
+/* A full stop is appended to the name, so that a filter can ask for an exact ending: "jit:avx."
+ * matches jit:avx but not jit:avx2. */
 static bool contains_any_word(const char *name, const char *words, const char *separator) {
     if (!*words)
         return false;
@@ -55,6 +58,8 @@ static bool contains_any_word(const char *name, const char *words, const char *s
     return false;
 }
 
+/* Records the implementation's name, and the known issues that would explain a crash or a hang in
+ * it. The name is "" while the kernel is being created. */
 static void name_implementation(worker_state *w, const char *name) {
     g_strlcpy(w->outcome->impl.text, name, sizeof w->outcome->impl.text);
     known_begin(w->known, &w->plan, name);
@@ -64,14 +69,15 @@ static void name_implementation(worker_state *w, const char *name) {
     crash->text = known_excuse(w->known, SYMPTOM_CRASH, &crash->is_own);
     hang->text = known_excuse(w->known, SYMPTOM_HANG, &hang->is_own);
     w->activity->may_hang = known_expects(w->known, SYMPTOM_HANG);
-    /* A known crash or hang that does not come may still damage the heap. */
+    /* A defect that usually crashes or hangs may corrupt the heap even when the job survives. */
     w->may_be_damaged |= w->activity->may_hang || known_expects(w->known, SYMPTOM_CRASH);
 }
 
 static bool create(worker_state *w, const job *j, int implementation) {
     state_clear(w);
     state_stage(w, "creating the kernel");
-    /* The last kernel may have put its own layouts in the plan. */
+    /* The plan is made afresh, since the previous kernel may have written its own layouts into
+     * it. */
     plan_make(&w->plan, &w->problem);
     w->plan.op.implementation = w->outcome->implementation = w->activity->implementation =
         implementation;
@@ -109,7 +115,7 @@ static bool passes_impl_filter(const char *name, const char *wanted, const char 
 }
 
 bool state_create(worker_state *w, const job *j) {
-    /* A backend that ignores op->implementation would offer its one choice for ever. */
+    /* The limit stops the loop for a backend that ignores op->implementation. */
     enum { MAX_IMPLEMENTATIONS = 64 };
     state_clear(w);
     g_autoptr(GError) error = NULL;

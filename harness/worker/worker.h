@@ -1,4 +1,5 @@
-/* What a worker has on hand: an open backend, and one problem with its kernel and its tensors. */
+/* The parts of the program qbench-worker. Its state is an open backend, and one problem with its
+ * kernel and its tensors. */
 #pragma once
 
 #include "harness/known/known.h"
@@ -7,7 +8,7 @@
 
 typedef struct {
     const qb_backend *backend;
-    void *opened; /* what its open() gave */
+    void *opened; /* the handle from the backend's open() */
     qb_identity identity;
     known_issues *known;
     activity *activity;
@@ -15,44 +16,49 @@ typedef struct {
     problem problem, defaults;
     plan plan;
     tensor_buffers tensors;
-    GHashTable *layouts; /* see layout_history.h */
+    GHashTable *layouts; /* see may_share_cached_kernel() */
     bool has_kernel;
     void *kernel;
     const buffer *eviction;
 
-    outcome *outcome; /* of the job in hand */
-    GString *reason, *known_details;
-    bool may_be_damaged; /* by a known issue, in any implementation that the job has met */
+    outcome *outcome;                /* of the current job */
+    GString *reason, *known_details; /* the details describe what known issues explain */
+    /* A known issue expected a crash or a hang in some implementation that this job has created. */
+    bool may_be_damaged;
 } worker_state;
 
-/* Where one of these is false, the outcome has its status and its reason. */
+/* The steps of a job. When one returns false, it has set the outcome's status and reason. */
 
-/* Creates the kernel of the job's problem, in the first implementation that the job allows. */
+/* Creates the kernel for the job's problem, with the first implementation that passes the filters
+ * of the job and of the problem. */
 bool state_create(worker_state *w, const job *j);
 bool state_fill(worker_state *w, int pass, data_kind kind);
 bool state_execute(worker_state *w);
 
-/* Both return false. An error of the backend's may be a known issue. */
+/* These three end the job, and return false. An error from the backend may be a known issue. */
 bool state_end(worker_state *w, status s, const char *reason);
 bool state_backend_failed(worker_state *w, qb_status answer, const qb_text *reason);
 
 bool state_out_of_memory(worker_state *w);
 
-/* Says what is going on, in case it never ends. */
+/* Records what the worker is about to do, for the report of a crash or a time-out. */
 void state_stage(worker_state *w, const char *stage);
 
+/* Destroys the kernel, if there is one. */
 void state_clear(worker_state *w);
 
-/* Returns how many bytes of the outcome to send. */
+/* Does one job. Returns how many bytes of the outcome to send. */
 size_t do_job(worker_state *w, const job *j, outcome *o);
 
-/* Loads the oneDNN library, if there is one, and then the backend's module. Both stay loaded.
- * `files` gets the paths of the code under test, as a greeting has them. */
+/* Loads the oneDNN library, if the setup names one, and then the backend's module. Both stay
+ * loaded. `files` receives the paths of the code under test, in the form of backend_info.files. */
 const qb_backend *load_backend(const setup *s, GString *files, GError **error);
 
-/* True in each child. It answers for a child that dies in a job, and makes another, as it does for
- * one that retires. False, with the child's wait status, after any other ending. */
+/* Returns true in each child, which then does the jobs. The parent forks the next child when one
+ * exits for a restart or dies in a job; in the latter case it sends the job's outcome first. When a
+ * child ends in any other way, the parent returns false with that child's wait status. */
 bool run_fork_server(activity *page, int *wait_status);
 
-/* Notes the plan's layouts in `seen`, a table of direct keys. True if one has such a twin there. */
+/* Records the plan's layouts in `seen`, a hash table with direct keys. True if the primitive cache
+ * could mistake one of them for a different layout that was recorded earlier. */
 bool may_share_cached_kernel(GHashTable *seen, const plan *pl);

@@ -62,9 +62,12 @@ typedef enum {
     QB_DST_RANGE
 } qb_range;
 
-/* To find element p: for j from block_count - 1 down to 0, take p[block_dims[j]] modulo
- * block_sizes[j] as the next digit of its place in the innermost tile, and divide it by that size.
- * Then add offset and the sum of p[i] * strides[i]. All in elements. */
+/* A blocked layout, as in oneDNN. All quantities are in elements. To find the element at
+ * coordinates p:
+ *
+ * For j from block_count - 1 down to 0, take p[block_dims[j]] modulo block_sizes[j] as the next
+ * digit (least significant first) of its position in the innermost block, and divide that
+ * coordinate by block_sizes[j]. To that position, add `offset` and the sum of p[i] * strides[i]. */
 typedef struct {
     int64_t offset;
     int64_t strides[QB_MAX_RANK];
@@ -80,20 +83,21 @@ typedef struct {
     bool is_output;
     int rank;
     int64_t dims[QB_MAX_RANK];
-    /* Such as "acdb" or "aBcd16b"; "" for explicit strides. For "any" and "undef" the layout is
-     * row-major until create() replaces it with the one that the kernel prefers. */
+    /* A format tag such as "acdb" or "aBcd16b", or "" for explicit strides. For "any" and "undef"
+     * the layout is row-major, and create() may replace it with the one that the kernel prefers. */
     char tag[48];
     qb_layout layout;
-    size_t size; /* bytes at data; create() may raise it */
-    bool is_view;
+    size_t size;  /* the bytes at `data`; create() may raise it */
+    bool is_view; /* a sub-tensor, at `view_offsets` in a tensor of `parent_dims` */
     int64_t parent_dims[QB_MAX_RANK];
     int64_t view_offsets[QB_MAX_RANK];
-    int mask;          /* of a per-channel tensor: bit i is set if it varies along dim i */
-    int64_t groups[2]; /* elements of the last two dims that share an entry, or zeros */
-    void *data;        /* aligned to its element alone; read-only unless is_output */
+    int mask;          /* for a per-channel tensor: bit i is set if it varies along dim i */
+    int64_t groups[2]; /* how many elements of the last two dims share an entry, or zeros */
+    void *data;        /* aligned only to its element's size; read-only unless is_output */
 } qb_tensor;
 
-/* The formulas are those of oneDNN 3.x. A _DST variant works backward from dst, not src. */
+/* The formulas are those of oneDNN 3.x. The backward pass of a _DST variant reads dst instead of
+ * src. */
 typedef enum {
     QB_RELU,
     QB_ELU,
@@ -175,8 +179,8 @@ typedef enum {
     QB_ACCUMULATE_F16
 } qb_accumulation;
 
-/* A setting that few problems have. A backend must refuse a problem with one that it does not
- * know, as it must with an unknown role. */
+/* A named setting that only some problems have. A backend must answer QB_UNSUPPORTED to a problem
+ * with a parameter that it does not know, as it must to a tensor of an unknown role. */
 typedef struct {
     const char *name;
     double value;
@@ -199,14 +203,14 @@ typedef struct {
     qb_accumulation accumulation;
     bool user_scratchpad;
     bool deterministic;
-    int implementation; /* how many of the backend's choices to pass over */
+    int implementation; /* how many of the backend's implementations to skip */
 } qb_op;
 
 typedef enum {
     QB_OK,
     QB_UNSUPPORTED, /* the row is skipped, with the reason */
     QB_ERROR,       /* the row fails, with the reason */
-    QB_EXHAUSTED    /* from create(): there are no more than op->implementation choices */
+    QB_EXHAUSTED    /* from create(): skipping op->implementation leaves no implementation */
 } qb_status;
 
 typedef struct {
@@ -217,23 +221,27 @@ typedef struct {
     qb_text name;
     qb_text version;
     qb_text isa;      /* the one in effect */
-    qb_text all_isas; /* those that this CPU can be capped at, joined by commas */
-    /* Set if two neighbouring int8 products may saturate in 16 bits: qbench then avoids such data.
-     */
+    qb_text all_isas; /* the ISA caps that this CPU can run, joined by commas */
+    /* Set it if the sum of two neighbouring int8 products may saturate in 16 bits, as on x86
+     * without VNNI. qbench then avoids data that would. */
     bool int8_pairs_saturate;
-    qb_text saturating_impls; /* where they may even so, in the words of --impl */
+    /* Implementations that may saturate even if that is not set, as words for --impl. */
+    qb_text saturating_impls;
 } qb_identity;
 
 typedef struct {
     int version; /* QB_BACKEND_VERSION */
-    /* Once in a process. `isa` is a cap in lower case, or "". OMP_NUM_THREADS is set. */
+    /* Called once in a process. `isa` is an ISA cap in lower case, or "". OMP_NUM_THREADS is
+     * set. */
     qb_status (*open)(const char *isa, void **backend, qb_identity *identity, qb_text *reason);
-    /* Scales and zero points have their data already, and keep its values. No other tensor has.
-     * `op` outlives the kernel. `answer` takes the implementation's name, or else the reason. */
+    /* Creates a kernel. Only scales and zero points have their data yet, and their values will not
+     * change. `op` outlives the kernel. `answer` receives the implementation's name, or else the
+     * reason for the refusal or error. */
     qb_status (*create)(void *backend, const qb_op *op, void **kernel, qb_text *answer);
-    /* The tensors have new data. Not timed: the place to repack weights. May be NULL. */
+    /* Called whenever the tensors have new data. It is not timed, so repack weights here. May be
+     * NULL. */
     qb_status (*bind)(void *kernel, qb_text *reason);
-    /* Timed. The outputs are complete when it returns. */
+    /* The call that is timed. The outputs must be complete when it returns. */
     qb_status (*execute)(void *kernel, qb_text *reason);
     void (*destroy)(void *kernel);
     void (*close)(void *backend); /* may be NULL */

@@ -1,4 +1,5 @@
-/* The native backend's side of qbench/backend.h: what it takes, and how it runs it. */
+/* The native backend's entry points (see qbench/backend.h): which operations it accepts, and how it
+ * divides one among threads. */
 #include "kernel.h"
 
 #include <omp.h>
@@ -6,10 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Less work than this takes about as long as waking a thread does. */
+/* With less work than this, waking a thread takes about as long as the work does. */
 enum { MIN_ELEMENTS_PER_THREAD = 8192 };
 
-/* Threads part at multiples of this, so they share no cache line of an aligned tensor. */
+/* The elements are divided at multiples of this, so that threads share no cache line of an aligned
+ * tensor. */
 enum { GRAIN = 64 };
 
 static qb_status set_text(qb_status status, qb_text *out, const char *text) {
@@ -17,7 +19,8 @@ static qb_status set_text(qb_status status, qb_text *out, const char *text) {
     return status;
 }
 
-/* The highest level that a cap allows, or -1. oneDNN's names begin with their family. */
+/* The highest level that an ISA cap allows, or -1 for an unknown cap. oneDNN's ISA names begin with
+ * their family, so a prefix decides. */
 static int level_of_cap(const char *cap) {
     static const struct {
         const char *prefix;
@@ -47,7 +50,8 @@ static qb_status open_backend(const char *isa, void **backend, qb_identity *iden
     for (int i = 0, count = native_levels(levels); i < count && levels[i].is_available; i++) {
         if (i <= cap)
             *chosen = levels[i];
-        /* The baseline is listed only where there is nothing else. */
+        /* `all_isas` lists the baseline only if no other level is available, so level 1 overwrites
+         * it. */
         size_t used = i > 1 ? strlen(all) : 0;
         snprintf(all + used, QB_TEXT_SIZE - used, "%s%s", used ? "," : "", levels[i].name);
     }
@@ -93,7 +97,7 @@ static const char *unsupported_reason(const qb_op *op) {
     return found;
 }
 
-/* A dst whose layout is left open follows the first source. */
+/* A dst with the tag "any" or "undef" gets the layout of the first source. */
 static void choose_layout(const qb_op *op) {
     qb_tensor *src = qb_find(op, QB_SRC, 0), *dst = qb_find(op, QB_DST, 0);
     if (src && dst && (strcmp(dst->tag, "any") == 0 || strcmp(dst->tag, "undef") == 0) &&
@@ -114,7 +118,7 @@ static bool prepare(kernel *k, const qb_op *op) {
         k->operation = NATIVE_SUM;
     else if (strcmp(op->driver, "quantize") == 0 && op->tensor_count == 2 &&
              k->sources[0]->type == k->dst->type)
-        k->operation = NATIVE_COPY; /* f32 would round s32 */
+        k->operation = NATIVE_COPY; /* going through f32 would round large s32 values */
     else if (strcmp(op->driver, "quantize") == 0)
         return k->count == 0 || native_quantize_channels(&k->channels, op);
     else if (op->function.algorithm == QB_RELU)

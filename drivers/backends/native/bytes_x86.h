@@ -1,6 +1,6 @@
-/* The sum of two int8 inputs into int8, in intrinsics. It has so little memory traffic that its
- * conversions set its speed, and compilers spend twice the instructions on them: they neither widen
- * straight from memory nor saturate by packing. */
+/* The sum of two int8 inputs into int8, in intrinsics. It moves so little memory that the
+ * conversions limit its speed, and compilers spend twice the instructions on those: they neither
+ * widen straight from memory nor saturate by packing. */
 #pragma once
 
 #include "loops.h"
@@ -36,7 +36,7 @@ AVX2 INLINE int64_t add_bytes_256(qb_type left, qb_type right, term a, term b, s
         __m256i high = _mm256_packs_epi32(sums[2], sums[3]);
         __m256i bytes =
             dst.type == QB_S8 ? _mm256_packs_epi16(low, high) : _mm256_packus_epi16(low, high);
-        /* Packing works within lanes of 128 bits. */
+        /* The pack instructions work within 128-bit lanes, so a permutation restores the order. */
         __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
         _mm256_storeu_si256((void *)((char *)dst.data + i),
                             _mm256_permutevar8x32_epi32(bytes, order));
@@ -70,13 +70,14 @@ AVX512 INLINE int64_t add_bytes_512(qb_type left, qb_type right, term a, term b,
     return i;
 }
 
-/* Three int8 types, and scales under which no sum overflows the 32 bits that it is packed from. */
+/* Whether these loops apply: all three types are int8, and the scales are so small that no sum
+ * overflows the int32 that it is packed from. */
 INLINE bool adds_bytes(term a, term b, strip dst) {
     return width_of(a.strip.type) == 1 && width_of(b.strip.type) == 1 && width_of(dst.type) == 1 &&
            fabsf(a.scale) + fabsf(b.scale) < 0x1p22F;
 }
 
-/* Adds as many whole vectors as it can, and is the number of their elements. */
+/* Adds as many whole vectors as it can, and evaluates to the number of elements done. */
 #define ADD_BYTES(loop, a, b, dst, count)                                                          \
     (!adds_bytes(a, b, dst)            ? 0                                                         \
      : (a).strip.type > (b).strip.type ? loop(QB_S8, QB_U8, b, a, dst, count)                      \

@@ -1,5 +1,5 @@
-/* One element, to and from f32. Inlined with a constant type, each of these is a few vector
- * instructions without a branch. */
+/* Loads one element as f32, and stores one from f32. When inlined with a constant type, each of
+ * these becomes a few vector instructions without a branch. */
 #pragma once
 
 #include "qbench/backend.h"
@@ -32,8 +32,9 @@ INLINE float load(qb_type type, const void *data, int64_t i) {
     }
 }
 
-/* From 2^23 to 2^24 floats are the integers, so this addition rounds to nearest even and leaves the
- * result in the low bits. The bits rise with the value, and compilers clamp integers better. */
+/* Between 2^23 and 2^24 the floats are exactly the integers. So adding 1.5 * 2^23 rounds x to
+ * nearest even, and leaves the result in the low bits. The bits rise with the value, so the
+ * clamping is done on them: compilers do that better for integers. */
 INLINE uint8_t nearest_byte(float x, int32_t least, int32_t most) {
     const word zero = {.value = 0x1.8p23F};
     int32_t bits = (int32_t)(word){.value = x + zero.value}.bits;
@@ -43,13 +44,15 @@ INLINE uint8_t nearest_byte(float x, int32_t least, int32_t most) {
     return (uint8_t)(bits < most ? bits : most);
 }
 
-/* The carry out of the low half rounds to nearest even. A NaN would carry into the sign. */
+/* Adding 0x7fff and the lowest kept bit rounds to nearest even. A NaN is replaced, since its carry
+ * could reach the sign. */
 INLINE uint16_t nearest_bf16(float x) {
     uint32_t bits = (word){.value = x}.bits;
     return (uint16_t)((isnan(x) ? 0x7fc00000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16);
 }
 
-/* INT32_MAX is not a float: the nearest one below it lacks its low 7 bits. */
+/* INT32_MAX is not a float. The nearest float below it lacks the low 7 bits, which are put back on
+ * saturation. */
 INLINE int32_t nearest_s32(float x) {
     float within = x >= 0x1p31F ? 0x1.fffffep30F : x > -0x1p31F ? x : -0x1p31F;
     return (int32_t)rintf(within) | (x >= 0x1p31F ? 127 : 0);

@@ -1,13 +1,13 @@
-/* All that the native backend does is elementwise over tensors of one dense layout, so a kernel
- * sees its tensors as flat arrays. */
+/* A kernel of the native backend. Every operation is elementwise over tensors that share one dense
+ * layout, so a kernel treats its tensors as flat arrays. */
 #pragma once
 
 #include "qbench/backend.h"
 
 enum { MAX_SOURCES = 64 };
 
-/* dst = (src - zero) * scale + shift, where element i takes entry i / run % period of each array.
- */
+/* The tables of dst = (src - zero) * scale + shift. Element i uses entry i / run % period of
+ * each. */
 typedef struct {
     float *zero, *scale, *shift;
     int64_t run, period;
@@ -17,7 +17,7 @@ typedef enum { NATIVE_SUM, NATIVE_AFFINE, NATIVE_RELU, NATIVE_COPY } operation;
 
 typedef struct kernel kernel;
 
-/* Computes the elements from `first` up to `end`. */
+/* Computes the elements in [first, end). */
 typedef void kernel_loop(const kernel *k, int64_t first, int64_t end);
 
 struct kernel {
@@ -41,12 +41,13 @@ typedef struct {
 enum { MAX_LEVELS = 4 };
 int native_levels(isa_level levels[MAX_LEVELS]);
 
-/* Whether its elements fill its memory, with no gaps and no padding. */
+/* Whether the tensor's elements fill its memory, with no gaps and no padding. */
 bool native_is_dense(const qb_tensor *t);
 
-/* Of two dense tensors with the same dims. */
+/* Whether two dense tensors with the same dims keep their elements in the same order. */
 bool native_same_order(const qb_tensor *a, const qb_tensor *b);
 
-/* These are false if memory ran out. To release the arrays, free `zero`. */
+/* These fill the tables, and return false if memory ran out. All three tables are one allocation:
+ * free `zero`. */
 bool native_linear_channels(channels *c, float alpha, float beta);
 bool native_quantize_channels(channels *c, const qb_op *op);

@@ -1,13 +1,15 @@
-/* From tensors with layouts to flat arrays. */
+/* Analyses layouts, and lays scales and zero points out in the order of memory. */
 #include "kernel.h"
 
 #include <stdlib.h>
 
-/* Channels that change more often than this are tabled by element, so the loops stay long. */
+/* If the channel changes more often than every MIN_RUN elements, the tables get an entry for each
+ * element, so that the loops stay long. */
 enum { MIN_RUN = 128 };
 
-/* Each step along an axis of memory adds `weight` to the coordinate in `dim`. A blocked dim has
- * several axes. */
+/* One level of a layout in memory. Each step along it moves `stride` elements, and adds `weight` to
+ * the coordinate in `dim`. A plain dim has one subdim, and a blocked dim has one more for each
+ * block. */
 typedef struct {
     int dim;
     int64_t size, stride, weight;
@@ -15,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int count;
-    subdim items[2 * QB_MAX_RANK]; /* the innermost first */
+    subdim items[2 * QB_MAX_RANK]; /* innermost first; at most one for each dim and each block */
 } subdims;
 
 static void add_subdim(subdims *all, subdim a) {
@@ -76,7 +78,7 @@ bool native_linear_channels(channels *c, float alpha, float beta) {
     return true;
 }
 
-/* The scale or zero point of the element at `place` in memory. */
+/* The scale or zero point of the element at offset `place` in memory. */
 static float entry_at(const qb_tensor *table, const subdims *all, int64_t place, float if_absent) {
     if (!table)
         return if_absent;
@@ -99,7 +101,8 @@ bool native_quantize_channels(channels *c, const qb_op *op) {
         if (op->tensors[i]->role == QB_SCALES || op->tensors[i]->role == QB_ZERO_POINTS)
             mask |= op->tensors[i]->mask;
 
-    /* Entries change at the innermost masked axis, and repeat beyond the outermost. */
+    /* The entry changes with each step of the innermost masked subdim, and the entries repeat
+     * beyond the outermost one. */
     subdims all = subdims_of(dst);
     int64_t run = INT64_MAX, cycle = INT64_MAX;
     for (const subdim *a = all.items; a < all.items + all.count; a++)

@@ -1,18 +1,19 @@
-/* The SIMD loops. Each is written once, and inlined for a list of types that it does in one pass.
- * Other types take several passes through a tile of f32 that stays in the L1 cache. */
+/* The SIMD loops. Each is written once, and inlined for a list of type combinations that it handles
+ * in one pass. Other combinations take several passes, through a tile of f32 that stays in the L1
+ * cache. */
 #pragma once
 
 #include "element.h"
 #include "kernel.h"
 
-/* A stretch of a tensor, or a tile. */
+/* Consecutive elements of a tensor or of a tile. */
 typedef struct {
     qb_type type;
     void *data;
 } strip;
 
-/* The hardware's prefetcher stops at each page, so the loops ask for what they will soon need. They
- * do so between chunks, since a loop with a prefetch in it is not vectorized. */
+/* The hardware prefetcher stops at each page boundary, so the loops prefetch for themselves. They
+ * do so between chunks, since compilers do not vectorize a loop that contains a prefetch. */
 enum { CHUNK = 128, CACHE_LINE = 64, BYTES_AHEAD = 1024 };
 
 INLINE int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
@@ -25,7 +26,8 @@ INLINE void prefetch_chunk(qb_type type, strip s, int64_t first) {
 
 typedef enum { UNIFORM, BY_ELEMENT, RELU } formula;
 
-/* Of dst = (src - zero) * scale + shift. RECTIFY scales what is not positive, and no more. */
+/* dst = (src - zero) * scale + shift, with one value of each for UNIFORM, and one for each element
+ * for BY_ELEMENT. RELU only multiplies what is not positive by `scale`. */
 typedef struct {
     formula formula;
     const float *zero, *scale, *shift;
@@ -56,7 +58,7 @@ INLINE void map_as(qb_type from, qb_type to, strip src, strip dst, mapping m, in
     }
 }
 
-/* False, with nothing done, unless the types are the same or one of them is f32. */
+/* Returns false, and does nothing, unless the two types are the same or one of them is f32. */
 INLINE bool map(strip src, strip dst, mapping m, int64_t count) {
 #define FUSE(from, to)                                                                             \
     if (src.type == (from) && dst.type == (to))                                                    \
@@ -94,7 +96,8 @@ INLINE void add_as(qb_type left, qb_type right, qb_type to, term a, term b, stri
     }
 }
 
-/* False, with nothing done, for types that are not listed. Any type can be added to f32. */
+/* Returns false, and does nothing, for types that are not listed. Every type can be added to
+ * f32. */
 INLINE bool add(term a, term b, strip dst, int64_t count) {
 #define FUSE(left, right, to)                                                                      \
     if (a.strip.type == (left) && b.strip.type == (right) && dst.type == (to))                     \

@@ -1,4 +1,5 @@
-/* Walks a kernel's elements block by block, once for each ISA. */
+/* Runs a kernel over a range of elements, one L1-sized tile at a time. The loops are compiled here
+ * once for each ISA. */
 #include "loops.h"
 #ifdef __x86_64__
 #include "bytes_x86.h"
@@ -29,7 +30,8 @@ static void copy_scaled(loops with, term src, strip dst, int64_t count) {
     with.map(&src.strip, &dst, &(mapping){UNIFORM, &zero, &src.scale, &no_shift}, count);
 }
 
-/* Only the last pass writes dst, which may be the first source. */
+/* Partial sums go to the tile, and only the last step writes dst, since dst may be the first
+ * source. */
 static void sum_tile(loops with, const kernel *k, strip tile, int64_t first, int64_t count) {
     strip dst = strip_of(k->dst, first);
     term total = term_of(k, 0, first), partial = {tile, 1};
@@ -49,7 +51,8 @@ static void sum_tile(loops with, const kernel *k, strip tile, int64_t first, int
     copy_scaled(with, total, dst, count);
 }
 
-/* Ends the block early where the channel changes. Returns its length. */
+/* Maps up to `count` elements, stopping early where the scale or zero point changes. Returns how
+ * many it did. */
 static int64_t map_tile(loops with, const kernel *k, strip tile, int64_t first, int64_t count) {
     mapping m = {RELU, &k->slope, &k->slope, &k->slope};
     if (k->operation == NATIVE_AFFINE) {
@@ -90,7 +93,8 @@ static void walk(loops with, const kernel *k, int64_t first, int64_t end) {
     }
 }
 
-/* The module as a whole is built for the baseline ISA, so it loads on any CPU. */
+/* Defines the loops for one ISA, by a target attribute on each function. The module as a whole is
+ * built for the baseline ISA, so that it loads on any CPU. */
 #define DEFINE_LEVEL(name, add_bytes, ...)                                                         \
     __VA_ARGS__ static bool map_##name(const strip *src, const strip *dst, const mapping *m,       \
                                        int64_t count) {                                            \

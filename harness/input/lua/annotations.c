@@ -1,15 +1,16 @@
+/* Passes annotations out of the sandbox as text, and applies them to problems. */
 #include "harness/input/lua/annotations.h"
 
 #include "harness/base/release.h"
 #include "harness/input/lua/calls.h"
 
 typedef struct {
-    char *file;      /* with a colon after it */
+    char *file;      /* the file's path, followed by a colon */
     GRegex *pattern; /* NULL for provokes_known_issues() */
     char *since;
 } annotation;
 
-/* A requirement is emitted as "VERSION PATTERN", where the version may be empty. */
+/* A requirement is emitted as "VERSION PATTERN". not_required() leaves the version empty. */
 static int emit(lua_State *lua, const char *text) {
     sandbox_emit(lua, lua_pushfstring(lua, "%c%s", CALL_MARK, sandbox_where(lua)));
     sandbox_emit(lua, lua_pushfstring(lua, "%c%s", ANNOTATION_MARK, text));

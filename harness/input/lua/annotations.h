@@ -1,19 +1,20 @@
-/* What a problem file says of its own problems: that they provoke known defects on purpose, and
- * which of them a library must run. */
+/* The calls by which a Lua set annotates its own problems: provokes_known_issues(),
+ * required_since() and not_required(). */
 #pragma once
 
 #include "harness/input/lua/sandbox.h"
 #include "harness/problem/list.h"
 
-/* Defines the Lua functions. Each emits a text that begins with ANNOTATION_MARK. */
+/* Defines those Lua functions. Each emits a text that begins with ANNOTATION_MARK. */
 #define ANNOTATION_MARK '!'
 void define_annotations(lua_State *lua);
 
-/* An empty array of claims. */
+/* An empty array of annotations. */
 GArray *annotations_new(void);
 
-/* `where` is a "file:line", and `text` is what was emitted there. */
+/* `text` is what such a function emitted, and `where` is the "file:line" of its call. */
 bool annotations_add(GArray *annotations, const char *where, const char *text, GError **error);
 
-/* Marks the last problem of the list, which the call at `where` added. */
+/* Applies the annotations to the list's last problem, which the call at `where` added. Only those
+ * of the same file count, and the latest matching requirement wins. */
 void annotations_apply(const GArray *annotations, const char *where, problem_list *list);

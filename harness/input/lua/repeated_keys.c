@@ -1,3 +1,5 @@
+/* Finds a key that is given twice in a table constructor. Lua silently keeps the last value, so the
+ * mistake can be seen only in the source text. */
 #include "harness/input/lua/sandbox_internal.h"
 
 #include <glib.h>
@@ -8,7 +10,7 @@ typedef struct {
     const char *start, *end;
 } lua_token;
 
-/* The end of the long string or comment that opens at `c`, as [==[ does; NULL if none opens. */
+/* The end of the long bracket, such as [==[ ... ]==], that opens at `c`; or NULL if none does. */
 static const char *past_long_bracket(const char *c) {
     size_t level = *c == '[' ? strspn(c + 1, "=") : 0;
     if (*c != '[' || c[level + 1] != '[')
@@ -21,7 +23,8 @@ static const char *past_long_bracket(const char *c) {
 
 static bool is_in_word(char c) { return g_ascii_isalnum(c) || c == '_'; }
 
-/* A word, a string, "==", or any other character by itself. It is empty at the end of the code. */
+/* The next token: a word, a string, "==" or a single character. It is empty at the end of the
+ * code. */
 static lua_token token_after(lua_token previous) {
     const char *c = previous.end, *end;
     while (*(c += strspn(c, " \t\n\v\f")) == '-' && c[1] == '-')
@@ -60,7 +63,8 @@ static void free_keys(gpointer keys) {
 }
 
 int find_repeated_key(const char *code, char **key) {
-    /* For each bracket or block that is open: a table's keys so far, or NULL for anything else. */
+    /* A stack with an item for each open bracket or block: a table's keys so far, or NULL if it is
+     * no table. */
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(free_keys);
     for (lua_token t = token_after((lua_token){code, code}); *t.start; t = token_after(t)) {
         if (is(t, "{"))

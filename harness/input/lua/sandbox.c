@@ -1,3 +1,4 @@
+/* Runs a Lua file in a child process, collects its output, and explains how the child ended. */
 #include "harness/input/lua/sandbox.h"
 
 #include "harness/input/lua/sandbox_internal.h"

@@ -7,19 +7,21 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-/* Runs the file in a child process, so only text comes back: all that the functions which `prepare`
- * defines have emitted, in order, each text ending with '\0'. */
+/* Runs the file in a child process. `prepare` defines the functions that it may call. Only text
+ * comes back: all that those functions passed to sandbox_emit(), in order, each text ending with
+ * '\0'. */
 GString *sandbox_run(const char *path, lua_CFunction prepare, GError **error);
 
 void sandbox_emit(lua_State *lua, const char *text);
 
-/* For a file whose functions are called later. It is run first in a child, which enforces the
- * limits, and then in `lua`. */
+/* For a file that defines functions to be called later. sandbox_do_file() runs it twice: first in a
+ * child, which enforces the limits, and then in `lua` itself. */
 lua_State *sandbox_new(void);
 bool sandbox_do_file(lua_State *lua, const char *path, GError **error);
 void sandbox_close(lua_State *lua);
 
-/* An error at the file's current line. While the file is being run, no pcall can catch it. */
+/* Stops with an error at the file's current line. While the file is being loaded, no pcall can
+ * catch it. */
 G_NORETURN void sandbox_refuse(lua_State *lua, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Pushes "file:line" of the file's current line, and returns it. */

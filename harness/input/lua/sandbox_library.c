@@ -1,3 +1,4 @@
+/* The functions that a Lua file in the sandbox can call, and the loading of files and modules. */
 #include "harness/input/lua/sandbox_internal.h"
 
 #include "harness/base/paths.h"
@@ -8,12 +9,14 @@
 
 enum { MAX_FILE_BYTES = 128 << 20 };
 
-/* A registry table from each file's full path to its result, or to false while it runs. */
+/* Keys in the registry. LOADED maps each file's real path to its result, or to false while it is
+ * running. */
 #define LOADED "qbench.loaded"
 #define MAIN_PATH "qbench.main"
 
-/* Every machine must get the same problems in the same order, so chance and the order of pairs()
- * are fixed. A global that was never set is a slip, which would otherwise drop a key as nil. */
+/* Lua code that runs before any file. Every machine must get the same problems in the same order,
+ * so it fixes the random seed and the order of pairs(). It also makes reading an undefined global
+ * an error: a forgotten pair of quotes would otherwise give nil, and silently drop a key. */
 static const char prelude[] =
     "local unknown_global = ...\n"
     "local load, next, pairs, type, sort = load, next, pairs, type, table.sort\n"
@@ -63,8 +66,8 @@ static int print_to_stderr(lua_State *lua) {
     return 0;
 }
 
-/* Lua cuts a long path short in its messages. If `message` begins with what is left of `path`,
- * this refuses with the whole path in its place. */
+/* Lua shortens a long path in its messages. If `message` begins with the shortened form of `path`,
+ * this refuses with the whole path instead. */
 static void refuse_if_in(lua_State *lua, const char *path, const char *message) {
     size_t length = strlen(path);
     const char *shown = length < LUA_IDSIZE
@@ -117,7 +120,7 @@ static void load_file(lua_State *lua, const char *path) {
     sandbox_refuse_at(lua, lua_pushfstring(lua, "%s:1: %s", path, message));
 }
 
-/* Pushes the file's key in LOADED, which is the same however its path is spelled. */
+/* Pushes the file's key in LOADED: its real path, so that each file has one key. */
 static const char *push_file_key(lua_State *lua, const char *path) {
     char full[PATH_MAX];
     return lua_pushstring(lua, realpath(path, full) ? full : path);
@@ -144,14 +147,15 @@ void run_file(lua_State *lua, const char *path, const char *module) {
     lua_setfield(lua, loaded, key);
 }
 
-/* A Lua error skips C's clean-up, so Lua owns what must outlive one. */
+/* A Lua error skips C's clean-up, so the string is handed to Lua's garbage collector. */
 static const char *push_and_free(lua_State *lua, char *text) {
     const char *copy = lua_pushstring(lua, text);
     g_free(text);
     return copy;
 }
 
-/* A file that is still running is passed over, so a user's sum.lua can require the shipped one. */
+/* Looks beside the calling file, beside the main file, and in the shipped inputs/. A file that is
+ * still running is skipped, so that a user's file can require the shipped set of the same name. */
 static int require(lua_State *lua) {
     const char *module = luaL_checkstring(lua, 1);
     lua_getfield(lua, LUA_REGISTRYINDEX, MAIN_PATH);

@@ -7,7 +7,8 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-/* In a child Lua sees no failure, since the file could catch it and go on with problems missing. */
+/* When a child runs out of memory it exits at once. If Lua saw the failure, the file could catch
+ * it, and go on with problems missing. */
 void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size) {
     sandbox *box = context;
     size_t memory = box->memory + size - (block ? old_size : 0);

@@ -1,3 +1,4 @@
+/* Builds text templates, and enumerates their combinations. */
 #include "harness/input/lua/text_template.h"
 
 text_template *text_template_new(void) {
