@@ -1,4 +1,4 @@
--- All four drivers' sets.
+-- The conformance sets of all drivers.
 require "sum"
 require "eltwise"
 require "quantize"

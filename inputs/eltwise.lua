@@ -1,4 +1,4 @@
--- dst = f(src), and diff_src = diff_dst * f'(src).
+-- The conformance set for eltwise: dst = f(src), and diff_src = diff_dst * f'(src).
 local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
@@ -9,7 +9,8 @@ required_since("2.6", "post-ops")
 required_since("3.0", "hardsigmoid|hardswish --alpha=(?!0.166)|soft_relu --alpha=2|dt=[su].*clip")
 not_required "dt=b?f16" -- These need a CPU that has the type.
 
--- The usual alpha and beta of each, then others: of the other sign, beyond 1, or a special case.
+-- Each algorithm's {alpha, beta}: first the usual pair, then pairs of the other sign, beyond 1, or
+-- with a special case in the kernels.
 local algorithms = {
     abs = { {} },
     clip = { { 0, 6 }, { -1.3, 2.7 }, { -5, -0.5 } },
@@ -54,7 +55,8 @@ for alg, parameters in pairs(algorithms) do
     local both = alg == "round" and "FWD_D" or each { "FWD_D", "BWD_D" }
     local usual = { alg = alg, alpha = parameters[1][1], beta = parameters[1][2] }
 
-    -- Enough elements that an error over a thousandth of the usual range meets dozens of them.
+    -- So many elements that an error on only a thousandth of the usual range of inputs still hits
+    -- dozens of them.
     eltwise { name = "accuracy", dims = "3x131x337", dir = both, usual }
     for i = 2, #parameters do
         local alpha, beta = table.unpack(parameters[i])
@@ -105,7 +107,7 @@ eltwise {
     },
 }
 
--- Halves make ties, and factors beyond 1 saturate at both ends.
+-- Factors of 0.5 and 1.5 make rounding ties, and factors beyond 1 saturate at both ends.
 eltwise {
     name = "integers", dims = 4099, dir = "FWD_I", dt = each { "s32", "s8", "u8" },
     each {

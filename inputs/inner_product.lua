@@ -1,4 +1,5 @@
--- dst = post-ops(scales * src . weights + bias) / scale, and its backward passes.
+-- The conformance set for inner product: dst = post-ops(scales * src . weights + bias) / scale, and
+-- its backward passes.
 local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
@@ -20,14 +21,14 @@ local to_f32 = { dt = "u8:s8:f32", attr_scales = "src:common:0.25+wei:per_oc" }
 local kernels = each { f32, bf16, to_s32, to_s8 }
 local backward = each { "BWD_D", "BWD_WB" }
 
--- Libraries block their own layouts, and hand plain ones to a GEMM.
+-- Left to choose, the library uses blocked layouts and its own kernels. Plain layouts go to a GEMM.
 local plain = { stag = "abx", wtag = "abx", dtag = "ab" }
 local layouts = each { {}, plain }
 
--- No size is a multiple of a vector.
+-- No size is a multiple of the vector length.
 local odd = "mb13ic71oc37"
 
--- Each of ic and oc leaves every remainder of 16, and mb takes every value up to 16.
+-- Each of ic and oc takes every remainder modulo 16, and mb takes every value up to 16.
 for i, ic in ipairs(edges.tails(16)) do
     local dims = { mb = i * 5 % 16 + 1, ic = ic, oc = i * 7 % 16 + 16 * (i % 5) + 1 }
     inner_product {
@@ -84,7 +85,7 @@ inner_product {
     each { { plain }, { stag = "ab", wtag = "ba", dtag = "ab" }, { stag = "ba" }, { dtag = "ba" } },
 }
 
--- With no scale an 8-bit dst mostly saturates, and with halves it meets ties.
+-- Without a scale an 8-bit dst mostly saturates, and a scale of one half makes rounding ties.
 inner_product {
     name = "int8", dims = "mb19ic67oc71",
     dt = { each { "u8", "s8" }, "s8", each { "f32", "s32", "s8", "u8" } },
@@ -159,13 +160,14 @@ with_post_ops("binary", each { f32, to_f32, plain }, {
 })
 with_post_ops("binary", f32, { "add:s32:per_oc", "add:bf16:per_tensor", "prelu:per_tensor" })
 
--- Only a short sum is often equal to its operand.
+-- With ic = 1 the result often equals the operand, which eq and ne need. A long sum seldom does.
 inner_product {
     name = "comparisons", dims = "mb67ic1oc71", dir = "FWD_I",
     attr_post_ops = { { each { "eq", "ne", "lt", "le", "gt", "ge" }, "s8", "per_tensor" } },
 }
 
--- No two neighbours in these chains commute, and no step hides the ones before it.
+-- No two neighbouring post-ops commute, and none hides the ones before it, so a wrong order or a
+-- dropped step shows.
 local steps = { "add:f32:per_oc", "relu:0.5", "sub:s8:per_tensor", "linear:-1:3" }
 local longest = {}
 for i = 1, 32 do
@@ -182,7 +184,8 @@ inner_product {
     attr_post_ops = "sum:0.5+relu:0.25+add:f32:per_tensor+mul:f32:per_oc",
 }
 
--- What a mode permits grows with the reduction, so a short one holds a kernel to it most tightly.
+-- The error that a math mode permits grows with the length of the reduction, so a short reduction
+-- tests the mode most tightly.
 inner_product {
     name = "modes", attr_fpmath = each { "bf16", "f16", "tf32", "any" },
     each {

@@ -1,6 +1,6 @@
--- Quantized operators as MXNet calls them: by min/max ranges, through a cache of primitives.
--- Each problem is called again with new data, and once more for each of its ranges, with that range
--- moved. See docs/ranges.md.
+-- Quantized operators as MXNet calls them: with min/max ranges, and through a cache of primitives.
+-- Each problem is called again with new data, and then once for each of its ranges with that range
+-- changed. See docs/ranges.md.
 
 required_since "2.3"
 
@@ -8,7 +8,7 @@ local function range(tensor, min, max)
   return ("%s:%.9g:%.9g"):format(tensor, min, max)
 end
 
--- A range that suits the type: after a relu for u8, and lopsided for the rest.
+-- A typical range for the type: from zero for u8, as after a relu, and asymmetric for the others.
 local function usual(tensor, type, radius)
   return range(tensor, type == "u8" and 0 or -radius, type == "u8" and radius or 0.8 * radius)
 end
@@ -94,7 +94,7 @@ end
 
 -- quantized_fully_connected, and its fused form.
 local function fully_connected(dims, inputs, src, per_channel)
-  -- About what the outputs reach, as calibration would find.
+  -- Roughly the largest output, as calibration would find it.
   local reach = 4.2 * math.sqrt(inputs) * (per_channel and 1 or 0.6)
   local function add(name, dst, post_ops)
     local ranges = { usual("src", src, 4.2), per_channel and "wei:per_oc" or "wei:-0.6:0.55" }

@@ -1,4 +1,5 @@
--- dst = (src - zero point) * scale / scale + zero point, in another type or layout.
+-- The conformance set for quantize (oneDNN's reorder): a conversion to another type or layout, with
+-- dst = (src - src zero point) * src scale / dst scale + dst zero point.
 local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
@@ -7,12 +8,12 @@ provokes_known_issues()
 required_since "2.3"
 required_since("3.11", "f8_|sdt=[su]4|sdt=f16 --ddt=[su]8|sdt=s8 --ddt=f16|per_dim_01:")
 not_required "sdt=(bf16|s32|u8) --ddt=f16|sdt=(f16|s32) --ddt=bf16|sdt=b?f16 --ddt=s32|oflag"
--- Some releases get these wrong, and a later one may mend that by declining them.
+-- Some releases get these wrong, and a later one may fix that by declining them.
 not_required [[ddt=[su]4|f4_|e8m0|zero-points=\w+:per_dim_. |per_dim_1:s8|:(5|9|10|11|13)\b(?!x)]]
 
 local types = { "f32", "bf16", "f16", "s32", "s8", "u8" }
 
--- A power of two keeps ties exact. Any other scale needs every bit of the arithmetic.
+-- A scale that is a power of two keeps rounding ties exact. Any other exercises the full mantissa.
 local to_s8 = { ddt = "s8", attr_scales = "dst:common:0.25" }
 local to_u8 = { ddt = "u8", attr_scales = "dst:common:0.3", attr_zero_points = "dst:common:117" }
 local from_u8 = { sdt = "u8", attr_scales = "src:common:0.3", attr_zero_points = "src:common:131" }
@@ -80,7 +81,8 @@ quantize {
     },
 }
 
--- Channels run past 16, 64, 256 and 1024, as the outer, a middle or the inner dim in memory.
+-- The channel counts pass 16, 64, 256 and 1024, with the channels as the outer, a middle or the
+-- inner dim in memory.
 local function per_channel(policy)
     return {
         { ddt = "s8", attr_scales = "dst:" .. policy },

@@ -1,7 +1,8 @@
 -- A smallest problem for each known issue, named by its id. With --strict each fails on the
--- versions that docs/defects.md names. Some need a kernel of their own, so run them all with
+-- versions that docs/defects.md names. Some need a particular kernel, so run them all with
 --     qbench --batch=inputs/regressions.lua --mode=check --isa=all --threads=1,7
--- A name marked AVX-512 or AMX shows on a CPU that has that, and the tests ask it of no other.
+-- A problem marked AVX-512 or AMX fails only on a CPU with that feature, and the tests expect it to
+-- fail only there.
 provokes_known_issues()
 require "known.inner_product_regressions"
 
@@ -37,7 +38,8 @@ eltwise { name = "eltwise-ref-block-order", dims = "2x9", tag = "Ba8b", alg = "l
 eltwise { name = "eltwise-ref-one-dim", dims = 2, attr_post_ops = "add:f32" }
 eltwise { name = "eltwise-sum-ignored", dims = "2x2", attr_post_ops = "sum" }
 
--- The tiles need AVX2. The second problem is cut into them with 7 threads, but not with 1.
+-- Transposing by tiles needs AVX2. The second problem is cut into tiles with 7 threads, but not
+-- with 1.
 local transposed = { dims = "8x8", stag = "ab", dtag = "ba" }
 quantize {
     name = "reorder-tile-drops-zero-points",
@@ -168,7 +170,7 @@ quantize {
     name = "reorder-compensation-order",
     dims = "1x32", ddt = "s8", stag = "aB16b", strides = ":2x1", oflag = "zp_comp:3",
 }
--- Two defects at once: the entry for the scales must pass over the compensation's elements.
+-- Two defects at once: the entry for the scales must cope with elements of the compensation.
 quantize {
     name = "reorder-scale-mask-gap",
     dims = "2x2x1x2", ddt = "s8", dtag = "bacd", oflag = "zp_comp:3", attr_scales = "src:11",

@@ -1,4 +1,4 @@
--- dst = the sum of 1 to 64 scaled inputs.
+-- The conformance set for sum: dst = the sum of 1 to 64 scaled inputs.
 local bert = require "shapes.bert"
 local edges = require "shapes.edges"
 local resnet = require "shapes.resnet50"
@@ -9,7 +9,7 @@ required_since("3.11", "f8_")
 
 local types = { "f32", "bf16", "f16", "s32", "s8", "u8" }
 
--- Each has a kernel of its own. That of bf16 needs scales that are exact in bf16.
+-- Each of these types has a kernel of its own. The bf16 kernel needs scales that are exact in bf16.
 local f32 = { sdt = "f32:f32", ddt = "f32", scales = { 0.3, -1.7 } }
 local bf16 = { sdt = "bf16:bf16", ddt = "bf16", scales = { 0.5, -1.25 } }
 local int8 = { sdt = "u8:s8", ddt = "s8", scales = { 0.5, 1.5 } }
@@ -23,7 +23,8 @@ sum { name = "ranks", dims = each(edges.ranks), kernels }
 sum { name = "large", dims = "3x349529", kernels }
 sum { name = "larger than the cache", dims = 4194319, f32 }
 
--- Halves make ties, and 0.3 rounds. Unit scales let a kernel skip the multiplication.
+-- Multiples of 0.5 make rounding ties, and 0.3 makes inexact products. Scales of 1 let a kernel
+-- skip the multiplication.
 local scales = edges.in_turn {
     { 0.5, 1.5 }, { 0.3, -1.7 }, { -0.5, 0.25 }, { 2.5, 0.5 }, { 1.1, 0.9 },
 }
@@ -51,7 +52,7 @@ sum {
     },
 }
 
--- Partial sums leave the range of dst, and the whole comes back into it.
+-- Partial sums leave the range of dst, though the total is inside it, so saturating early shows.
 sum {
     name = "saturation", dims = 4099,
     scales = each { { 1, 1, -1 }, { 3, -2, -1 }, { -1, -1, 0.5 } },
@@ -150,8 +151,8 @@ sum {
     name = "views", dims = "13x37", dtag = "ab", kernels,
     views = each { "20x37@5x0:16x37@3x0", "16x48@2x5::16x48@0x0" },
 }
--- A narrow dst has its view at the origin. Elsewhere oneDNN overruns its heap, after which anything
--- may happen, even a hang: regressions.lua has that case.
+-- For a dst type narrower than f32, the view is at the origin. At any other offset oneDNN overruns
+-- its heap, after which anything may happen, even a hang. regressions.lua has that case.
 sum {
     name = "views",
     each {

@@ -1,4 +1,5 @@
-// Each chart is a scatter plot. A function here says what is on it, and drawPlot() draws it.
+// The page's charts. Each is a scatter plot: a function ...Plots() describes it, and drawPlot()
+// draws it with Chart.js.
 
 /** @typedef {{x: number, y: number, label: string, low?: number, high?: number}} Point */
 /** @typedef {{title: string, format: (x: number) => string, log?: boolean, whole?: boolean}} Axis */
@@ -127,7 +128,7 @@ function errorPlots(bands) {
     }));
 }
 
-/** A Chart.js plugin: the intervals, and the line at a ratio of 1. */
+/** A Chart.js plugin that draws the intervals, and the line at a ratio of 1. */
 const intervalPainter = {
     id: "intervals",
     /** @param {any} chart */
@@ -189,7 +190,7 @@ function scaleFor({ title, format, log, whole }, values) {
     };
 }
 
-/** Of points that would cover each other, keeps one.
+/** Keeps only one of any points that would be drawn on top of each other.
  * @param {Point[]} points @param {(x: number) => number} scale of the x axis */
 function thinned(points, scale) {
     if (points.length <= MANY_POINTS) return points;

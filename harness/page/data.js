@@ -1,4 +1,5 @@
-// The tables that page.c wrote. The scripts of this folder are joined into one module.
+// Reads the tables that page.c embedded, and formats numbers. The scripts of this folder are joined
+// into one module, so they need no imports.
 
 /** @typedef {Record<string, string>} Row */
 /** @typedef {{title: string, columns: string[], rows: Row[], notes: string[], incomplete: boolean, verdict?: {code: number, verdict: string}}} Table */

@@ -1,4 +1,5 @@
-// Text only ever enters the page as a text node, so no name or reason can become markup.
+// Builds the page's DOM elements. Text enters only as a text node, so no name or reason from a
+// report can become markup.
 
 /**
  * @template {keyof HTMLElementTagNameMap} K

@@ -1,10 +1,11 @@
-// Puts the page together. Its address may set it up: page.html#filter=relu&only=fail&sort=-time_us
+// Puts the page together. The URL's fragment can set the initial view, as in
+// page.html#filter=relu&only=fail&sort=-time_us
 
 const TYPING_PAUSE_MS = 120;
 const MOST_CAUSES = 20;
 const settings = new URLSearchParams(location.hash.slice(1));
 
-/** The rows do not show all that a gate knew, such as a problem that vanished.
+/** The gate's exit code can overrule the rows, which do not show a problem that vanished.
  * @param {Table} table @param {View} view @returns {[string, string]} */
 function verdictOf(table, view) {
     if (table.incomplete) return ["bad", "Incomplete: the run was stopped before its end"];
@@ -133,7 +134,7 @@ function openTab(index) {
 document
     .querySelector("nav")
     ?.append(element("b", {}, "qbench"), ...tabs.filter((tab) => tab.textContent));
-// Of several tables, one that failed comes up first.
+// Of several tables, one that failed is opened first.
 openTab(
     Math.max(
         0,

@@ -17,7 +17,7 @@ const badgeColumn = (key) => ({ key, title: key, cell: (row) => badge(row[key]) 
 /** @type {Column} */
 const problemColumn = { key: "problem", title: "problem", cell: problemCell };
 
-/** The configuration, where it is not the same throughout. @param {Row[]} rows @returns {Column[]} */
+/** The configuration's columns that differ between rows. @param {Row[]} rows @returns {Column[]} */
 function varyingColumns(rows) {
     const columns = [
         { key: "isa", title: "ISA" },
@@ -48,7 +48,7 @@ function urgentFirst(rows, key, weightOf = () => 0) {
 /** @param {Row[]} rows @param {string} key @param {string[]} words */
 const countOf = (rows, key, words) => rows.filter((row) => words.includes(row[key])).length;
 
-/** What the row does to the gate. A file without that column tells by its other cells.
+/** The row's effect on the gate. Without a `gate` column, it follows from the other cells.
  * @param {Row} row */
 function effectOf(row) {
     if (row.gate) return row.gate;
@@ -61,9 +61,9 @@ function effectOf(row) {
 /** @param {Row[]} rows @param {string} effect */
 const withEffect = (rows, effect) => rows.filter((row) => effectOf(row) === effect);
 
-/** The verdict, unless every row holds.
+/** The verdict if some row keeps the gate from holding, and otherwise undefined.
  * @param {Row[]} rows @param {string} noun @returns {[string, string] | undefined} */
-function objection(rows, noun) {
+function failingVerdict(rows, noun) {
     for (const [effect, tone, word] of [
         ["fails", "bad", "Failed"],
         ["slower", "slow", "Slower"],
@@ -86,7 +86,7 @@ function objection(rows, noun) {
 function statusVerdict(rows, noun) {
     const checked = countOf(rows, "status", ["pass", "known", ...TONES.bad]);
     const timed = countOf(rows, "status", ["timed"]);
-    const against = objection(rows, noun);
+    const against = failingVerdict(rows, noun);
     if (against) return against;
     if (checked) return ["good", `OK: ${counted(checked, noun)} checked`];
     return timed
@@ -127,7 +127,7 @@ function runView(rows) {
 /** @param {Row[]} rows @returns {[string, string]} */
 function comparisonVerdict(rows) {
     const compared = rows.length - countOf(rows, "verdict", ["added", "skipped"]);
-    const against = objection(rows, "problem");
+    const against = failingVerdict(rows, "problem");
     if (against) return against;
     return compared
         ? ["good", `OK: no regression in ${counted(compared, "problem")}`]
@@ -138,8 +138,8 @@ function comparisonVerdict(rows) {
 function comparisonView(rows) {
     const timed = rows.filter((row) => row.ratio);
     const mean = Math.exp(total(timed, (row) => Math.log(number(row.ratio))) / timed.length);
-    const loadOf = (/** @type {Row} */ row) => number(row.calls) * number(row.base_us) || 0;
-    const weighted = total(timed, (row) => loadOf(row) * number(row.ratio)) / total(timed, loadOf);
+    const usOf = (/** @type {Row} */ row) => number(row.calls) * number(row.base_us) || 0;
+    const weighted = total(timed, (row) => usOf(row) * number(row.ratio)) / total(timed, usOf);
     return {
         verdict: comparisonVerdict(rows),
         facts: [
@@ -161,7 +161,7 @@ function comparisonView(rows) {
     };
 }
 
-/** A row for each problem, which is that of its last step. @param {Row[]} points @returns {View} */
+/** One row for each problem, showing its last step. @param {Row[]} points @returns {View} */
 function historyView(points) {
     const series = groupBy(points, (point) => point.series);
     /** @type {Row[]} */

@@ -1,4 +1,4 @@
--- What the entries of several drivers share.
+-- Helpers that the known issues of several drivers share.
 local common = {}
 
 -- The releases that the entries were confirmed on, and those between them.
@@ -15,7 +15,7 @@ function common.any(list, test)
     return false
 end
 
--- x86 converts a float of 2^31 or more to the least integer. The float below that is 2^31 - 128.
+-- x86 converts a float of 2^31 or more to INT32_MIN. The largest float below 2^31 is 2^31 - 128.
 function common.wrapped(e) return e.got == -2 ^ 31 and e.high >= 2 ^ 31 - 128 end
 
 function common.copied_through_f32(e)
@@ -68,14 +68,16 @@ function common.has_one_scale(p)
         and (not p.dst_scales or p.dst_scales.count == 1)
 end
 
--- Whether the library may see no scale and no sum. 2.x gets a quotient of scales, and drops a 1.
+-- Whether oneDNN may see neither a scale nor a sum post-op. On 2.x it is given the quotient of the
+-- two scales, and ignores one that equals 1.
 function common.is_unscaled(p)
     return not common.adds_old_dst(p) and (not (p.src_scales or p.dst_scales)
         or p.release == common.v2 and common.has_one_scale(p))
 end
 
--- The general sum adds up in f32, laid out as dst is, and then reorders that. An eltwise that
--- accumulates ends in a sum.
+-- Whether the operation ends in a reorder, and so shares the reorder's defects. The reference sum
+-- accumulates in f32, in dst's layout, and then reorders to dst. An eltwise with `accumulate` ends
+-- in such a sum.
 function common.ends_in_reorder(p)
     local has_sum = p.driver == "sum" and p.impl == "ref:any"
         or p.driver == "eltwise" and p.accumulate and not common.is_flat(p.dst)

@@ -1,3 +1,4 @@
+-- Known defects of eltwise functions, alone or as post-ops.
 local common = require "known.common"
 local has, is_flat = common.has, common.is_flat
 local abs = math.abs
@@ -14,10 +15,10 @@ local function applies(p, is_it)
     return p.dst and (p.driver == "eltwise" and is_it(p) or common.any(p.post_ops, is_it))
 end
 
--- Whether such a function gets an argument that overflows. That of a post-op is known only to
--- within the kernel's rounding.
+-- Whether a function for which `is_it` holds gets an argument that overflows. A post-op's argument
+-- is known only to within the kernel's rounding, so it gets a margin.
 local function meets_overflow(e, p, is_it, overflows)
-    -- What later post-ops make of the infinity is anyone's guess.
+    -- After further post-ops, the infinity can have become any value.
     local function spoils(n) return n < #p.post_ops or e.got == e.right * math.huge end
     if p.driver == "eltwise" and is_it(p) and overflows(e.src, p) then return spoils(0) end
     for n, op in ipairs(p.post_ops) do
@@ -68,7 +69,7 @@ known {
     driver = "eltwise, inner-product",
     reason = "the AVX-512 kernel doubles src before it halves it",
     problem = function(p)
-        -- A gemm's name does not tell which kernel applies its post-ops.
+        -- A gemm implementation's name does not say which ISA its post-ops use, so take the CPU's.
         local isa = has(p.impl, "gemm") and not has(p.impl, "brg") and p.isa or p.impl
         return (has(isa, "avx512") or has(isa, "avx10")) and applies(p, is_gelu_erf)
     end,
@@ -149,7 +150,8 @@ known {
     end,
 }
 
--- The reference has a flat loop for dense tensors, and walks the dims of all others.
+-- Whether the reference implementation takes its general loop over the dims, and not its flat loop
+-- for dense tensors.
 local function walks_dims(p)
     local data, output = p.src or p.dst, p.diff_src or p.dst
     return p.impl == "ref:any" and (p.post_ops[1] or not is_flat(data) or not is_flat(output)

@@ -1,4 +1,4 @@
--- Inner products that go wrong on certain layouts, sizes and types.
+-- Known defects of inner product on certain layouts, sizes and types.
 local common = require "known.common"
 local has, is_open, entry = common.has, common.is_open, common.inner_product_entry
 local by_gemm, by_jit = common.by_gemm, common.by_jit
@@ -6,16 +6,16 @@ local by_gemm, by_jit = common.by_gemm, common.by_jit
 -- 3.x hands most inner products to its matmul, and then reports the matmul's name.
 local function by_matmul(p) return has(p.impl, "brg_matmul") or p.impl:find("^gemm:jit") end
 
--- Whichever of a tensor and its gradient the pass has.
+-- The tensor or its gradient, whichever the pass has.
 local function src_of(p) return p.src or p.diff_src end
 local function wei_of(p) return p.wei or p.diff_wei end
 local function dst_of(p) return p.dst or p.diff_dst end
 
--- With ranges, weights of any layout are repacked into one that an entry cannot see. A gemm lays
--- them out in the order of src.
+-- With ranges, the weights are repacked into a layout that an entry cannot see. For a gemm, that
+-- layout follows the order of src.
 local function hides_weights(p) return p.ranges ~= "" and is_open(p.wei) end
 
--- The elements of a row of src or the weights, padding included.
+-- The number of elements in a row of src or of the weights, padding included.
 local function row_length(t) return (t.count + t.padding) // math.max(t.dims[1], 1) end
 
 -- Layouts
@@ -39,7 +39,7 @@ entry {
     id = "ip-view-offset-ignored",
     versions = common.v3,
     reason = "a view is taken to begin where its parent does",
-    -- A NaN from the parent times the zero of a factor's padding is NaN.
+    -- Padding is hit too: a NaN read from the parent, times a zero of padding, is NaN.
     symptom = "value, padding, stray",
     problem = function(p)
         if p.impl:find("^brgemm") then return wei_of(p).offset > 0 end
@@ -60,7 +60,7 @@ entry {
     id = "ip-view-overruns-accumulator",
     versions = common.all,
     reason = "the buffer for partial sums takes the offset of a view, but has no memory for it",
-    -- It writes over the heap, and so over the library's own objects.
+    -- It overruns the heap, and so corrupts the library's own objects.
     symptom = "value, stray, error, crash, hang",
     problem = function(p)
         if p.impl:find("^brgemm_bwd_d:") then
@@ -70,8 +70,9 @@ entry {
         local is_amx = is_3 and has(p.impl, "amx")
         if not (p.impl:find("^brgemm:") and p.dst.offset > 0) then return false end
         if p.wei.type ~= "f32" and not is_amx then return false end
-        -- Threads share a long reduction, and 3.x keeps sums apart from an old dst. AMX also keeps
-        -- them apart from a dst of another type, if the reduction takes more than one step.
+        -- The buffer is used when threads split a long reduction, and on 3.x for a sum post-op. AMX
+        -- also uses it if dst's type is not the accumulator's and the reduction takes several
+        -- steps.
         local total = p.src.is_integer and "s32" or "f32"
         return p.threads > 1 and row_length(p.src) >= 1024
             or is_3 and common.any(p.post_ops, function(op) return op.kind == "sum" end)
@@ -79,7 +80,8 @@ entry {
     end,
 }
 
--- Each dim's step within a row, as text; nil if the tensor is no matrix, by rows or by columns.
+-- The stride of each dim within a row, as text for comparing; or nil if the tensor cannot be seen
+-- as a row-major or column-major matrix.
 local function row_order(t)
     local rows, order = t.dims[1], ""
     local by_columns = t.strides[1] == 1

@@ -1,9 +1,9 @@
--- Inner products that go wrong in their post-ops.
+-- Known defects of inner product in its post-ops.
 local common = require "known.common"
 local has, is_open, entry = common.has, common.is_open, common.inner_product_entry
 local by_gemm, by_jit = common.by_gemm, common.by_jit
 
--- How many of alpha and beta matter.
+-- How many of the parameters alpha and beta each algorithm uses.
 local parameter_counts = {
     relu = 1, relu_dst = 1, elu = 1, elu_dst = 1, swish = 1,
     linear = 2, clip = 2, clip_v2 = 2, clip_v2_dst = 2, pow = 2,

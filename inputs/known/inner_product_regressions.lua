@@ -1,3 +1,4 @@
+-- The inner product's part of regressions.lua: a smallest problem for each of its known issues.
 provokes_known_issues()
 
 inner_product {

@@ -1,4 +1,4 @@
--- Reorders that go wrong on certain layouts.
+-- Known defects of reorders on certain layouts.
 local common = require "known.common"
 local model = require "known.quantize_model"
 
@@ -6,7 +6,8 @@ local function changes_layout(p)
     return p.src.tag ~= p.dst.tag or p.src.tag == "" or p.dst.parent
 end
 
--- Whether it does depends on the thread count and the cache size too.
+-- Only "may": whether the kernel transposes by tiles also depends on the threads and the cache
+-- size.
 local function may_transpose_tiles(p)
     return p.impl:find("^jit:[ub]") and p.isa ~= "sse41" and p.isa ~= "avx"
         and p.src.count % 64 == 0 and common.is_unscaled(p) and changes_layout(p)
@@ -32,7 +33,7 @@ known {
     element = common.copied_through_f32,
 }
 
--- 2.x has a short cut for four neighbours in src that lie apart in dst.
+-- 2.x has a fast path for four elements that are adjacent in src and apart in dst.
 local function may_scatter(p)
     return p.impl == "jit:uni" and changes_layout(p)
         and common.has_one_scale(p) and not common.adds_old_dst(p)
@@ -83,7 +84,8 @@ known {
     element = function(e) return is_compensation(e) and e.got == 0 end,
 }
 
--- Whether the stride of a dim of 1 sorts it between the loops of a dim that src splits into blocks.
+-- Whether dim `unit`, of size 1, has a stride that sorts its loop between the two loops of dim
+-- `split`, which src divides into blocks.
 local function parts_loops(p, unit, split)
     local stride, step = p.dst.strides[unit], p.dst.strides[split]
     return p.dims[unit] == 1 and p.src.blocks[split] > 1
@@ -128,7 +130,7 @@ known {
     element = function(e) return e.unwritten end,
 }
 
--- Whether dst holds the elements of a dense src in their order, a multiple of 4 apart.
+-- Whether dst holds the elements of a dense src in the same order, spaced by a multiple of 4.
 local function spreads_evenly(src, dst)
     local step
     for dim, size in ipairs(src.dims) do
@@ -141,7 +143,8 @@ local function spreads_evenly(src, dst)
     return step and step % 4 == 0 and common.is_dense(src)
 end
 
--- It takes three quarters of L1. A sum may reorder its f32 accumulator instead of an input.
+-- The run must fill three quarters of L1. A sum may reorder its f32 accumulator instead of an
+-- input.
 local function is_one_long_run(p)
     return p.dst.count % 16 > 0 and common.any(p.inputs, function(src)
         local bytes = src.count * (p.driver == "sum" and 4 or src.bits // 8)
@@ -242,7 +245,7 @@ local function tile_size(t)
     return tile
 end
 
--- The direct copy takes its vectors no wider than a tile.
+-- The direct copy uses vectors that are no wider than a tile.
 local function vector_width(p)
     local tile = tile_size(p.dst)
     local widest = p.isa:find("^avx[51]") and 16 or p.isa:find("^avx2") and 8 or 4

@@ -1,5 +1,5 @@
--- Which scales and zero points a reorder picks for an element, and what it makes of them. One
--- problem can show several defects at once, so their entries share this prediction.
+-- A model of oneDNN's faulty reorder: which scales and zero points it picks for an element, and the
+-- value that results. One problem can show several defects at once, so their entries share it.
 local abs = math.abs
 local model = {}
 
@@ -10,13 +10,13 @@ function model.varying_scales(p)
         or p.dst_scales and p.dst_scales.mask > 0 and p.dst_scales
 end
 
--- Whether a dim that is not masked lies between two that are.
+-- Whether the mask has a gap: an unmasked dim between two masked ones.
 function model.has_gap(p, scales)
     local mask = scales and scales.mask or 0
     return (mask + (mask & -mask)) & mask ~= 0 and p.impl == "jit:uni"
 end
 
--- How many entries the first run of masked dims has.
+-- The number of scales that the first run of consecutive masked dims spans.
 function model.first_run(scales)
     local count, dim = 1, 1
     while not is_masked(scales, dim) do dim = dim + 1 end
@@ -24,8 +24,8 @@ function model.first_run(scales)
     return count
 end
 
--- The JIT kernel's strides in the scales. Across a gap in the mask it steps over the padded size
--- of the dim within, and further out it forgets that dim.
+-- The strides with which the JIT kernel indexes the scales. Across a gap in the mask it steps over
+-- the padded size of the inner dim, and further out it leaves that dim out.
 local function scale_strides(p, scales)
     local strides, stride, dense = {}, 1, 1
     for dim = #p.dims, 1, -1 do
@@ -78,8 +78,8 @@ local function scale(e, p, name)
     return scales and (index and index < scales.count and e.input(name, index) or e[name]) or 1
 end
 
--- Whether the element follows from those picks, to within a few roundings. `twist` may give another
--- `src`, or say that the kernel has `no_zero_points` or an `undivided_sum`.
+-- Whether the element is what the model predicts, to within a few roundings. `twist` may give
+-- another `src`, or say that the kernel has `no_zero_points` or an `undivided_sum`.
 function model.explains(e, p, twist)
     if e.tensor ~= "dst" then return false end
     local src, sum, dst_scale = twist.src or e.src, p.post_ops[1], scale(e, p, "dst_scales")

@@ -1,4 +1,4 @@
--- Reorders that take the wrong scale or zero point.
+-- Known defects of reorders that take the wrong scale or zero point.
 local common = require "known.common"
 local model = require "known.quantize_model"
 
@@ -15,7 +15,7 @@ known {
     element = as_picked,
 }
 
--- Only the general scalar kernel moves elements between plain layouts, and that one is right.
+-- A permutation between plain layouts goes to the general scalar kernel, which has no such defect.
 local function permutes_plain(p)
     if (p.src.tag .. p.dst.tag):find("%d") then return false end
     for dim = 2, #p.dims do
@@ -64,7 +64,7 @@ known {
     versions = common.v3,
     driver = "quantize",
     reason = "dst scales are inverted only up to a gap in their mask; the rest is stale memory",
-    -- A stale NaN times the zero of the padding is NaN.
+    -- Padding is hit too: a stale NaN, times a zero of padding, is NaN.
     symptom = "value, padding, crash",
     problem = function(p)
         local scales = p.impl == "jit:uni" and p.dst_scales

@@ -1,4 +1,4 @@
--- Reorders that go wrong on certain data types.
+-- Known defects of reorders on certain data types.
 local common = require "known.common"
 local model = require "known.quantize_model"
 
@@ -88,7 +88,7 @@ known {
     end,
 }
 
--- The 4-bit side of a scalar reorder, if there is one.
+-- The tensor of a scalar reorder that has a 4-bit type, if there is one.
 local function packed(p)
     if p.driver == "sum" then return p.dst.bits == 4 and p.dst end
     return p.impl == "simple:any" and (p.src.bits == 4 and p.src or p.dst.bits == 4 and p.dst)

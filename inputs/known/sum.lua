@@ -1,3 +1,4 @@
+-- Known defects of sum.
 local common = require "known.common"
 
 known {
@@ -5,7 +6,7 @@ known {
     versions = common.all,
     driver = "sum, eltwise",
     reason = "the f32 accumulator takes the offset of a dst view, but has no memory for it",
-    -- It writes over the heap, and so over the library's own objects.
+    -- It overruns the heap, and so corrupts the library's own objects.
     symptom = "value, stray, error, crash, hang",
     problem = function(p)
         return p.impl ~= "" and common.ends_in_reorder(p) and p.dst.offset > 0

@@ -1,4 +1,4 @@
--- BERT-base on one sequence of 128 tokens.
+-- The shapes of BERT-base, on one sequence of 128 tokens.
 return {
     hidden = "1x128x768",
     intermediate = "1x128x3072",

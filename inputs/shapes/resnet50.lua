@@ -1,12 +1,13 @@
--- ResNet-50 on one 224x224 image. Set `mb`, where the driver has it, for a larger batch.
+-- The shapes of ResNet-50 on one 224x224 image. Set `mb`, where the driver has it, for a larger
+-- batch.
 return {
     image = "1x3x224x224",
     stem = "1x64x112x112",
-    -- What the skip connections of each stage add up.
+    -- The tensors that each stage's skip connections add.
     residuals = { "1x256x56x56", "1x512x28x28", "1x1024x14x14", "1x2048x7x7" },
-    -- Inside each stage's blocks.
+    -- The activations inside each stage's blocks.
     bottlenecks = { "1x64x56x56", "1x128x28x28", "1x256x14x14", "1x512x7x7" },
-    -- Of the stem, and of each stage's 3x3 convolution.
+    -- The weights of the stem, and of each stage's 3x3 convolution.
     filters = { "64x3x7x7", "64x64x3x3", "128x128x3x3", "256x256x3x3", "512x512x3x3" },
     classifier = "mb1ic2048oc1000",
 }

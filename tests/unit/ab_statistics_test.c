@@ -1,4 +1,4 @@
-/* The sequential test on seeded, synthetic pairs. */
+/* The sequential test of `ab`, on seeded synthetic times. */
 #include "harness/ab/statistics.h"
 #include "tests/unit/normal.h"
 
@@ -10,7 +10,7 @@ typedef double noise(GRand *random);
 
 static double cauchy(GRand *random) { return tan(G_PI * (g_rand_double(random) - 0.5)); }
 
-/* As when one process of a pair gets the better place in memory. A t-test is fooled by this. */
+/* Bimodal noise, as when one process of a pair gets a better place in memory. It fools a t-test. */
 static double two_humps(GRand *random) {
     return (g_rand_boolean(random) ? 1 : -1) + normal(random) / 20;
 }
@@ -20,7 +20,7 @@ typedef struct {
     double slowdown; /* percent */
     noise *noise;
     double scale; /* of the noise, in percent */
-    int pairs;    /* that there is time for */
+    int pairs;    /* how many the budget allows */
 } scenario;
 
 enum { MAX_PAIRS = 64 };
@@ -71,7 +71,7 @@ static int percent_with(verdict wanted, scenario s) {
     return count / 2;
 }
 
-/* Noise far beyond the threshold leaves significance as the only guard. */
+/* The noise is far above the threshold, so only the significance test prevents false alarms. */
 static void false_alarms_are_rare(void **state) {
     (void)state;
     noise *const noises[] = {normal, cauchy, two_humps};

@@ -1,3 +1,4 @@
+/* Reading Lua problem sets, their error messages, and printing problems as Lua. */
 #include "harness/input/lua/lua.h"
 
 #include "harness/problem/driver.h"
@@ -8,7 +9,8 @@
 
 #include <cmocka.h>
 
-/* The problems a line each, with name and calls where given; or the error, from its line number. */
+/* Returns the problems, one a line, with any name and calls; or else the error, starting at its
+ * line number. */
 static char *read_source(const char *source, const driver *only, GString *as_lua) {
     g_autofree char *path = NULL;
     close(g_file_open_tmp("qbench-XXXXXX.lua", &path, NULL));

@@ -1,3 +1,4 @@
+/* Pinning threads to cores, and the CPU quota of cgroups. */
 #include "harness/timing/machine.h"
 
 #include <glib.h>
@@ -13,7 +14,7 @@ static void assert_places(int threads, const char *wanted) {
     assert_string_equal(places, wanted);
 }
 
-/* Two packages of two cores, whose two CPUs have neighbouring numbers. */
+/* A machine of two packages with two cores each. A core's two CPUs have consecutive numbers. */
 static void threads_get_cores_before_siblings(void **state) {
     (void)state;
     g_setenv("HWLOC_SYNTHETIC", "package:2 l3:1(size=8388608) core:2 pu:2", TRUE);

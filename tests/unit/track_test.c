@@ -16,14 +16,14 @@ typedef struct {
     double most_noise; /* each series has from 3% to this */
     double shared;     /* noise that is common to all series of a run */
     bool spikes;       /* one time of each series is doubled */
-} scene;
+} scenario;
 
 typedef struct {
     double alarms; /* the share of histories with a step that was not planted */
     double found;  /* and of those with the planted one, within a run of its place */
 } rates;
 
-static rates history_rates(scene s) {
+static rates history_rates(scenario s) {
     enum { TRIALS = 400 };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     double times[MAX_SERIES][MAX_RUNS], levels[MAX_SERIES][MAX_RUNS], shared[MAX_RUNS];
@@ -62,23 +62,24 @@ static rates history_rates(scene s) {
 
 static void a_planted_step_is_found(void **state) {
     (void)state;
-    assert_true(history_rates((scene){"a step", 1, 12, 0.1}).found > 0.7);
-    assert_true(history_rates((scene){"a step", 1, 20, 0.1}).found > 0.95);
-    assert_true(history_rates((scene){"a step", 40, 20, 0.1}).found > 0.9);
-    assert_true(history_rates((scene){"a step down", 1, 40, -0.1}).found > 0.95);
-    assert_true(history_rates((scene){"a step, spikes", 1, 40, 0.1, .spikes = true}).found > 0.9);
+    assert_true(history_rates((scenario){"a step", 1, 12, 0.1}).found > 0.7);
+    assert_true(history_rates((scenario){"a step", 1, 20, 0.1}).found > 0.95);
+    assert_true(history_rates((scenario){"a step", 40, 20, 0.1}).found > 0.9);
+    assert_true(history_rates((scenario){"a step down", 1, 40, -0.1}).found > 0.95);
+    assert_true(history_rates((scenario){"a step, spikes", 1, 40, 0.1, .spikes = true}).found >
+                0.9);
 }
 
 static void flat_series_have_none(void **state) {
     (void)state;
-    static const scene scenes[] = {{"flat", 1, 6},
-                                   {"flat", 1, 12},
-                                   {"flat", 1, 20},
-                                   {"flat", 40, 6},
-                                   {"flat", 40, 20},
-                                   {"flat, 3 to 29% noise", 40, 20, .most_noise = 0.29},
-                                   {"flat, noisy runs", 40, 20, .shared = 0.1},
-                                   {"flat, spikes", 1, 40, .spikes = true}};
+    static const scenario scenes[] = {{"flat", 1, 6},
+                                      {"flat", 1, 12},
+                                      {"flat", 1, 20},
+                                      {"flat", 40, 6},
+                                      {"flat", 40, 20},
+                                      {"flat, 3 to 29% noise", 40, 20, .most_noise = 0.29},
+                                      {"flat, noisy runs", 40, 20, .shared = 0.1},
+                                      {"flat, spikes", 1, 40, .spikes = true}};
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++)
         assert_true(history_rates(scenes[i]).alarms < 0.03);
 }
@@ -92,7 +93,8 @@ static void a_step_and_its_undoing_are_both_placed(void **state) {
         assert_float_equal(levels[k], (k / 4 == 1 ? 20 : 10), 0.1);
 }
 
-/* The share of comparisons that call something slower. The first `slowed` take `factor` as long. */
+/* The share of comparisons that call some problem slower, when the first `slowed` problems take
+ * `factor` times as long. */
 static double slower_rate(size_t problems, double most_noise, size_t slowed, double factor) {
     enum { TRIALS = 400 };
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
