@@ -1,73 +1,88 @@
+/* The inner product: the formulas, and then their error bounds. The fast path for the sums is in
+ * drivers/common/contraction.c. */
 #include "references/inner_product.h"
 
 #include "references/common/types.h"
 #include "references/common/vectorize.h"
 
-/* Products of floats are exact in double. The order of the sum is left to the compiler: it moves
- * the result by 2^-29 of what the bounds allow, and on exact data not at all. */
-VECTORIZED static dot_product dot_rows(const float *a, const float *b, int64_t length) {
-    double sum = 0, squares = 0;
-#pragma omp simd reduction(+ : sum, squares)
-    for (int64_t k = 0; k < length; k++) {
-        double term = (double)a[k] * b[k];
-        sum += term;
-        squares += term * term;
-    }
-    return (dot_product){sum, sqrt(squares)};
+#define AT(tensor, row, column) in->at(in->tensors, tensor, row, column)
+#define ZERO_POINT(tensor, row, column) in->zero_point(in->tensors, tensor, row, column)
+
+double reference_inner_product(const inner_product_inputs *in, int64_t n, int64_t oc) {
+    double sum = 0;
+    for (int64_t ic = 0; ic < in->ic; ic++)
+        sum += (AT(QB_SRC, n, ic) - ZERO_POINT(QB_SRC, n, ic)) *
+               (AT(QB_WEIGHTS, oc, ic) - ZERO_POINT(QB_WEIGHTS, oc, ic));
+    /* The epilogue is post_ops(x) / dst_scale + dst_zero_point. */
+    return reference_epilogue(&in->epilogue, in->src_scale * in->weight_scale * sum + in->bias);
 }
 
-dot_product reference_dot(const float *a, const float *b, int64_t length) {
-    return dot_rows(a, b, length);
+double reference_inner_product_diff_src(const inner_product_inputs *in, int64_t n, int64_t ic) {
+    double sum = 0;
+    for (int64_t oc = 0; oc < in->oc; oc++)
+        sum += AT(QB_DIFF_DST, n, oc) * AT(QB_WEIGHTS, oc, ic);
+    return sum;
 }
 
-VECTORIZED static void dot_columns(const float *a, const float *b, int64_t stride, int64_t length,
-                                   int count, dot_product *restrict dots) {
-    memset(dots, 0, (size_t)count * sizeof *dots);
-    for (int64_t k = 0; k < length; k++)
-        for (int i = 0; i < count; i++) {
-            double term = (double)a[k] * b[k * stride + i];
-            dots[i].sum += term;
-            dots[i].norm += term * term;
-        }
-    for (int i = 0; i < count; i++)
-        dots[i] = (dot_product){dots[i].sum, sqrt(dots[i].norm)};
+double reference_inner_product_diff_weights(const inner_product_inputs *in, int64_t oc,
+                                            int64_t ic) {
+    double sum = 0;
+    for (int64_t n = 0; n < in->mb; n++)
+        sum += AT(QB_DIFF_DST, n, oc) * AT(QB_SRC, n, ic);
+    return sum;
 }
 
-void reference_dot_each(const float *a, const float *b, int64_t stride, int64_t length, int count,
-                        dot_product *dots) {
-    dot_columns(a, b, stride, length, count, dots);
+double reference_inner_product_diff_bias(const inner_product_inputs *in, int64_t oc) {
+    double sum = 0;
+    for (int64_t n = 0; n < in->mb; n++)
+        sum += AT(QB_DIFF_DST, n, oc);
+    return sum;
 }
 
-VECTORIZED static void accumulate(reduction how, const dot_product *dots, const double *starts,
-                                  int count, interval *restrict y) {
+/* The bound of a float accumulator. Let it have K terms with the sum D, let N be the root of the
+ * sum of their squares, and u the relative error of one addition. The smaller of two bounds holds:
+ *
+ * - No partial sum exceeds the sum of the terms' sizes, which is at most sqrt(K) N. At worst each
+ * of the K steps rounds that much, which gives K u sqrt(K) N. This is the tighter one for a short
+ * sum.
+ * - The data gives the terms random signs, so in any order the partial sums stay near |D| + 2 N.
+ *   The K roundings are independent, so together they grow with sqrt(K), and the bound is
+ *   2 sqrt(K) u (|D| + 2 N).
+ *
+ * Narrowing both inputs moves each term by at most two roundings. Together they come to that share
+ * of sqrt(K) N at worst, and, being independent, of 3 N in a long sum. Each term may also be
+ * flushed to zero if it is a denormal. */
+static inline double accumulator_error(accumulator_spec how, dot_product dot, double start) {
+    double length = (double)how.length, root = sqrt(length), norm = sqrt(dot.squares);
+    double partial = fabs(dot.sum) + 2 * norm + start, all_sizes = root * norm;
+    double additions = how.sum_roundoff * smaller(2 * root * partial, length * (all_sizes + start));
+    return additions + (2 * how.input_roundoff * smaller(all_sizes, 3 * norm) + length * FLT_MIN);
+}
+
+/* An s32 accumulator is exact unless it overflows, and is rounded once on its way to f32. A float
+ * one is exact on exact data, if what it starts from is a small multiple of 1/16. */
+VECTORIZED static void accumulator_loop(accumulator_spec how, const dot_product *dots,
+                                        const double *starts, int count, interval *restrict y) {
     bool strict = how.sum_roundoff <= UNIT_ROUNDOFF;
     if (how.in_integers && strict) {
         for (int i = 0; i < count; i++)
             y[i] = either(fabs(dots[i].sum) > INT32_MAX, anything(), rounded(exactly(dots[i].sum)));
         return;
     }
-    double length = (double)how.length, root = sqrt(length);
-    double most_exact_start = how.on_grid && strict ? GRID_LIMIT : -1;
+    double max_exact_start = how.is_exact_data && strict ? MAX_EXACT_SUM : -1;
     for (int i = 0; i < count; i++) {
-        /* The terms have random signs, so in any order the partial sums stay near `partial`. Each
-         * of the K additions rounds one of them, independently: the error grows with sqrt(K). A
-         * short sum is held to the worst case instead, K roundings of the sum of all sizes. */
-        double start = starts[i], norm = dots[i].norm;
-        double partial = fabs(dots[i].sum) + 2 * norm + start, all_sizes = root * norm;
-        double error = how.sum_roundoff * smaller(2 * root * partial, length * (all_sizes + start));
-        /* Narrowing both inputs moves each term by at most two roundings, again independently. */
-        error += 2 * how.input_roundoff * smaller(all_sizes, 3 * norm) + length * FLT_MIN;
-        bool is_exact = (start <= most_exact_start) & (to_multiple(start, 0x1p-4) == start);
+        double start = starts[i], error = accumulator_error(how, dots[i], start);
+        bool is_exact = (start <= max_exact_start) & (to_multiple(start, 0x1p-4) == start);
         y[i] = around(dots[i].sum, is_exact ? 0 : error);
     }
 }
 
-void accumulator_intervals(const reduction *how, const dot_product *dots, const double *starts,
-                           int count, interval *y) {
-    accumulate(*how, dots, starts, count, y);
+void accumulator_intervals(const accumulator_spec *how, const dot_product *dots,
+                           const double *starts, int count, interval *y) {
+    accumulator_loop(*how, dots, starts, count, y);
 }
 
-static inline interval affine(interval accumulator, factor scale, double bias) {
+static inline interval scaled_and_biased(interval accumulator, factor scale, double bias) {
     interval x = added(multiplied(accumulator, scale), rounded(exactly(bias)));
     /* oneDNN 2.x scales the bias too, so it is handed bias / scale. That costs a division, and the
      * roundings of the scale then fall on both terms. */
@@ -78,13 +93,13 @@ static inline interval affine(interval accumulator, factor scale, double bias) {
     return widened(x, divides_exactly ? 0 : error);
 }
 
-VECTORIZED static void affine_all(const double *src_scales, const double *weight_scales,
-                                  const double *biases, int count, interval *restrict y) {
+VECTORIZED static void scale_and_bias_loop(const double *src_scales, const double *weight_scales,
+                                           const double *biases, int count, interval *restrict y) {
     for (int i = 0; i < count; i++)
-        y[i] = affine(y[i], factor_of(src_scales[i], weight_scales[i], 1), biases[i]);
+        y[i] = scaled_and_biased(y[i], factor_of(src_scales[i], weight_scales[i], 1), biases[i]);
 }
 
 void scale_and_bias_intervals(const double *src_scales, const double *weight_scales,
                               const double *biases, int count, interval *y) {
-    affine_all(src_scales, weight_scales, biases, count, y);
+    scale_and_bias_loop(src_scales, weight_scales, biases, count, y);
 }

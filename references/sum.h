@@ -1,8 +1,11 @@
+/* The sum primitive: a weighted sum of tensors, element by element. */
 #pragma once
 
 #include "references/common/interval.h"
 
-/* For each of `count` elements, the sum of scales[n] * values[n * stride], accumulated in f32 in
- * any order. */
-void sum_intervals(const double *values, int stride, const float *scales, int inputs, int count,
+/* The formula. `src` has one element of each input. */
+double reference_sum(const double *src, const float *scales, int inputs);
+
+/* The acceptance intervals of `count` elements. Element i of input n is src[n * stride + i]. */
+void sum_intervals(const double *src, int stride, const float *scales, int inputs, int count,
                    interval *y);

@@ -1,137 +1,120 @@
+/* Cuts a contraction into blocks of results, and each block's sums into tiles. */
 #include "drivers/common/contraction.h"
 
-#include "harness/base/hash.h"
 #include "harness/data/elements.h"
 
-enum { SHORTEST_KEPT = 16, TILE = 16 };
+/* Below this many terms, waking the other threads costs more than it saves. */
+enum { PARALLEL_TERMS = 1 << 17 };
 
-typedef struct {
-    int64_t rows, length;
-} extent;
+/* Shorter sums are quicker to compute again than to fetch from memory that has gone cold. */
+enum { MIN_SHARED_LENGTH = 16 };
 
-static extent extent_of(matrix m) {
-    const qb_tensor *t = &m.source->tensor;
-    int64_t rest = 1;
-    for (int d = 1; d < t->rank; d++)
-        rest *= t->dims[d];
-    return m.transposed ? (extent){rest, t->dims[0]} : (extent){t->dims[0], rest};
-}
+static int64_t blocks_in(int64_t size) { return (size + TILE_WIDTH - 1) / TILE_WIDTH; }
 
-static uint64_t key_of(matrix m) {
-    return hash_word(hash_word(m.source->content, m.transposed),
-                     m.zero_points ? m.zero_points->content : 0);
-}
-
-/* Every type that a product takes fits a float. */
-static const float *as_floats(matrix m, buffer_cache *memory) {
-    const qb_tensor *t = &m.source->tensor;
-    extent size = extent_of(m);
-    int64_t elements = size.rows * size.length, chunks = chunk_count(elements);
-    buffer *b = buffer_cache_get(memory, key_of(m), (size_t)elements * sizeof(float), AT_START);
-    if (!b || !b->is_new)
-        return b ? (float *)b->data : NULL;
-    float *floats = (float *)b->data;
-#pragma omp parallel for if (chunks >= PARALLEL_CHUNKS)
-    for (int64_t n = 0; n < chunks; n++) {
-        double values[CHUNK];
-        chunk part = nth_chunk(elements, n);
-        read_initial(m.source, t, part, values);
-        if (m.zero_points) {
-            double zero_points[CHUNK];
-            read_initial(m.zero_points, t, part, zero_points);
-            for (int i = 0; i < part.count; i++)
-                values[i] -= zero_points[i];
-        }
-        if (!m.transposed) {
-            for (int i = 0; i < part.count; i++)
-                floats[part.first + i] = (float)values[i];
-            continue;
-        }
-        int64_t row = part.first % size.rows, k = part.first / size.rows;
-        for (int i = 0; i < part.count; i++) {
-            floats[row * size.length + k] = (float)values[i];
-            if (++row == size.rows) {
-                row = 0;
-                k++;
-            }
-        }
+static void sum_block(const contraction *c, const plan *pl, tile_span rows, tile_span columns,
+                      tile_sums *out) {
+    tile left, right;
+    memset(out->sums, 0, (size_t)rows.count * sizeof *out->sums);
+    memset(out->squares, 0, (size_t)rows.count * sizeof *out->squares);
+    for (int64_t k = 0; k < c->length; k += TILE_LENGTH) {
+        rows.first_k = columns.first_k = k;
+        rows.length = columns.length = (int)MIN(TILE_LENGTH, c->length - k);
+        c->pack(pl, rows, &left);
+        c->pack(pl, columns, &right);
+        for (int i = 0; i < columns.length; i++)
+            for (int spare = columns.count; spare % TILE_LANES; spare++)
+                right.at[i][spare] = 0;
+        multiply_tiles(&left, &right, rows.count, columns.count, rows.length, out);
     }
-    return floats;
 }
 
-static dot_product dot_at(const product *p, int64_t row, int64_t column) {
-    return reference_dot(p->left + row * p->length, p->right + column * p->length, p->length);
+/* Blocks are numbered in row-major order, batch after batch. `dots` has the results of `wanted`,
+ * and takes those of them that lie in the block. */
+static void compute_block(const contraction *c, const plan *pl, int64_t block, slab wanted,
+                          dot_product *dots) {
+    int64_t across = blocks_in(c->columns), down = blocks_in(c->rows);
+    int64_t batch = block / across / down, row = block / across % down * TILE_WIDTH;
+    int64_t column = block % across * TILE_WIDTH;
+    tile_span rows = {false, batch, row, .count = (int)MIN(TILE_WIDTH, c->rows - row)};
+    tile_span columns = {true, batch, column, .count = (int)MIN(TILE_WIDTH, c->columns - column)};
+    int64_t corner = (batch * c->rows + row) * c->columns + column - wanted.first;
+    if (corner >= wanted.count || corner + (rows.count - 1) * c->columns + columns.count <= 0)
+        return;
+    tile_sums out;
+    sum_block(c, pl, rows, columns, &out);
+    for (int64_t r = 0, at = corner; r < rows.count; r++, at += c->columns)
+        for (int64_t i = MAX(0, -at); i < MIN(columns.count, wanted.count - at); i++)
+            dots[at + i] = (dot_product){out.sums[r][i], out.squares[r][i]};
 }
 
-/* A tile of the right matrix stays in the cache while the left one passes by. */
-static void work_out_all(const product *p, int64_t rows, dot_product *dots) {
-#pragma omp parallel for schedule(dynamic) if (rows * p->columns * p->length > 1 << 17)
-    for (int64_t first = 0; first < p->columns; first += TILE)
-        for (int64_t row = 0; row < rows; row++)
-            for (int64_t column = first; column < MIN(first + TILE, p->columns); column++)
-                dots[row * p->columns + column] = dot_at(p, row, column);
+/* The number of the first block that has a part of the row of this result. */
+static int64_t first_block_of(const contraction *c, int64_t result) {
+    int64_t batch = result / c->columns / c->rows, row = result / c->columns % c->rows;
+    return (batch * blocks_in(c->rows) + row / TILE_WIDTH) * blocks_in(c->columns);
 }
 
-bool product_prepare(product *p, matrix left, matrix right, buffer_cache *memory) {
-    int64_t rows = extent_of(left).rows;
-    *p = (product){.columns = extent_of(right).rows, .length = extent_of(left).length};
-    buffer *kept = NULL;
-    if (p->length >= SHORTEST_KEPT) {
-        kept = buffer_cache_get(memory, hash_word(key_of(left), key_of(right)),
-                                (size_t)(rows * p->columns) * sizeof(dot_product), AT_START);
-        if (!kept)
-            return false;
-        p->kept = (dot_product *)kept->data;
-        if (!kept->is_new)
-            return true;
-    }
-    p->left = as_floats(left, memory);
-    right.transposed ^= !kept;
-    p->right = as_floats(right, memory);
-    if (!p->left || !p->right)
+static void compute(const contraction *c, const plan *pl, slab wanted, dot_product *dots) {
+    if (wanted.count == 0)
+        return;
+    int64_t first = first_block_of(c, wanted.first);
+    int64_t end = first_block_of(c, wanted.first + wanted.count - 1) + blocks_in(c->columns);
+#pragma omp parallel for schedule(dynamic) if (wanted.count * c->length > PARALLEL_TERMS)
+    for (int64_t block = first; block < end; block++)
+        compute_block(c, pl, block, wanted, dots);
+}
+
+bool contraction_prepare(contraction *c, const plan *pl, uint64_t key, buffer_cache *memory) {
+    int64_t results = c->batches * c->rows * c->columns;
+    c->kept = (slab){0, MIN(results, SLAB)};
+    /* Results that are not shared go to a scratch buffer of this contraction's own. */
+    bool is_shared = results <= SLAB && c->length >= MIN_SHARED_LENGTH;
+    buffer *b = buffer_cache_get(memory, is_shared ? key : (uintptr_t)c,
+                                 (size_t)c->kept.count * sizeof(dot_product), AT_START);
+    if (!b)
         return false;
-    if (kept)
-        work_out_all(p, rows, (dot_product *)kept->data);
+    c->dots = (dot_product *)b->data;
+    if (b->is_new || !is_shared)
+        compute(c, pl, c->kept, c->dots);
     return true;
 }
 
-void product_read(const product *p, chunk part, dot_product *dots) {
-    if (p->kept) {
-        memcpy(dots, p->kept + part.first, (size_t)part.count * sizeof *dots);
-        return;
-    }
-    int64_t row = part.first / p->columns, column = part.first % p->columns;
-    for (int done = 0, count; done < part.count; done += count, row++, column = 0) {
-        count = (int)MIN(part.count - done, p->columns - column);
-        reference_dot_each(p->left + row * p->length, p->right + column, p->columns, p->length,
-                           count, dots + done);
-    }
+void contraction_prepare_slab(contraction *c, const plan *pl, slab next) {
+    if (next.first != c->kept.first)
+        compute(c, pl, next, c->dots);
+    c->kept = next;
 }
 
-void column_sums(const operand *source, chunk part, dot_product *sums) {
-    const qb_tensor *t = &source->tensor;
-    memset(sums, 0, (size_t)part.count * sizeof *sums);
-    for (int64_t row = 0; row < t->dims[0]; row++) {
-        double values[CHUNK];
-        read_initial(source, t, (chunk){row * t->dims[1] + part.first, part.count}, values);
-        for (int i = 0; i < part.count; i++) {
-            sums[i].sum += values[i];
-            sums[i].norm += values[i] * values[i];
-        }
-    }
-    for (int i = 0; i < part.count; i++)
-        sums[i].norm = sqrt(sums[i].norm);
+void contraction_read(const contraction *c, const plan *pl, chunk part, dot_product *dots) {
+    int64_t at = part.first - c->kept.first;
+    if (at >= 0 && at + part.count <= c->kept.count)
+        memcpy(dots, c->dots + at, (size_t)part.count * sizeof *dots);
+    else
+        compute(c, pl, (slab){part.first, part.count}, dots);
 }
 
-/* The factors as f32, the dot products, and the repacked factors that a library may keep. */
 double contraction_memory(const plan *pl) {
     double bytes = 0;
-    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++) {
-        double elements = (double)qb_element_count(&o->tensor);
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
         if (o->is_reduced)
-            bytes += (double)o->tensor.size + sizeof(float) * elements;
-        if (o->tensor.is_output)
-            bytes += sizeof(dot_product) * elements;
-    }
+            bytes += (double)o->tensor.size;
+        else if (o->tensor.is_output)
+            bytes += sizeof(dot_product) * (double)MIN(qb_element_count(&o->tensor), SLAB);
     return bytes;
+}
+
+void pack_tensor(const operand *source, const operand *zero_points, bool transposed, tile_span span,
+                 tile *out) {
+    const qb_tensor *t = &source->tensor;
+    int64_t row_size = qb_element_count(t) / MAX(t->dims[0], 1);
+    for (int n = 0; n < (transposed ? span.length : span.count); n++) {
+        chunk part = transposed ? (chunk){(span.first_k + n) * row_size + span.first, span.count}
+                                : (chunk){(span.first + n) * row_size + span.first_k, span.length};
+        double values[CHUNK], zeros[CHUNK];
+        read_initial(source, t, part, values);
+        if (zero_points)
+            read_initial(zero_points, t, part, zeros);
+        for (int i = 0; i < part.count; i++)
+            *(transposed ? &out->at[n][i] : &out->at[i][n]) =
+                values[i] - (zero_points ? zeros[i] : 0);
+    }
 }

@@ -1,30 +1,48 @@
-/* All the dot products of the rows of one matrix with the rows of another. */
+/* The fast path for primitives whose outputs are dot products:
+ *
+ *     result[batch][row][column] = sum over k of left[batch][row][k] * right[batch][column][k]
+ *
+ * Neither factor is ever stored whole. The engine asks the driver for one small tile at a time, so
+ * broadcasts, windows, groups and dequantization are all a matter of how the driver packs a tile.
+ * Of the results it keeps one slab (see checker.h). */
 #pragma once
 
 #include "harness/data/buffer_cache.h"
+#include "references/common/tile.h"
 #include "references/inner_product.h"
 
-/* A tensor seen as a matrix: its first dim by all the others. */
+/* The part of a factor that goes into a tile. */
 typedef struct {
-    const operand *source;
-    const operand *zero_points; /* to subtract, or NULL */
-    bool transposed;
-} matrix;
+    bool is_right;
+    int64_t batch;
+    int64_t first, first_k; /* `first` is a row if it is the left factor, and else a column */
+    int count, length;
+} tile_span;
 
 typedef struct {
-    int64_t columns, length;
-    const float *left, *right; /* `right` is transposed unless they are kept */
-    const dot_product *kept;   /* NULL where they are cheaper to work out than to keep */
-} product;
+    int64_t batches, rows, columns, length;
+    /* Sets out->at[k][i] to element first_k + k of vector first + i. Called from several threads at
+     * once. */
+    void (*pack)(const plan *pl, tile_span span, tile *out);
+    /* The engine's own: the results of the slab `kept`. */
+    dot_product *dots;
+    slab kept;
+} contraction;
 
-/* Problems that differ only in layout or post-ops share the work. False if memory ran out. */
-bool product_prepare(product *p, matrix left, matrix right, buffer_cache *memory);
+/* For a checker's prepare(). `key` is a hash of all that decides the packed values: problems that
+ * differ only in layout or post-ops then share the work. False if memory ran out. */
+bool contraction_prepare(contraction *c, const plan *pl, uint64_t key, buffer_cache *memory);
 
-/* `part` runs over a matrix with a row for each of `left` and a column for each of `right`. */
-void product_read(const product *p, chunk part, dot_product *dots);
+/* For prepare_slab(). */
+void contraction_prepare_slab(contraction *c, const plan *pl, slab next);
 
-/* A checker's extra_memory(), if it prepares a product of the plan's reduced operands. */
+/* For expect(). It is slow, but right, outside the slab that was last prepared. */
+void contraction_read(const contraction *c, const plan *pl, chunk part, dot_product *dots);
+
+/* For extra_memory(): that of one contraction, and of the library's copy of the factors. */
 double contraction_memory(const plan *pl);
 
-/* The sums down part of the columns of a 2-D tensor. */
-void column_sums(const operand *source, chunk part, dot_product *sums);
+/* Packs a tensor whose vectors are contiguous in row-major order, less its zero points if it has
+ * any. If it is `transposed`, they run along its first dim instead. */
+void pack_tensor(const operand *source, const operand *zero_points, bool transposed, tile_span span,
+                 tile *out);

@@ -1,58 +1,121 @@
-/* The expected values of an inner product. */
+/* The expected values of an inner product: by the plain loops, and by the contraction engine. */
+#include "drivers/common/contraction.h"
 #include "drivers/common/post_ops.h"
 #include "drivers/inner_product/data.h"
+#include "harness/base/hash.h"
 #include "harness/data/elements.h"
 
-typedef struct {
-    product dots;
-    reduction how;
-} prepared_product;
+/* The product of all dims but the first. */
+static int64_t row_size(const qb_tensor *t) { return qb_element_count(t) / MAX(t->dims[0], 1); }
+
+static double element_at(const void *pl, qb_role tensor, int64_t row, int64_t column) {
+    const qb_tensor *t = &plan_find(pl, tensor, 0)->tensor;
+    return read_element(pl, tensor, 0, 0, t, row * row_size(t) + column);
+}
+
+static double zero_point_at(const void *pl, qb_role tensor, int64_t row, int64_t column) {
+    const qb_tensor *t = &plan_find(pl, tensor, 0)->tensor;
+    return read_element(pl, QB_ZERO_POINTS, (int)tensor, 0, t, row * row_size(t) + column);
+}
+
+static double reference_element(const plan *pl, const operand *output, int64_t index) {
+    const qb_tensor *t = &output->tensor, *left = pl->tensors[0];
+    int64_t row = index / row_size(t), column = index % row_size(t);
+    inner_product_inputs in = {
+        .mb = left->dims[0], .at = element_at, .zero_point = zero_point_at, .tensors = pl};
+    if (t->role == QB_DIFF_BIAS)
+        return reference_inner_product_diff_bias(&in, index);
+    if (t->role == QB_DIFF_WEIGHTS)
+        return reference_inner_product_diff_weights(&in, row, column);
+    in.oc = pl->tensors[1]->dims[0];
+    if (t->role == QB_DIFF_SRC)
+        return reference_inner_product_diff_src(&in, row, column);
+    in.ic = row_size(left);
+    in.src_scale = read_element(pl, QB_SCALES, QB_SRC, 1, t, index);
+    in.weight_scale = read_element(pl, QB_SCALES, QB_WEIGHTS, 1, t, index);
+    in.bias = read_element(pl, QB_BIAS, 0, 0, t, index);
+    in.epilogue = read_epilogue(pl, output, index);
+    return reference_inner_product(&in, row, column);
+}
+
+static const operand *zero_points_of(const plan *pl, bool is_right) {
+    return plan_find(pl, QB_ZERO_POINTS, is_right ? QB_WEIGHTS : QB_SRC);
+}
+
+/* A factor is transposed if the sum runs along its first dim. */
+static void pack_factor(const plan *pl, tile_span span, tile *out) {
+    bool transposed = pl->op.direction >= (span.is_right ? QB_BACKWARD_DATA : QB_BACKWARD_WEIGHTS);
+    pack_tensor(&pl->operands[span.is_right], zero_points_of(pl, span.is_right), transposed, span,
+                out);
+}
 
 static bool prepare_inner_product(plan *pl, buffer_cache *memory) {
-    prepared_product *prepared = PREPARED(prepared_product, pl);
-    qb_direction pass = pl->op.direction;
-    matrix left = {&pl->operands[0], plan_find(pl, QB_ZERO_POINTS, QB_SRC),
-                   pass == QB_BACKWARD_WEIGHTS};
-    matrix right = {&pl->operands[1], plan_find(pl, QB_ZERO_POINTS, QB_WEIGHTS),
-                    pass >= QB_BACKWARD_DATA};
-    prepared->how = product_reduction(pl);
-    return product_prepare(&prepared->dots, left, right, memory);
+    const qb_tensor *result = pl->tensors[2];
+    contraction *c = PREPARED(contraction, pl);
+    *c = (contraction){1, result->dims[0], row_size(result), inner_product_accumulator(pl).length,
+                       pack_factor};
+    /* A factor's content includes its role and its dims, and so tells the directions apart. */
+    uint64_t key = 0;
+    for (int side = 0; side < 2; side++) {
+        const operand *zero_points = zero_points_of(pl, side);
+        key = hash_word(hash_word(key, pl->operands[side].content),
+                        zero_points ? zero_points->content : 0);
+    }
+    return contraction_prepare(c, pl, key, memory);
+}
+
+static void prepare_slab(plan *pl, const operand *output, slab next) {
+    if (output->tensor.role != QB_DIFF_BIAS)
+        contraction_prepare_slab(PREPARED(contraction, pl), pl, next);
+}
+
+/* The sums down part of the columns of diff_dst. */
+static void sum_columns(const operand *diff_dst, chunk part, dot_product *dots) {
+    const qb_tensor *t = &diff_dst->tensor;
+    memset(dots, 0, (size_t)part.count * sizeof *dots);
+    for (int64_t row = 0; row < t->dims[0]; row++) {
+        double values[CHUNK];
+        read_initial(diff_dst, t, (chunk){row * t->dims[1] + part.first, part.count}, values);
+        for (int i = 0; i < part.count; i++)
+            dots[i] =
+                (dot_product){dots[i].sum + values[i], dots[i].squares + values[i] * values[i]};
+    }
 }
 
 static void expect_forward(const plan *pl, const operand *dst, chunk part, const dot_product *dots,
-                           interval *expected) {
-    const reduction *how = &(PREPARED(const prepared_product, pl))->how;
-    double bias[CHUNK], old[CHUNK], scales[QB_WEIGHTS + 1][CHUNK], sum_scale = 0;
+                           const accumulator_spec *how, interval *expected) {
+    double bias[CHUNK], old[CHUNK], src_scales[CHUNK], weight_scales[CHUNK], starts[CHUNK];
     read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, bias);
     read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, old);
-    for (int tensor = QB_SRC; tensor <= QB_WEIGHTS; tensor++)
-        read_optional(pl, QB_SCALES, tensor, 1, &dst->tensor, part, scales[tensor]);
-    if (pl->op.post_op_count > 0 && pl->post_ops[0]->kind == QB_POST_SUM)
-        sum_scale = pl->post_ops[0]->scale;
-    double starts[CHUNK];
+    read_optional(pl, QB_SCALES, QB_SRC, 1, &dst->tensor, part, src_scales);
+    read_optional(pl, QB_SCALES, QB_WEIGHTS, 1, &dst->tensor, part, weight_scales);
+    bool starts_with_sum = pl->op.post_op_count > 0 && pl->post_ops[0]->kind == QB_POST_SUM;
+    double sum_scale = starts_with_sum ? pl->post_ops[0]->scale : 0;
     for (int i = 0; i < part.count; i++)
         starts[i] = fabs(bias[i]) + fabs(sum_scale * old[i]);
     accumulator_intervals(how, dots, starts, part.count, expected);
-    scale_and_bias_intervals(scales[QB_SRC], scales[QB_WEIGHTS], bias, part.count, expected);
+    scale_and_bias_intervals(src_scales, weight_scales, bias, part.count, expected);
     apply_epilogue(pl, dst, part, expected);
 }
 
 static void expect_inner_product(const plan *pl, const operand *output, chunk part,
                                  interval *expected) {
-    const prepared_product *prepared = PREPARED(const prepared_product, pl);
     static const double from_zero[CHUNK];
+    accumulator_spec how = inner_product_accumulator(pl);
     dot_product dots[CHUNK];
     if (output->tensor.role == QB_DIFF_BIAS)
-        column_sums(pl->operands, part, dots);
+        sum_columns(pl->operands, part, dots);
     else
-        product_read(&prepared->dots, part, dots);
+        contraction_read(PREPARED(const contraction, pl), pl, part, dots);
     if (output->tensor.role == QB_DST)
-        expect_forward(pl, output, part, dots, expected);
+        expect_forward(pl, output, part, dots, &how, expected);
     else
-        accumulator_intervals(&prepared->how, dots, from_zero, part.count, expected);
+        accumulator_intervals(&how, dots, from_zero, part.count, expected);
 }
 
-const checker inner_product_checker = {.fill_spec = product_fill_spec,
+const checker inner_product_checker = {.fill_spec = inner_product_fill_spec,
                                        .prepare = prepare_inner_product,
+                                       .prepare_slab = prepare_slab,
                                        .expect = expect_inner_product,
+                                       .reference = reference_element,
                                        .extra_memory = contraction_memory};

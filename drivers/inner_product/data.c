@@ -1,3 +1,4 @@
+/* Chooses the sizes of an inner product's data, so that errors in a long sum stay visible. */
 #include "drivers/inner_product/data.h"
 
 #include "references/common/types.h"
@@ -13,13 +14,13 @@ static bool in_integers(const plan *pl) {
     return types[pl->tensors[0]->type].is_integer && types[pl->tensors[1]->type].is_integer;
 }
 
-/* The largest product of two factors on exact data. A float sum must stay on its grid. An 8-bit
+/* The largest product of two factors on exact data. A float sum must stay exact. An 8-bit
  * result should mostly stay short of saturation, which would hide any error: K terms of at most P
  * add up to about P sqrt(K) / 3. */
 static double largest_term(const plan *pl) {
     const problem *p = pl->problem;
     double length = (double)MAX(reduction_length(pl), 1);
-    double term = in_integers(pl) ? INFINITY : smaller(GRID_LIMIT / length, 256);
+    double term = in_integers(pl) ? INFINITY : smaller(MAX_EXACT_SUM / length, 256);
     if (types[pl->tensors[2]->type].bits > 8)
         return term;
     double gain = scale_size(p, QB_SRC) * scale_size(p, QB_WEIGHTS) / scale_size(p, QB_DST);
@@ -27,7 +28,8 @@ static double largest_term(const plan *pl) {
 }
 
 /* Without VNNI two neighbouring products may saturate in 16 bits. They cannot if the weights keep
- * within [-64, 63], or a u8 source within 127. The passes take one way each. */
+ * within [-64, 63], or a u8 source within 127. The exact pass narrows a u8 source, and any other
+ * pass narrows the weights. */
 static fill_spec int8_factor(const plan *pl, const operand *o, data_kind kind) {
     bool narrows_src = kind == DATA_EXACT && pl->tensors[0]->type == QB_U8;
     bool is_src = o == pl->operands;
@@ -36,7 +38,7 @@ static fill_spec int8_factor(const plan *pl, const operand *o, data_kind kind) {
     return fill_uniform(o->initial_type, -INFINITY, INFINITY);
 }
 
-fill_spec product_fill_spec(const plan *pl, const operand *o, data_kind kind) {
+fill_spec inner_product_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     qb_type type = o->initial_type;
     if (!o->is_reduced) {
         bool is_wide =
@@ -48,7 +50,7 @@ fill_spec product_fill_spec(const plan *pl, const operand *o, data_kind kind) {
         return int8_factor(pl, o, kind);
     if (kind != DATA_EXACT)
         return fill_default(type, kind, 1);
-    /* The second factor is the large tensor: few choices let problems share it. */
+    /* The second factor is the large tensor: with few choices of size, problems share it. */
     double second = term > 256 ? 32 : term >= 16 ? 4 : 1;
     double size = o == pl->operands ? larger(binade(term / second), 1) : second;
     return fill_grid(type, 1, -size, size);
@@ -59,15 +61,15 @@ static double roundoff_of(qb_type type) {
                                   : larger(UNIT_ROUNDOFF, two_to(-1 - types[type].mantissa_bits));
 }
 
-reduction product_reduction(const plan *pl) {
+accumulator_spec inner_product_accumulator(const plan *pl) {
     const qb_op *op = &pl->op;
     qb_type src = pl->tensors[0]->type;
-    reduction how = {.length = reduction_length(pl),
-                     .in_integers = in_integers(pl),
-                     .sum_roundoff = UNIT_ROUNDOFF};
-    how.on_grid = pl->pass % 2 == 0 && (double)how.length <= GRID_LIMIT &&
-                  !plan_find(pl, QB_ZERO_POINTS, QB_SRC) &&
-                  !plan_find(pl, QB_ZERO_POINTS, QB_WEIGHTS);
+    accumulator_spec how = {.length = reduction_length(pl),
+                            .in_integers = in_integers(pl),
+                            .sum_roundoff = UNIT_ROUNDOFF};
+    how.is_exact_data = pl->pass % 2 == 0 && (double)how.length <= MAX_EXACT_SUM &&
+                        !plan_find(pl, QB_ZERO_POINTS, QB_SRC) &&
+                        !plan_find(pl, QB_ZERO_POINTS, QB_WEIGHTS);
     if (op->accumulation == QB_ACCUMULATE_RELAXED || op->accumulation == QB_ACCUMULATE_ANY)
         how.sum_roundoff = larger(roundoff_of(src), roundoff_of(pl->tensors[2]->type));
     else if (op->accumulation == QB_ACCUMULATE_F16)

@@ -1,9 +1,10 @@
-/* Data for dot products, and what the bounds may assume of it. */
+/* The data of an inner product, and what the error bound may assume of it. In every direction, the
+ * plan's first two operands are the factors, and its third is the result. */
 #pragma once
 
-#include "drivers/common/contraction.h"
+#include "harness/data/checker.h"
+#include "references/inner_product.h"
 
-/* A plan's first two operands are the factors, and its third is the result. */
-fill_spec product_fill_spec(const plan *pl, const operand *o, data_kind kind);
+fill_spec inner_product_fill_spec(const plan *pl, const operand *o, data_kind kind);
 
-reduction product_reduction(const plan *pl);
+accumulator_spec inner_product_accumulator(const plan *pl);

@@ -4,7 +4,7 @@
 #include "references/common/types.h"
 #include "references/quantize.h"
 
-/* The data fills dst's range, and has landmarks where dst overflows. */
+/* The data fills dst's range, and has special values where dst overflows. */
 static fill_spec quantize_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     const problem *p = pl->problem;
     qb_type dst_type = pl->tensors[1]->type;
@@ -25,33 +25,53 @@ static fill_spec quantize_fill_spec(const plan *pl, const operand *o, data_kind 
     return r;
 }
 
-static void expect_quantize(const plan *pl, const operand *output, chunk part, interval *expected) {
-    const qb_tensor *over = &output->tensor;
-    if (over->role == QB_COMPENSATION) {
-        expect_compensation(pl, output, part, expected);
-        return;
-    }
-    double src[CHUNK], old[CHUNK], scales[2][CHUNK], zero_points[2][CHUNK];
-    read_initial(pl->operands, over, part, src);
-    if (pl->op.tensor_count == 2 && pl->op.post_op_count == 0) {
-        /* A plain copy keeps every bit, even of an s32. */
-        if (pl->tensors[0]->type == over->type)
-            for (int i = 0; i < part.count; i++)
-                expected[i] = exactly(src[i]);
-        else
-            conversion_intervals(src, part.count, expected);
-        return;
-    }
-    read_optional(pl, QB_DST, 0, 0, over, part, old);
+typedef struct {
+    double src[CHUNK], old_dst[CHUNK], scales[2][CHUNK], zero_points[2][CHUNK];
+} input_values;
+
+static quantize_arrays read_inputs(const plan *pl, const qb_tensor *dst, chunk part,
+                                   input_values *v) {
+    read_initial(pl->operands, dst, part, v->src);
+    read_optional(pl, QB_DST, 0, 0, dst, part, v->old_dst);
     for (int side = 0; side < 2; side++) {
-        read_optional(pl, QB_SCALES, side ? QB_DST : QB_SRC, 1, over, part, scales[side]);
-        read_optional(pl, QB_ZERO_POINTS, side ? QB_DST : QB_SRC, 0, over, part, zero_points[side]);
+        read_optional(pl, QB_SCALES, side ? QB_DST : QB_SRC, 1, dst, part, v->scales[side]);
+        read_optional(pl, QB_ZERO_POINTS, side ? QB_DST : QB_SRC, 0, dst, part,
+                      v->zero_points[side]);
     }
     qb_post_op sum = pl->op.post_op_count ? *pl->post_ops[0] : (qb_post_op){0};
-    quantize_intervals(&(quantize_arrays){src, zero_points[0], scales[0], old, scales[1],
-                                          zero_points[1], sum.scale, sum.zero_point},
-                       part.count, expected);
+    return (quantize_arrays){v->src,       v->zero_points[0], v->scales[0], v->old_dst,
+                             v->scales[1], v->zero_points[1], sum.scale,    sum.zero_point};
 }
 
-const checker quantize_checker = {
-    .fill_spec = quantize_fill_spec, .prepare = prepare_compensations, .expect = expect_quantize};
+static void expect_quantize(const plan *pl, const operand *output, chunk part, interval *expected) {
+    input_values values;
+    if (output->tensor.role == QB_COMPENSATION) {
+        expect_compensation(pl, output, part, expected);
+    } else if (pl->op.tensor_count > 2 || pl->op.post_op_count > 0) {
+        quantize_arrays in = read_inputs(pl, &output->tensor, part, &values);
+        quantize_intervals(&in, part.count, expected);
+    } else {
+        read_initial(pl->operands, &output->tensor, part, values.src);
+        if (pl->tensors[0]->type != output->tensor.type)
+            conversion_intervals(values.src, part.count, expected);
+        else /* a copy keeps every bit, even of an s32 */
+            for (int i = 0; i < part.count; i++)
+                expected[i] = exactly(values.src[i]);
+    }
+}
+
+static double reference_element(const plan *pl, const operand *output, int64_t index) {
+    if (output->tensor.role == QB_COMPENSATION) {
+        interval sum; /* it has no fast path */
+        expect_compensation(pl, output, (chunk){index, 1}, &sum);
+        return sum.value;
+    }
+    input_values values;
+    quantize_arrays in = read_inputs(pl, &output->tensor, (chunk){index, 1}, &values);
+    return reference_quantize(&in, 0);
+}
+
+const checker quantize_checker = {.fill_spec = quantize_fill_spec,
+                                  .prepare = prepare_compensations,
+                                  .expect = expect_quantize,
+                                  .reference = reference_element};

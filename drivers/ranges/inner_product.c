@@ -1,20 +1,19 @@
 /* The quantized fully connected layer, per tensor and per channel. */
-#include "references/inner_product.h"
 #include "drivers/common/contraction.h"
 #include "drivers/ranges/ranges.h"
 #include "harness/base/hash.h"
-#include "harness/data/buffer_cache.h"
 #include "harness/data/elements.h"
 #include "references/common/types.h"
 #include "references/post_ops.h"
 
-/* Matrices with rows of `length`. A weight near a tie has two right values: it is kept as their
- * middle, with a doubt of one half. */
+/* f32 weights are quantized by the operator, and one that is near a tie has two right s8 values. It
+ * counts as their middle, with an uncertainty of one half. */
 typedef struct {
-    int64_t length;
-    factor *weight_steps;
-    float *src, *src_sizes, *weights, *doubts;
-} matrices;
+    contraction sums;          /* of src times the weights */
+    contraction uncertainties; /* of |src| times the uncertainty of the weights */
+    factor *channel_steps;     /* this and the rest are only for f32 weights */
+    int16_t *doubled_weights;  /* the lower right value plus the higher: odd if they differ */
+} prepared_layer;
 
 static bool is_per_channel(const plan *pl) { return pl->tensors[1]->type == QB_F32; }
 
@@ -83,88 +82,111 @@ static fill_spec choose_fill_spec(const plan *pl, const operand *o, data_kind ki
     return fill_uniform(type, -size, size);
 }
 
-static void read_matrix(const operand *o, float *floats) {
-    int64_t elements = qb_element_count(&o->tensor);
-#pragma omp parallel for if (chunk_count(elements) >= PARALLEL_CHUNKS)
-    for (int64_t n = 0; n < chunk_count(elements); n++) {
-        double values[CHUNK];
-        chunk part = nth_chunk(elements, n);
-        read_initial(o, &o->tensor, part, values);
+static void quantize_channel(const plan *pl, const prepared_layer *layer, int64_t channel) {
+    const operand *weights = &pl->operands[1];
+    int64_t length = layer->sums.length;
+    double radius = 0, values[CHUNK];
+    for (int64_t k = 0; k < length; k += CHUNK) {
+        chunk part = {channel * length + k, (int)MIN(CHUNK, length - k)};
+        read_initial(weights, &weights->tensor, part, values);
         for (int i = 0; i < part.count; i++)
-            floats[part.first + i] = (float)values[i];
+            radius = larger(radius, fabs(values[i]));
+    }
+    factor step = layer->channel_steps[channel] = reference_channel_step(
+        radius, read_element(pl, QB_BIAS, 0, 0, pl->tensors[2], channel),
+        given_step(pl, QB_SRC_RANGE, pl->tensors[0]->type), convention_of(pl));
+    for (int64_t k = 0; k < length; k += CHUNK) {
+        chunk part = {channel * length + k, (int)MIN(CHUNK, length - k)};
+        read_initial(weights, &weights->tensor, part, values);
+        for (int i = 0; i < part.count; i++) {
+            interval q = reference_weight(values[i], step);
+            layer->doubled_weights[part.first + i] = (int16_t)(q.low + q.high);
+        }
     }
 }
 
-static void quantize_channel(const plan *pl, const matrices *m, int64_t channel) {
-    float *weights = m->weights + channel * m->length, *doubts = m->doubts + channel * m->length;
-    double radius = 0, bias;
-    for (int64_t k = 0; k < m->length; k++)
-        radius = larger(radius, fabsf(weights[k]));
-    read_optional(pl, QB_BIAS, 0, 0, &(qb_tensor){.rank = 1, .dims = {pl->tensors[1]->dims[0]}},
-                  (chunk){channel, 1}, &bias);
-    factor step = m->weight_steps[channel] = reference_channel_step(
-        radius, bias, given_step(pl, QB_SRC_RANGE, pl->tensors[0]->type), convention_of(pl));
-    for (int64_t k = 0; k < m->length; k++) {
-        interval q = reference_weight(weights[k], step);
-        weights[k] = (float)(q.high + q.low) / 2;
-        doubts[k] = (float)(q.high - q.low) / 2;
-    }
+static int doubled_weight(const plan *pl, int64_t channel, int64_t k) {
+    const prepared_layer *layer = PREPARED(const prepared_layer, pl);
+    return layer->doubled_weights[channel * layer->sums.length + k];
 }
 
-static bool read_matrices(plan *pl, buffer_cache *memory) {
-    matrices *m = PREPARED(matrices, pl);
-    int64_t channels = pl->tensors[1]->dims[0];
-    int64_t inputs = qb_element_count(pl->tensors[0]), weights = qb_element_count(pl->tensors[1]);
-    size_t size =
-        (size_t)channels * sizeof(factor) + 2 * (size_t)(inputs + weights) * sizeof(float);
-    buffer *b = buffer_cache_get(memory, hash_word(QB_RANGE, QB_WEIGHTS_RANGE), size, AT_START);
+static void pack_values(const plan *pl, tile_span span, tile *out) {
+    if (!span.is_right || !is_per_channel(pl))
+        pack_tensor(&pl->operands[span.is_right], NULL, false, span, out);
+    else
+        for (int i = 0; i < span.count; i++)
+            for (int k = 0; k < span.length; k++)
+                out->at[k][i] = doubled_weight(pl, span.first + i, span.first_k + k) / 2.0;
+}
+
+/* A quantized weight is a whole number unless it is the middle of two. */
+static void pack_uncertainties(const plan *pl, tile_span span, tile *out) {
+    pack_values(pl, span, out);
+    for (int k = 0; k < span.length; k++)
+        for (int i = 0; i < span.count; i++)
+            out->at[k][i] = fabs(out->at[k][i] - (span.is_right ? (int)out->at[k][i] : 0));
+}
+
+static double quantized_weights_size(const plan *pl) {
+    const qb_tensor *t = pl->tensors[1];
+    return sizeof(factor) * (double)t->dims[0] + sizeof(int16_t) * (double)qb_element_count(t);
+}
+
+static double extra_memory(const plan *pl) {
+    return is_per_channel(pl) ? 2 * contraction_memory(pl) + quantized_weights_size(pl)
+                              : contraction_memory(pl);
+}
+
+static bool prepare_layer(plan *pl, buffer_cache *memory) {
+    prepared_layer *layer = PREPARED(prepared_layer, pl);
+    int64_t rows = pl->tensors[0]->dims[0], channels = pl->tensors[1]->dims[0];
+    int64_t length = qb_element_count(pl->tensors[1]) / MAX(channels, 1);
+    *layer = (prepared_layer){{1, rows, channels, length, pack_values},
+                              {1, rows, channels, length, pack_uncertainties}};
+    uint64_t key = hash_word(pl->operands[0].content, pl->operands[1].content);
+    if (!is_per_channel(pl))
+        return contraction_prepare(&layer->sums, pl, key, memory);
+    buffer *b = buffer_cache_get(memory, hash_word(QB_RANGE, QB_WEIGHTS_RANGE),
+                                 (size_t)quantized_weights_size(pl), AT_START);
     if (!b)
         return false;
-    float *src = (float *)((factor *)b->data + channels);
-    *m = (matrices){weights / MAX(channels, 1), (factor *)b->data,         src, src + inputs,
-                    src + 2 * inputs,           src + 2 * inputs + weights};
-    read_matrix(&pl->operands[0], m->src);
-    read_matrix(&pl->operands[1], m->weights);
-    for (int64_t i = 0; i < inputs; i++)
-        m->src_sizes[i] = fabsf(m->src[i]);
-#pragma omp parallel for if (is_per_channel(pl))
+    layer->channel_steps = (factor *)b->data;
+    layer->doubled_weights = (int16_t *)(layer->channel_steps + channels);
+#pragma omp parallel for
     for (int64_t channel = 0; channel < channels; channel++)
-        if (is_per_channel(pl))
-            quantize_channel(pl, m, channel);
-        else
-            m->weight_steps[channel] = given_step(pl, QB_WEIGHTS_RANGE, QB_S8);
-    return true;
+        quantize_channel(pl, layer, channel);
+    key = hash_bytes(key, layer->channel_steps, (size_t)channels * sizeof(factor));
+    return contraction_prepare(&layer->sums, pl, key, memory) &&
+           contraction_prepare(&layer->uncertainties, pl, hash_word(key, 1), memory);
 }
 
-static interval accumulator_at(const plan *pl, int64_t row, int64_t channel) {
-    const matrices *m = PREPARED(const matrices, pl);
-    int64_t left = row * m->length, right = channel * m->length;
-    double sum = reference_dot(m->src + left, m->weights + right, m->length).sum;
-    if (fabs(sum) > 0x1p30)
-        return anything();
-    return around(sum, is_per_channel(pl)
-                           ? reference_dot(m->src_sizes + left, m->doubts + right, m->length).sum
-                           : 0);
+static void prepare_slab(plan *pl, const operand *output, slab next) {
+    prepared_layer *layer = PREPARED(prepared_layer, pl);
+    if (output->tensor.role == QB_DST)
+        contraction_prepare_slab(&layer->sums, pl, next);
+    if (output->tensor.role == QB_DST && is_per_channel(pl))
+        contraction_prepare_slab(&layer->uncertainties, pl, next);
 }
 
-static void expect_dst(const plan *pl, const operand *dst, chunk part, interval *expected) {
-    const matrices *m = PREPARED(const matrices, pl);
+/* Turns accumulators into elements of dst, in place. */
+static void finish_dst(const plan *pl, const operand *dst, chunk part, interval *values) {
+    const prepared_layer *layer = PREPARED(const prepared_layer, pl);
     qb_type type = dst->tensor.type;
     double bias[CHUNK], old[CHUNK];
     read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, bias);
     read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, old);
     factor src_step = given_step(pl, QB_SRC_RANGE, pl->tensors[0]->type);
+    factor weight_step = given_step(pl, QB_WEIGHTS_RANGE, QB_S8);
     factor bias_step = given_step(pl, QB_BIAS_RANGE, bias_type(pl));
     factor old_step = given_step(pl, QB_SUM_RANGE, dst->initial_type);
     factor dst_step = given_step(pl, QB_DST_RANGE, type);
     for (int i = 0; i < part.count; i++) {
-        int64_t row = (part.first + i) / dst->tensor.dims[1];
         int64_t channel = (part.first + i) % dst->tensor.dims[1];
-        factor step = step_product(src_step, m->weight_steps[channel]);
+        factor step = step_product(src_step, is_per_channel(pl) ? layer->channel_steps[channel]
+                                                                : weight_step);
         /* Post-ops work on real values, but in an s32 dst on the accumulator's steps. */
         factor unit = type == QB_S32 ? step : (factor){1, 0};
-        interval x =
-            reference_biased(accumulator_at(pl, row, channel), step, bias[i], bias_step, unit);
+        interval x = reference_biased(values[i], step, bias[i], bias_step, unit);
         for (int n = 0; n < pl->op.post_op_count; n++) {
             const qb_post_op *op = pl->post_ops[n];
             x = op->kind == QB_POST_SUM
@@ -172,24 +194,59 @@ static void expect_dst(const plan *pl, const operand *dst, chunk part, interval 
                             scaled(reference_rescale(exactly(old[i]), old_step, unit), op->scale))
                     : post_op_interval(op, x, 0);
         }
-        expected[i] = is_int8(type) ? reference_rescale(x, unit, dst_step) : x;
+        values[i] = is_int8(type) ? reference_rescale(x, unit, dst_step) : x;
     }
+}
+
+static void expect_dst(const plan *pl, const operand *dst, chunk part, interval *expected) {
+    const prepared_layer *layer = PREPARED(const prepared_layer, pl);
+    dot_product sums[CHUNK], uncertainties[CHUNK] = {0};
+    contraction_read(&layer->sums, pl, part, sums);
+    if (is_per_channel(pl))
+        contraction_read(&layer->uncertainties, pl, part, uncertainties);
+    /* The bias may take up the other half of the s32's range. */
+    for (int i = 0; i < part.count; i++)
+        expected[i] = either(fabs(sums[i].sum) > 0x1p30, anything(),
+                             around(sums[i].sum, uncertainties[i].sum));
+    finish_dst(pl, dst, part, expected);
 }
 
 static void expect_output(const plan *pl, const operand *output, chunk part, interval *expected) {
     if (output->tensor.role == QB_DST) {
         expect_dst(pl, output, part, expected);
     } else if (pl->tensors[2]->type != QB_S32) {
-        expect_range(given_range(pl, QB_DST_RANGE), expected);
+        expect_range(given_range(pl, QB_DST_RANGE), part, expected);
     } else {
         factor step = step_product(given_step(pl, QB_SRC_RANGE, pl->tensors[0]->type),
                                    given_step(pl, QB_WEIGHTS_RANGE, QB_S8));
-        expect_symmetric_range((factor){0x1p31 * step.value, step.roundings}, expected);
+        expect_symmetric_range((factor){0x1p31 * step.value, step.roundings}, part, expected);
     }
+}
+
+/* Only the sum has a fast path. */
+static double reference_element(const plan *pl, const operand *output, int64_t index) {
+    interval x;
+    if (output->tensor.role != QB_DST) {
+        expect_output(pl, output, (chunk){index, 1}, &x);
+        return x.value;
+    }
+    int64_t row = index / output->tensor.dims[1], channel = index % output->tensor.dims[1];
+    int64_t length = qb_element_count(pl->tensors[1]) / output->tensor.dims[1];
+    double sum = 0;
+    for (int64_t k = 0; k < length; k++)
+        sum += read_element(pl, QB_SRC, 0, 0, pl->tensors[0], row * length + k) *
+               (is_per_channel(pl)
+                    ? doubled_weight(pl, channel, k) / 2.0
+                    : read_element(pl, QB_WEIGHTS, 0, 0, pl->tensors[1], channel * length + k));
+    x = exactly(sum);
+    finish_dst(pl, output, (chunk){index, 1}, &x);
+    return x.value;
 }
 
 const ranged_operator ranged_inner_product = {plan_operator,
                                               {.fill_spec = choose_fill_spec,
-                                               .prepare = read_matrices,
+                                               .prepare = prepare_layer,
+                                               .prepare_slab = prepare_slab,
                                                .expect = expect_output,
-                                               .extra_memory = contraction_memory}};
+                                               .reference = reference_element,
+                                               .extra_memory = extra_memory}};

@@ -73,10 +73,10 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
         for (int i = 0; i < part.count; i++)
             expected[i] = reference_rescale(exactly(values[i]), from, to);
     } else if (dst == QB_U8 && !types[src].is_integer) {
-        expect_range(r, expected);
+        expect_range(r, part, expected);
     } else {
-        expect_symmetric_range(radius, expected);
-        expected[0] = dst == QB_U8 ? exactly(0) : expected[0];
+        expect_symmetric_range(radius, part, expected);
+        expected[0] = dst == QB_U8 && part.first == 0 ? exactly(0) : expected[0];
     }
 }
 

@@ -74,12 +74,12 @@ factor given_step(const plan *pl, qb_range which, qb_type type) {
     return range_step(type, range_radius(given_range(pl, which)), convention_of(pl));
 }
 
-void expect_range(range r, interval *expected) {
-    expected[0] = exactly(r.min);
-    expected[1] = exactly(r.max);
+void expect_range(range r, chunk part, interval *expected) {
+    for (int i = 0; i < part.count; i++)
+        expected[i] = exactly(part.first + i == 0 ? r.min : r.max);
 }
 
-void expect_symmetric_range(factor radius, interval *expected) {
-    expected[0] = multiplied(exactly(-1), radius);
-    expected[1] = multiplied(exactly(1), radius);
+void expect_symmetric_range(factor radius, chunk part, interval *expected) {
+    for (int i = 0; i < part.count; i++)
+        expected[i] = multiplied(exactly(part.first + i == 0 ? -1 : 1), radius);
 }

@@ -61,8 +61,8 @@ double stated_step(const plan *pl, qb_range which, qb_type type);
 range given_range(const plan *pl, qb_range which);
 factor given_step(const plan *pl, qb_range which, qb_type type);
 
-/* The two elements of the output range. */
-void expect_range(range r, interval *expected);
-void expect_symmetric_range(factor radius, interval *expected);
+/* Part of the output range, whose two elements are its min and its max. */
+void expect_range(range r, chunk part, interval *expected);
+void expect_symmetric_range(factor radius, chunk part, interval *expected);
 
 static inline bool is_int8(qb_type type) { return type == QB_S8 || type == QB_U8; }

@@ -29,9 +29,9 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
                           1};
     if (output->tensor.role == QB_OUTPUT_RANGE) {
         if (dst == QB_S32)
-            expect_symmetric_range(radius, expected);
+            expect_symmetric_range(radius, part, expected);
         else
-            expect_range(given_range(pl, QB_DST_RANGE), expected);
+            expect_range(given_range(pl, QB_DST_RANGE), part, expected);
         return;
     }
     factor to = range_step(dst, radius, convention_of(pl));

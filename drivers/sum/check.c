@@ -19,4 +19,13 @@ static void expect_sum(const plan *pl, const operand *output, chunk part, interv
     sum_intervals((double *)values, CHUNK, pl->scales, inputs, part.count, expected);
 }
 
-const checker sum_checker = {.fill_spec = sum_fill_spec, .expect = expect_sum};
+static double reference_element(const plan *pl, const operand *output, int64_t index) {
+    int inputs = pl->op.tensor_count - 1;
+    double src[MAX_INPUTS];
+    for (int n = 0; n < inputs; n++)
+        src[n] = read_element(pl, QB_SRC, n, 0, &output->tensor, index);
+    return reference_sum(src, pl->scales, inputs);
+}
+
+const checker sum_checker = {
+    .fill_spec = sum_fill_spec, .expect = expect_sum, .reference = reference_element};

@@ -8,20 +8,21 @@ enum { WORST_SHOWN = 3, INPUTS_SHOWN = 8 };
 typedef struct {
     int64_t wrong, unjudged;
     worst_errors worst;
-} tally;
+} chunk_totals;
 
 /* Lists the chunk's mismatches in `wrong`, unless that is NULL. */
-static tally judge_chunk(const plan *pl, const operand *output, chunk part, mismatch *wrong) {
+static chunk_totals judge_chunk(const plan *pl, const operand *output, chunk part,
+                                mismatch *wrong) {
     interval expected[CHUNK];
     double got[CHUNK];
     qb_type type = output->tensor.type;
     pl->checker->expect(pl, output, part, expected);
     read_current(&output->tensor, part, got);
-    tally sum = {0};
-    int64_t doubts[CHUNK];
-    int left = type_screen(type, expected, got, part.count, doubts, &sum.worst);
-    for (int i = 0; left > 0; left -= (int)doubts[i++]) {
-        if (!doubts[i])
+    chunk_totals sum = {0};
+    int64_t unsure[CHUNK];
+    int left = type_screen(type, expected, got, part.count, unsure, &sum.worst);
+    for (int i = 0; left > 0; left -= (int)unsure[i++]) {
+        if (!unsure[i])
             continue;
         interval x = type_accept(type, expected[i]);
         sum.unjudged += is_anything(x);
@@ -130,13 +131,6 @@ bool confirm_mismatch(const plan *pl, mismatch *m, GString *report) {
     return agree;
 }
 
-static bool confirm_worst(const plan *pl, mismatches *all, GString *report) {
-    for (int64_t i = 0; i < MIN(all->count, WORST_SHOWN); i++)
-        if (!confirm_mismatch(pl, &all->worst[i], report))
-            return false;
-    return true;
-}
-
 static void report_mismatches(const plan *pl, const operand *output, const mismatches *all,
                               GString *out) {
     if (all->count > 0)
@@ -149,47 +143,62 @@ static void report_mismatches(const plan *pl, const operand *output, const misma
         describe(pl, &all->worst[i], out);
 }
 
-/* The slow path, on one thread: sorts the mismatches by whether a known issue explains them. */
-static void examine(const plan *pl, const operand *output, known_issue_filter filter,
-                    check_totals *found) {
+static chunk slab_chunk(slab part, int64_t n) {
+    return nth_chunk(part.first + part.count, part.first / CHUNK + n);
+}
+
+/* Lists a slab's mismatches, on one thread, by how a known issue explains them. */
+static void sort_mismatches(const plan *pl, const operand *output, slab part,
+                            known_issue_filter filter, mismatches *sorted) {
     mismatch wrong[CHUNK];
-    mismatches sorted[EXPLAINED_AWAY + 1] = {0};
-    int64_t elements = qb_element_count(&output->tensor);
-    for (int64_t n = 0; n < chunk_count(elements); n++) {
-        int64_t count = judge_chunk(pl, output, nth_chunk(elements, n), wrong).wrong;
+    for (int64_t n = 0; n < chunk_count(part.count); n++) {
+        int64_t count = judge_chunk(pl, output, slab_chunk(part, n), wrong).wrong;
         for (int64_t i = 0; i < count; i++)
             add_mismatch(&sorted[filter.excuses(filter.context, SYMPTOM_VALUE, &wrong[i])],
                          &wrong[i]);
     }
-    for (explanation kind = 0; kind <= EXPLAINED_AWAY; kind++)
-        if (!confirm_worst(pl, &sorted[kind], found->report)) {
-            found->faults++;
-            return;
-        }
-    found->faults += sorted[EXPLAINED_NOT].count;
-    found->excused += sorted[EXPLAINED_ORDINARY].count + sorted[EXPLAINED_AWAY].count;
-    report_mismatches(pl, output, &sorted[EXPLAINED_NOT], found->report);
-    report_mismatches(pl, output, &sorted[EXPLAINED_ORDINARY], found->known_report);
 }
 
-static void judge_elements(const plan *pl, const operand *output, known_issue_filter filter,
-                           check_totals *found) {
-    int64_t elements = qb_element_count(&output->tensor), chunks = chunk_count(elements);
-    int64_t wrong = 0, unjudged = 0;
+/* Returns how many elements are wrong. */
+static int64_t judge_slab(const plan *pl, const operand *output, slab part, check_totals *found) {
+    int64_t chunks = chunk_count(part.count), wrong = 0, unjudged = 0;
     double ulps = found->worst.ulps, share = found->worst.share;
 #pragma omp parallel for reduction(+ : wrong, unjudged) reduction(max : ulps, share) if (chunks >= PARALLEL_CHUNKS)
     for (int64_t n = 0; n < chunks; n++) {
-        tally sum = judge_chunk(pl, output, nth_chunk(elements, n), NULL);
+        chunk_totals sum = judge_chunk(pl, output, slab_chunk(part, n), NULL);
         wrong += sum.wrong;
         unjudged += sum.unjudged;
         ulps = larger(ulps, sum.worst.ulps);
         share = larger(share, sum.worst.share);
     }
-    found->elements += elements;
+    found->elements += part.count;
     found->unjudged += unjudged;
     found->worst = (worst_errors){ulps, share};
-    if (wrong > 0)
-        examine(pl, output, filter, found);
+    return wrong;
+}
+
+static void judge_elements(plan *pl, const operand *output, known_issue_filter filter,
+                           check_totals *found) {
+    mismatches sorted[EXPLAINED_AWAY + 1] = {0};
+    int64_t elements = qb_element_count(&output->tensor);
+    for (int64_t first = 0; first < elements; first += SLAB) {
+        slab part = {first, MIN(SLAB, elements - first)};
+        if (pl->checker->prepare_slab)
+            pl->checker->prepare_slab(pl, output, part);
+        if (judge_slab(pl, output, part, found) > 0)
+            sort_mismatches(pl, output, part, filter, sorted);
+    }
+    /* The plain loop is slow, so it recomputes the worst of each kind: all that a report names. */
+    for (mismatches *all = sorted; all <= &sorted[EXPLAINED_AWAY]; all++)
+        for (int64_t i = 0; i < MIN(all->count, WORST_SHOWN); i++)
+            if (!confirm_mismatch(pl, &all->worst[i], found->report)) {
+                found->faults++;
+                return;
+            }
+    found->faults += sorted[EXPLAINED_NOT].count;
+    found->excused += sorted[EXPLAINED_ORDINARY].count + sorted[EXPLAINED_AWAY].count;
+    report_mismatches(pl, output, &sorted[EXPLAINED_NOT], found->report);
+    report_mismatches(pl, output, &sorted[EXPLAINED_ORDINARY], found->known_report);
 }
 
 static bool padding_is_zero(const qb_tensor *t, const qb_tensor *padded) {
@@ -244,7 +253,7 @@ static void judge_surroundings(const tensor_buffers *w, int i, known_issue_filte
 }
 
 void judge(const tensor_buffers *w, known_issue_filter filter, check_totals *found) {
-    const plan *pl = w->plan;
+    plan *pl = w->plan;
     /* All the elements first: what one output should be may depend on another. */
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (pl->tensors[i]->is_output)

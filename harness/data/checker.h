@@ -15,6 +15,14 @@ typedef struct {
     int count;
 } chunk;
 
+/* A large output is judged in slabs of at most this many elements, one after the other, so that a
+ * checker never needs memory for all of it. */
+enum { SLAB = 1 << 21 };
+
+typedef struct {
+    int64_t first, count;
+} slab;
+
 typedef struct buffer_cache buffer_cache;
 
 struct checker {
@@ -24,6 +32,9 @@ struct checker {
     /* Optional: work on whole tensors that expect() needs, after the kernel ran. False if memory
      * ran out. */
     bool (*prepare)(plan *pl, buffer_cache *memory);
+
+    /* Optional: called before expect() is asked for the chunks of each slab. */
+    void (*prepare_slab)(plan *pl, const operand *output, slab next);
 
     /* The acceptance intervals of part of an output, before the conversion to the output's type,
      * which the harness applies. Called from several threads at once. */

@@ -8,7 +8,7 @@
 
 enum { LONGEST = 4099 };
 
-/* The references, for one element. */
+/* The intervals of one element. */
 
 static interval sum_of(const double *values, int stride, const float *scales, int inputs) {
     interval y;
@@ -16,7 +16,16 @@ static interval sum_of(const double *values, int stride, const float *scales, in
     return y;
 }
 
-static interval accumulated(const reduction *how, dot_product dot, double start) {
+static dot_product dot_of(const float *a, const float *b, int length) {
+    dot_product dot = {0};
+    for (int k = 0; k < length; k++) {
+        double term = (double)a[k] * b[k];
+        dot = (dot_product){dot.sum + term, dot.squares + term * term};
+    }
+    return dot;
+}
+
+static interval accumulated(const accumulator_spec *how, dot_product dot, double start) {
     interval y;
     accumulator_intervals(how, &dot, &start, 1, &y);
     return y;
@@ -86,7 +95,9 @@ static void sums(void **state) {
         for (int i = 0; i < count; i++)
             values[i] = src[i];
         interval x = sum_of(values, 1, scales, count);
-        assert_true(fabs(x.value - dot_with_mpfr(src, scales, count)) <= 0x1p-46 * size);
+        double right = dot_with_mpfr(src, scales, count);
+        assert_true(fabs(reference_sum(values, scales, count) - right) <= 0x1p-46 * size);
+        assert_true(fabs(x.value - right) <= 0x1p-46 * size);
         check_every_order(x, src, scales, count);
         assert_true(x.high - x.value <= MIN(count + 2, 35) * 0x1p-24 * size);
     }
@@ -106,12 +117,11 @@ static void dot_products(void **state) {
     float a[LONGEST], b[LONGEST];
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++) {
         int length = lengths[i], trials = 40 + 8000 / length, narrowing_caught = 0;
-        reduction strict = {length, .sum_roundoff = UNIT_ROUNDOFF}, relaxed = strict;
+        accumulator_spec strict = {length, .sum_roundoff = UNIT_ROUNDOFF}, relaxed = strict;
         relaxed.input_roundoff = 0x1p-8;
         for (int trial = 0; trial < trials; trial++) {
-            double size = draw_terms(*state, trial, a, b, length);
-            dot_product dot = reference_dot(a, b, length);
-            assert_true(fabs(dot.sum - dot_with_mpfr(a, b, length)) <= 0x1p-44 * size);
+            draw_terms(*state, trial, a, b, length);
+            dot_product dot = dot_of(a, b, length);
             interval x = accumulated(&strict, dot, 0);
             check_every_order(x, a, b, length);
             for (int k = 0; k < length; k++) {
@@ -127,16 +137,44 @@ static void dot_products(void **state) {
 
 static void exact_dot_products(void **state) {
     (void)state;
-    reduction integers = {4, .in_integers = true, .sum_roundoff = UNIT_ROUNDOFF};
-    reduction grid = {2, .on_grid = true, .sum_roundoff = UNIT_ROUNDOFF};
-    dot_product dot = reference_dot((float[]){1, 2, 3, 4}, (float[]){1, 3, 9, 27}, 4);
+    accumulator_spec integers = {4, .in_integers = true, .sum_roundoff = UNIT_ROUNDOFF};
+    accumulator_spec grid = {2, .is_exact_data = true, .sum_roundoff = UNIT_ROUNDOFF};
+    dot_product dot = dot_of((float[]){1, 2, 3, 4}, (float[]){1, 3, 9, 27}, 4);
     assert_point(accumulated(&integers, dot, 0), 142);
-    dot = reference_dot((float[]){3, 4}, (float[]){1, 10}, 2);
+    dot = dot_of((float[]){3, 4}, (float[]){1, 10}, 2);
     assert_point(accumulated(&grid, dot, 0.5), 43);
     assert_false(is_point(accumulated(&grid, dot, 0.3)));
     assert_true(is_anything(accumulated(&integers, (dot_product){0x1p31, 0}, 0)));
     /* The bias is not scaled. */
     assert_point(affine(142, 0.5, 0.5, 3), 38.5);
+}
+
+/* Two rows of three inputs, and two outputs. */
+static double worked_element(const void *tensors, qb_role tensor, int64_t row, int64_t column) {
+    static const double values[][2][3] = {[QB_SRC] = {{1, 2, 3}, {4, 5, 6}},
+                                          [QB_WEIGHTS] = {{1, 10, 100}, {2, 20, 200}},
+                                          [QB_DIFF_DST] = {{1, -2}, {3, 7}}};
+    (void)tensors;
+    return values[tensor][row][column];
+}
+
+static double worked_zero_point(const void *tensors, qb_role tensor, int64_t row, int64_t column) {
+    (void)tensors, (void)row, (void)column;
+    return tensor == QB_SRC ? 1 : 2;
+}
+
+static void worked_inner_product(void **state) {
+    (void)state;
+    const qb_post_op sum = {QB_POST_SUM, .scale = 2, .zero_point = 1};
+    const qb_post_op times = {QB_POST_BINARY, .binary = QB_MUL};
+    inner_product_inputs in = {
+        2, 3, 2, worked_element, worked_zero_point, .src_scale = 0.5, .weight_scale = 4, .bias = 3};
+    in.epilogue = (epilogue){2, (const qb_post_op *[]){&sum, &times}, {6, -1}, 2, 100};
+    /* 3 * -1 + 4 * 8 + 5 * 98 = 519, and (2 * 519 + 3 + 2 * 5) * -1 / 2 + 100 = -425.5. */
+    assert_true(reference_inner_product(&in, 1, 0) == -425.5);
+    assert_true(reference_inner_product_diff_src(&in, 1, 2) == 3 * 100 + 7 * 200);
+    assert_true(reference_inner_product_diff_weights(&in, 1, 2) == -2 * 3 + 7 * 6);
+    assert_true(reference_inner_product_diff_bias(&in, 1) == 5);
 }
 
 static void scales_and_bias(void **state) {
@@ -208,6 +246,9 @@ static void post_ops(void **state) {
     static const double six_and_four[] = {10, 2, 24, 1.5, 4, 6, 0, 1, 0, 0, 1, 1};
     static const double four_and_four[] = {8, 0, 16, 1, 4, 4, 1, 0, 0, 1, 0, 1};
     for (qb_binary op = QB_ADD; op <= QB_GE; op++) {
+        qb_post_op plain = {QB_POST_BINARY, .binary = op};
+        assert_true(reference_post_op(&plain, 6, 4) == six_and_four[op]);
+        assert_true(reference_post_op(&plain, 4, 4) == four_and_four[op]);
         assert_point(binary(op, exactly(6), 4), six_and_four[op]);
         assert_point(binary(op, exactly(4), 4), four_and_four[op]);
         if (op >= QB_EQ) {
@@ -240,6 +281,7 @@ int main(void) {
         cmocka_unit_test(sums),
         cmocka_unit_test(dot_products),
         cmocka_unit_test(exact_dot_products),
+        cmocka_unit_test(worked_inner_product),
         cmocka_unit_test(scales_and_bias),
         cmocka_unit_test(quantizing),
         cmocka_unit_test(converting_is_quantizing_without_parameters),

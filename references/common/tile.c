@@ -1,0 +1,34 @@
+/* Multiplies two tiles, with TILE_LANES sums at a time held in vector registers. */
+#include "references/common/tile.h"
+
+#include "references/common/vectorize.h"
+
+VECTORIZED static void multiply(const tile *left, const tile *right, int rows, int columns,
+                                int length, tile_sums *restrict out) {
+    for (int column = 0; column < columns; column += TILE_LANES)
+        for (int row = 0; row < rows; row++) {
+            double sums[TILE_LANES], squares[TILE_LANES];
+#pragma GCC unroll 4
+            for (int i = 0; i < TILE_LANES; i++) {
+                sums[i] = out->sums[row][column + i];
+                squares[i] = out->squares[row][column + i];
+            }
+            for (int k = 0; k < length; k++)
+#pragma GCC unroll 4
+                for (int i = 0; i < TILE_LANES; i++) {
+                    double term = left->at[k][row] * right->at[k][column + i];
+                    sums[i] += term;
+                    squares[i] += term * term;
+                }
+#pragma GCC unroll 4
+            for (int i = 0; i < TILE_LANES; i++) {
+                out->sums[row][column + i] = sums[i];
+                out->squares[row][column + i] = squares[i];
+            }
+        }
+}
+
+void multiply_tiles(const tile *left, const tile *right, int rows, int columns, int length,
+                    tile_sums *out) {
+    multiply(left, right, rows, columns, length, out);
+}

@@ -1,0 +1,162 @@
+/* Every driver's fast path against its plain loop, on random problems, and what the judge does with
+ * the plain loop. A new driver is covered without a change here. */
+#include "harness/check/judge.h"
+#include "harness/data/elements.h"
+#include "harness/fuzz/draw.h"
+#include "harness/fuzz/kinds.h"
+
+#include <setjmp.h>
+#undef fail
+#include <cmocka.h>
+
+enum { PROBLEMS = 400, SAMPLES = 48 };
+
+static void fill_and_prepare(tensor_buffers *w, int pass) {
+    plan *pl = w->plan;
+    pl->pass = pass;
+    assert_true(fill_tensors(w, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT));
+    assert_true(!pl->checker->prepare || pl->checker->prepare(pl, w->buffer_cache));
+}
+
+/* The interval must hold the plain value, and its own value must be far nearer to that than to its
+ * ends. Only a post-op that jumps, such as a comparison, may part them, and then the interval spans
+ * the jump. Values that overflow an f32 are all alike. */
+static bool agrees(interval fast, double plain) {
+    if (isnan(plain) || isnan(fast.value))
+        return isnan(plain) && isnan(fast.value);
+    if (isinf((float)plain))
+        return (float)plain == (float)fast.value;
+    double slack = 1e-10 * fabs(plain) + 1e-4 * (fast.high - fast.low);
+    bool spans_jump = fast.value == fast.low || fast.value == fast.high;
+    return fast.low <= plain && plain <= fast.high &&
+           (fabs(plain - fast.value) <= slack || spans_jump);
+}
+
+/* Compares some elements of a random chunk, and returns how many. */
+static int compare_output(GRand *random, plan *pl, const operand *output) {
+    int64_t elements = MIN(qb_element_count(&output->tensor), SLAB);
+    if (elements == 0)
+        return 0;
+    if (pl->checker->prepare_slab)
+        pl->checker->prepare_slab(pl, output, (slab){0, elements});
+    chunk part = nth_chunk(elements, g_rand_int_range(random, 0, (int)chunk_count(elements)));
+    interval fast[CHUNK];
+    pl->checker->expect(pl, output, part, fast);
+    int compared = 0;
+    for (int i = part.count - 1; i >= 0; i -= 1 + part.count / SAMPLES) {
+        if (is_anything(fast[i]))
+            continue;
+        double plain = pl->checker->reference(pl, output, part.first + i);
+        if (!agrees(fast[i], plain))
+            fail_msg("%s, pass %d: %s[%ld] is %.17g, but %.17g in [%.17g, %.17g] on the fast path",
+                     problem_text(pl->problem), pl->pass, operand_name(output).text,
+                     (long)part.first + i, plain, fast[i].value, fast[i].low, fast[i].high);
+        compared++;
+    }
+    return compared;
+}
+
+static void fast_paths_agree_with_the_plain_loops(void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (const driver *const *d = drivers; *d; d++) {
+        int compared = 0;
+        for (int n = 0; n < PROBLEMS; n++) {
+            problem p;
+            plan pl;
+            draw_problem(random, FIRST_USUAL_COST, *d, &p);
+            plan_make(&pl, &p);
+            tensor_buffers w = {&pl, *state, .seed = (uint64_t)n};
+            if (!pl.checker->reference)
+                continue;
+            assert_true(fill_parameters(&w));
+            for (int pass = 0; pass < pl.passes; pass++) {
+                fill_and_prepare(&w, pass);
+                for (int i = 0; i < pl.op.tensor_count; i++)
+                    if (pl.tensors[i]->is_output)
+                        compared += compare_output(random, &pl, &pl.operands[i]);
+            }
+        }
+        assert_true(!(*d)->checker->reference || compared > PROBLEMS);
+    }
+}
+
+/* A checker for which every element is 5, and whose fast path has the answer that a test plants. */
+static interval planted;
+
+static void expect_planted(const plan *pl, const operand *output, chunk part, interval *expected) {
+    (void)pl, (void)output;
+    for (int i = 0; i < part.count; i++)
+        expected[i] = planted;
+}
+
+static double five(const plan *pl, const operand *output, int64_t index) {
+    (void)pl, (void)output, (void)index;
+    return 5;
+}
+
+static explanation explain(void *context, symptom kind, const mismatch *wrong) {
+    (void)kind, (void)wrong;
+    return *(explanation *)context;
+}
+
+/* The judge's report on a kernel that writes `got`, or NULL if it finds no fault. */
+static char *report_on(buffer_cache *memory, interval fast, double got, explanation explained) {
+    problem p;
+    plan pl;
+    assert_true(problem_parse(&p, "eltwise 4", NULL));
+    plan_make(&pl, &p);
+    pl.checker = &(checker){pl.checker->fill_spec, .expect = expect_planted, .reference = five};
+    tensor_buffers w = {&pl, memory};
+    fill_and_prepare(&w, 0);
+    qb_tensor *dst = qb_find(&pl.op, QB_DST, 0);
+    uint32_t code;
+    type_encode(dst->type, &got, 1, &code);
+    set_every_element(dst, dst->data, code);
+    planted = fast;
+    check_totals found = {.report = g_string_new(""), .known_report = g_string_new("")};
+    judge(&w, (known_issue_filter){explain, &explained}, &found);
+    g_string_free(found.known_report, true);
+    return g_string_free(found.report, found.faults == 0);
+}
+
+static void a_report_gives_the_value_of_the_plain_loop(void **state) {
+    assert_null(report_on(*state, around(5.125, 1), 6, EXPLAINED_NOT));
+    g_autofree char *report = report_on(*state, around(5.125, 1), 9, EXPLAINED_NOT);
+    assert_non_null(strstr(report, "4 of 4 elements of dst are wrong"));
+    assert_non_null(strstr(report, "got 9, right 5, accepted [4.125, 6.125]"));
+}
+
+static void a_wrong_fast_path_fails_without_blaming_the_library(void **state) {
+    const struct {
+        double fast, got;
+        explanation explained;
+    } cases[] = {{8, 5, EXPLAINED_NOT},      /* the library is right */
+                 {8, 2, EXPLAINED_NOT},      /* both are wrong */
+                 {5.75, 4.5, EXPLAINED_NOT}, /* the library is within the bound */
+                 {8, 2, EXPLAINED_AWAY}};    /* no known issue excuses qbench */
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *report =
+            report_on(*state, around(cases[i].fast, 1), cases[i].got, cases[i].explained);
+        assert_non_null(report);
+        assert_non_null(strstr(report, "qbench has a bug"));
+        assert_null(strstr(report, "are wrong"));
+    }
+}
+
+static int make_cache(void **state) {
+    *state = buffer_cache_new();
+    return 0;
+}
+
+static int free_cache(void **state) {
+    buffer_cache_free(*state);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fast_paths_agree_with_the_plain_loops),
+        cmocka_unit_test(a_report_gives_the_value_of_the_plain_loop),
+        cmocka_unit_test(a_wrong_fast_path_fails_without_blaming_the_library)};
+    return cmocka_run_group_tests(tests, make_cache, free_cache);
+}

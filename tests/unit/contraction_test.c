@@ -1,0 +1,102 @@
+/* The contraction engine against a plain loop, on factors that exist only as formulas. */
+#include "drivers/common/contraction.h"
+#include "harness/base/hash.h"
+
+#include <setjmp.h>
+#undef fail
+#include <cmocka.h>
+
+/* A full f32 mantissa within 1 of zero. The right factor is shared by pairs of batches. */
+static double factor_at(bool is_right, int64_t batch, int64_t vector, int64_t k) {
+    const int64_t place[] = {is_right, is_right ? batch / 2 : batch, vector, k};
+    return (float)((double)(int32_t)hash_bytes(0, place, sizeof place) * 0x1p-31);
+}
+
+static void pack(const plan *pl, tile_span span, tile *out) {
+    (void)pl;
+    g_assert(span.count <= TILE_WIDTH && span.length <= TILE_LENGTH);
+    for (int k = 0; k < span.length; k++)
+        for (int i = 0; i < span.count; i++)
+            out->at[k][i] = factor_at(span.is_right, span.batch, span.first + i, span.first_k + k);
+}
+
+static void never_pack(const plan *pl, tile_span span, tile *out) {
+    (void)pl, (void)span, (void)out;
+    g_assert_not_reached();
+}
+
+/* Up to a chunk of results, from `first` on, have the very bits of the plain loop. */
+static void check_from(const contraction *c, int64_t first) {
+    dot_product dots[CHUNK];
+    chunk part = {first, (int)MIN(CHUNK, c->batches * c->rows * c->columns - first)};
+    contraction_read(c, NULL, part, dots);
+    for (int64_t at = first; at < first + part.count; at++) {
+        int64_t batch = at / c->columns / c->rows, row = at / c->columns % c->rows;
+        dot_product right = {0};
+        for (int64_t k = 0; k < c->length; k++) {
+            double term =
+                factor_at(false, batch, row, k) * factor_at(true, batch, at % c->columns, k);
+            right = (dot_product){right.sum + term, right.squares + term * term};
+        }
+        assert_true(dots[at - first].sum == right.sum && dots[at - first].squares == right.squares);
+    }
+}
+
+static void sizes_around_the_edges_of_tiles(void **state) {
+    const contraction cases[] = {{1, 1, 1, 1},
+                                 {1, 3, 5, 0},
+                                 {2, 0, 5, 3},
+                                 {1, 1, TILE_LANES + 1, 2 * TILE_LENGTH + 1},
+                                 {1, TILE_WIDTH, TILE_WIDTH, TILE_LENGTH},
+                                 {1, TILE_WIDTH + 1, 1, TILE_LENGTH - 1},
+                                 {3, TILE_WIDTH + 3, 2 * TILE_WIDTH + 5, 7},
+                                 {5, 2, 3, TILE_LENGTH + 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        contraction c = cases[i];
+        c.pack = pack;
+        assert_true(contraction_prepare(&c, NULL, i, *state));
+        for (int64_t first = 0; first < c.batches * c.rows * c.columns; first += CHUNK)
+            check_from(&c, first);
+    }
+}
+
+static void the_same_key_shares_the_work(void **state) {
+    contraction first = {2, 9, 70, 20, pack}, second = {2, 9, 70, 20, never_pack};
+    assert_true(contraction_prepare(&first, NULL, 100, *state));
+    assert_true(contraction_prepare(&second, NULL, 100, *state));
+    contraction_prepare_slab(&second, NULL, (slab){0, 1260});
+    check_from(&second, 900);
+}
+
+/* The first slab ends in the middle of a batch, a block and a row. */
+static void a_large_result_is_kept_one_slab_at_a_time(void **state) {
+    contraction c = {3, 851, 853, 2, pack};
+    int64_t results = c.batches * c.rows * c.columns;
+    for (int problems = 0; problems < 2; problems++) {
+        assert_true(contraction_prepare(&c, NULL, 200, *state));
+        assert_int_equal(c.kept.count, SLAB);
+        const int64_t places[] = {0, SLAB - CHUNK, SLAB - 9, SLAB, SLAB + 70000, results - 5};
+        for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+            check_from(&c, places[i]);
+        contraction_prepare_slab(&c, NULL, (slab){SLAB, results - SLAB});
+        for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+            check_from(&c, places[i]);
+    }
+}
+
+static int make_cache(void **state) {
+    *state = buffer_cache_new();
+    return 0;
+}
+
+static int free_cache(void **state) {
+    buffer_cache_free(*state);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(sizes_around_the_edges_of_tiles),
+                                       cmocka_unit_test(the_same_key_shares_the_work),
+                                       cmocka_unit_test(a_large_result_is_kept_one_slab_at_a_time)};
+    return cmocka_run_group_tests(tests, make_cache, free_cache);
+}
