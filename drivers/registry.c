@@ -1,3 +1,4 @@
+/* The array of drivers that the harness walks. */
 #include "drivers/registry.h"
 
 #include "harness/problem/driver.h"

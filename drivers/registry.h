@@ -1,5 +1,5 @@
+/* The list of drivers. Each NAME has a folder drivers/NAME/, which defines NAME_driver in driver.c
+ * and describe_NAME() in onednn.c. */
 #pragma once
 
-/* Each NAME has a NAME_driver in drivers/NAME.c, and a binding in drivers/backends/onednn/NAME.c.
- */
 #define DRIVERS(X) X(sum) X(eltwise) X(quantize) X(inner_product)

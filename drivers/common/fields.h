@@ -4,7 +4,7 @@
 #include "harness/problem/driver.h"
 
 /* clang-format off */
-#define DIMS_FIELD {"dims", &shape_value, SHARED(dims), .help = "the sizes, outermost first"}
+#define DIMS_FIELD {"dims", &shape_value, SIZES(shape), .help = "the sizes, outermost first"}
 
 #define MINIBATCH_FIELD \
     {"mb", &integer_value, SHARED(minibatch), "0", "replaces the first size, unless 0", \

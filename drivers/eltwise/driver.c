@@ -1,3 +1,4 @@
+/* The eltwise driver: its fields, its tensors and its plan. */
 #include "drivers/common/direction.h"
 #include "drivers/common/fields.h"
 #include "references/common/algorithms.h"
@@ -29,6 +30,9 @@ static const field fields[] = {
     COMMON_FIELDS,
     {0}};
 
+static const driver_tensor tensors[] = {
+    {"src", QB_SRC, 0, "data", "dt", "tag"}, {"dst", QB_DST}, {0}};
+
 static const char *invalid_reason(const eltwise *e) {
     qb_algorithm algorithm = e->function.algorithm;
     if (e->direction > BWD_D)
@@ -54,7 +58,7 @@ static void plan_eltwise(plan *pl) {
     operand *input = plan_input(pl, data, 0, e->type, &p->dims, &e->layout, 0);
     if (backward)
         input = plan_input(pl, QB_DIFF_DST, 0, e->type, &p->dims, &e->layout, 1);
-    operand *output = plan_output(pl, backward ? QB_DIFF_SRC : QB_DST, e->type, &p->dims,
+    operand *output = plan_output(pl, backward ? QB_DIFF_SRC : QB_DST, 0, e->type, &p->dims,
                                   &e->layout, backward ? 2 : 1);
     if (!backward)
         plan_post_ops(pl, output);
@@ -67,9 +71,13 @@ static void plan_eltwise(plan *pl) {
 }
 
 extern const checker eltwise_checker;
+extern const driver_syntax eltwise_syntax;
 
 const driver eltwise_driver = {.name = "eltwise",
                                .summary = "dst = f(src), or diff_src = diff_dst * f'(src)",
                                .fields = fields,
+                               .tensors = tensors,
                                .plan = plan_eltwise,
-                               .checker = &eltwise_checker};
+                               .checker = &eltwise_checker,
+                               .syntax = &eltwise_syntax,
+                               .is_sweepable = true};

@@ -1,7 +1,8 @@
+/* The inner product driver: its fields, its tensors and its plan. */
 #include "drivers/common/direction.h"
 #include "drivers/common/fields.h"
+#include "drivers/inner_product/sizes.h"
 #include "drivers/ranges/ranges.h"
-#include "harness/problem/layer.h"
 
 typedef struct {
     ranges ranges;
@@ -12,7 +13,7 @@ typedef struct {
 } inner_product;
 
 static const field fields[] = {
-    {"dims", &layer_value, SHARED(dims), .help = "the batch, the inputs and the outputs"},
+    {"dims", &ip_sizes_value, SIZES(ip_sizes), .help = "the batch, the inputs and the outputs"},
     DIRECTION_FIELD(
         inner_product, "FWD_B",
         "forward with bias, for training or for inference; backward to data or weights"),
@@ -31,21 +32,29 @@ static const field fields[] = {
     COMMON_FIELDS,
     {0}};
 
+static const driver_tensor tensors[] = {{"src", QB_SRC, 0, "src", "dt", "stag"},
+                                        {"wei", QB_WEIGHTS, 0, "wei", "dt", "wtag"},
+                                        {"dst", QB_DST, 0, "dst", "dt", "dtag"},
+                                        {"bia", QB_BIAS, 0, "bia", "bia-dt"},
+                                        RANGE_TENSORS,
+                                        {0}};
+
 /* The dims of src, the weights or dst. */
 static shape dims_of(const problem *p, qb_role tensor) {
-    shape dims = p->dims;
+    ip_sizes sizes = *SIZES_OF(ip_sizes, p);
     if (tensor == QB_DST)
-        return (shape){2, {dims.dims[0], dims.dims[LAYER_OC]}};
-    dims.dims[0] = dims.dims[tensor == QB_WEIGHTS ? LAYER_OC : 0];
-    return dims;
+        return (shape){2, {sizes.src.dims[0], sizes.oc}};
+    if (tensor == QB_WEIGHTS)
+        sizes.src.dims[0] = sizes.oc;
+    return sizes.src;
 }
 
 static operand *add_tensor(plan *pl, qb_role role, bool is_output) {
     const inner_product *ip = OWN_OF(inner_product, pl->problem);
-    qb_role tensor = role % QB_DIFF_SRC;
+    qb_role tensor = role % QB_DIFF_SRC; /* a gradient is described by its tensor's fields */
     qb_type type = ip->types.items[tensor % ip->types.count];
     shape dims = dims_of(pl->problem, tensor);
-    operand *o = is_output ? plan_output(pl, role, type, &dims, &ip->tags[tensor], (int)tensor)
+    operand *o = is_output ? plan_output(pl, role, 0, type, &dims, &ip->tags[tensor], (int)tensor)
                            : plan_input(pl, role, 0, type, &dims, &ip->tags[tensor], (int)tensor);
     o->is_reduced = !is_output;
     return o;
@@ -54,7 +63,7 @@ static operand *add_tensor(plan *pl, qb_role role, bool is_output) {
 static void add_quantizers(plan *pl, qb_role tensor) {
     shape dims = dims_of(pl->problem, tensor);
     int first = pl->op.tensor_count;
-    plan_quantizers(pl, tensor, &dims);
+    plan_quantizers(pl, (int)tensor, &dims);
     for (operand *o = pl->operands + first;
          tensor != QB_DST && o < pl->operands + pl->op.tensor_count; o++) {
         o->is_reduced = o->tensor.role == QB_ZERO_POINTS;
@@ -84,15 +93,15 @@ static void plan_tensors(plan *pl) {
     operand *result = add_tensor(pl, roles[pass][2], true);
     if (pl->tensors[0]->type == QB_S32 || pl->tensors[1]->type == QB_S32)
         plan_reject(pl, PLAN_UNSUPPORTED, "the reference multiplies no s32 factors");
-    pl->flops = 2.0 * (double)p->dims.dims[LAYER_OC];
+    shape channels = {1, {SIZES_OF(ip_sizes, p)->oc}};
+    pl->flops = 2.0 * (double)channels.dims[0];
     for (int d = 0; d < p->dims.rank; d++)
         pl->flops *= (double)p->dims.dims[d];
 
     bool implies_bias = ip->direction == FWD_B || ip->direction == BWD_WB;
     qb_type bias_type = ip->bias_type || !implies_bias ? ip->bias_type : QB_F32;
-    shape channels = {1, {p->dims.dims[LAYER_OC]}};
     if (bias_type && pass == QB_BACKWARD_WEIGHTS)
-        plan_output(pl, QB_DIFF_BIAS, bias_type, &channels, &(tag){"a"}, NO_PLACE);
+        plan_output(pl, QB_DIFF_BIAS, 0, bias_type, &channels, &(tag){"a"}, NO_PLACE);
     if (pass >= QB_BACKWARD_DATA)
         return;
     if (bias_type)
@@ -108,11 +117,15 @@ static void plan_inner_product(plan *pl) {
 }
 
 extern const checker inner_product_checker;
+extern const driver_syntax inner_product_syntax;
 
 const driver inner_product_driver = {
     .name = "inner-product",
     .alias = "ip",
     .summary = "dst = post-ops(scales * src . weights + bias) / scale, and its backward passes",
     .fields = fields,
+    .tensors = tensors,
     .plan = plan_inner_product,
-    .checker = &inner_product_checker};
+    .checker = &inner_product_checker,
+    .syntax = &inner_product_syntax,
+    .policy_mask = literal_policy_mask};

@@ -1,8 +1,10 @@
+/* The field --oflag, and the expected value of each compensation. */
 #include "drivers/quantize/compensation.h"
 
 #include "harness/base/hash.h"
 #include "harness/data/buffer_cache.h"
 #include "harness/data/elements.h"
+#include "harness/fuzz/kinds.h"
 
 static const char *const names[] = {"s8s8_comp", "zp_comp"};
 
@@ -19,8 +21,9 @@ static bool compensations_parse(const field *f, const char *text, void *value, G
         if (g_strv_length(parts) != 2)
             return fail(error, "'%.80s' is not %s", *entry, f->type->syntax);
         int kind = FIND_ROW(names, parts[0], "flag", error);
-        if (kind < 0 || !parse_policy(parts[1], QB_WEIGHTS, &wanted->masks[kind], error))
+        if (kind < 0 || !parse_policy(parts[1], &wanted->masks[kind], error))
             return false;
+        wanted->masks[kind] = literal_policy_mask(NULL, QB_WEIGHTS, wanted->masks[kind]);
         wanted->given[kind] = true;
     }
     return true;
@@ -35,12 +38,25 @@ static void compensations_print(const field *f, const void *value, int rank, GSt
                                    wanted->masks[kind]);
 }
 
+/* The masks that oneDNN implements are 1, the output channels, and 3, the groups and those. */
+static void compensations_draw(const drawing *d) {
+    int mask = one_in(d->random, 8) ? any_mask(d->random, d->rank) : 1 + 2 * one_in(d->random, 3);
+    int wanted = 1 + below(d->random, 3);
+    if (wanted & 1)
+        g_string_append_printf(d->out, "s8s8_comp:%d", mask);
+    if (wanted & 2)
+        g_string_append_printf(d->out, "%szp_comp:%d", wanted & 1 ? "+" : "", mask);
+}
+
+static const value_kind compensations_kind = {&compensations_value, compensations_draw, 2,
+                                              .trait = first_part, .follows_sizes = true};
+
 const value_type compensations_value = {"s8s8_comp:MASK+zp_comp:MASK",
                                         sizeof(compensations),
                                         compensations_parse,
                                         compensations_print,
                                         '+',
-                                        NULL};
+                                        .kind = &compensations_kind};
 
 void plan_compensations(plan *pl, const compensations *wanted, const operand *dst) {
     for (int kind = 0; kind < 2; kind++) {

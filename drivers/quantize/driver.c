@@ -1,3 +1,4 @@
+/* The quantize driver, which is oneDNN's reorder: its fields, its tensors and its plan. */
 #include "drivers/common/fields.h"
 #include "drivers/quantize/compensation.h"
 #include "drivers/ranges/ranges.h"
@@ -28,11 +29,18 @@ static const field fields[] = {
     COMMON_FIELDS,
     {0}};
 
+static const driver_tensor tensors[] = {{"src", QB_SRC, 0, "src", "sdt", "stag"},
+                                        {"dst", QB_DST, 0, "dst", "ddt", "dtag"},
+                                        {"s8s8_comp", QB_COMPENSATION, QB_S8S8_COMPENSATION},
+                                        {"zp_comp", QB_COMPENSATION, QB_ZERO_POINT_COMPENSATION},
+                                        RANGE_TENSORS,
+                                        {0}};
+
 static void plan_quantize(plan *pl) {
     const problem *p = pl->problem;
     const quantize *q = OWN_OF(quantize, p);
     plan_input(pl, QB_SRC, 0, q->src_type, &p->dims, &q->src_tag, 0);
-    operand *dst = plan_output(pl, QB_DST, q->dst_type, &p->dims, &q->dst_tag, 1);
+    operand *dst = plan_output(pl, QB_DST, 0, q->dst_type, &p->dims, &q->dst_tag, 1);
     plan_quantizers(pl, QB_SRC, &p->dims);
     plan_quantizers(pl, QB_DST, &p->dims);
     plan_post_ops(pl, dst);
@@ -47,11 +55,16 @@ static void plan_quantize(plan *pl) {
 }
 
 extern const checker quantize_checker;
+extern const driver_syntax quantize_syntax;
 
 const driver quantize_driver = {
     .name = "quantize",
     .alias = "reorder",
     .summary = "dst = (src - zero point) * scale / scale + zero point, in another type or layout",
     .fields = fields,
+    .tensors = tensors,
     .plan = plan_quantize,
-    .checker = &quantize_checker};
+    .checker = &quantize_checker,
+    .syntax = &quantize_syntax,
+    .policy_mask = literal_policy_mask,
+    .is_sweepable = true};

@@ -1,4 +1,7 @@
+/* Parsing, printing and drawing the field --ranges. */
 #include "drivers/ranges/ranges.h"
+
+#include "harness/fuzz/kinds.h"
 
 const char *const range_names[RANGE_COUNT] = {"src", "src1", "wei", "bia", "sum", "dst"};
 
@@ -64,9 +67,27 @@ static void ranges_print(const field *f, const void *value, int rank, GString *o
     }
 }
 
+static void ranges_draw(const drawing *d) {
+    static const char *const sets[] = {
+        "dst",         "src",         "src dst",         "src src1",    "src src1 dst",   "src wei",
+        "src wei dst", "src wei bia", "src wei bia dst", "src wei sum", "src wei sum dst"};
+    g_auto(GStrv) tensors = g_strsplit(PICK(d->random, sets), " ", -1);
+    for (char **name = tensors; *name; name++) {
+        g_string_append_printf(d->out, "%s%s:", name > tensors ? "+" : "", *name);
+        const char *measured = **name == 'd' ? "data" : **name == 'w' ? "per_oc" : NULL;
+        float low = one_in(d->random, 2) ? 0 : -fabsf(any_float(d->random));
+        if (measured && one_in(d->random, 3))
+            g_string_append(d->out, measured);
+        else
+            g_string_append_printf(d->out, "%.9g:%.9g", low, fabsf(any_float(d->random)));
+    }
+}
+
+static const value_kind ranges_kind = {&ranges_value, ranges_draw, 2, .trait = first_part};
+
 const value_type ranges_value = {"TENSOR:MIN:MAX, dst:data or wei:per_oc",
                                  sizeof(stated_range[RANGE_COUNT]),
                                  ranges_parse,
                                  ranges_print,
                                  '+',
-                                 NULL};
+                                 .kind = &ranges_kind};

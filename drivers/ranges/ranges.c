@@ -1,8 +1,9 @@
+/* What the ranged operators share: their tensors, and the ranges of each pass. */
 #include "drivers/ranges/ranges.h"
 
 #include "references/common/types.h"
 
-/* Passes before the first one with a new range. */
+/* The first two passes use the ranges as stated. */
 enum { STEADY_PASSES = 2 };
 
 const stated_range *stated(const plan *pl, qb_range which) {
@@ -41,13 +42,14 @@ void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]) {
     }
     const operand *dst = plan_find(pl, QB_DST, 0);
     if (dst && types[dst->tensor.type].is_integer)
-        plan_output(pl, QB_OUTPUT_RANGE, QB_F32, &two, &(tag){"a"}, NO_PLACE);
+        plan_output(pl, QB_OUTPUT_RANGE, 0, QB_F32, &two, &(tag){"a"}, NO_PLACE);
     pl->later_passes = " with new ranges";
     plan_parameter(pl, "convention", convention_of(pl));
 }
 
-/* Each later pass moves one more range, and only the end that sets its step. Were all to move at
- * once, a cache key that lacks one of them would still look right. */
+/* Each later pass widens one more range, at the end that decides its step. This finds a kernel
+ * cache whose key leaves out a range. If all ranges changed in one pass, such a key would change
+ * too. */
 fill_spec range_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     const stated_range *r = stated(pl, (qb_range)o->tensor.index);
     fill_spec listed = {FILL_LISTED, 2, .special_values = {r->min, r->max}};

@@ -13,7 +13,7 @@ typedef struct {
     float min, max;
 } stated_range;
 
-/* It is the first member of its driver's own struct. */
+/* A driver that takes ranges has this as the first member of its own struct. */
 typedef struct {
     stated_range of[RANGE_COUNT];
     int convention;
@@ -28,6 +28,12 @@ extern const char *const range_names[RANGE_COUNT];
     {"convention", &choice_value, OWN(ranges, convention), "127.5", \
      "the s8 value of a range's end; that of u8 is 128 more", \
      .choices = (const char *const[]){"127.5", "127", NULL}}
+
+#define RANGE_TENSORS \
+    {"src_range", QB_RANGE, QB_SRC_RANGE}, {"src1_range", QB_RANGE, QB_SRC1_RANGE}, \
+    {"wei_range", QB_RANGE, QB_WEIGHTS_RANGE}, {"bia_range", QB_RANGE, QB_BIAS_RANGE}, \
+    {"sum_range", QB_RANGE, QB_SUM_RANGE}, {"dst_range", QB_RANGE, QB_DST_RANGE}, \
+    {"output_range", QB_OUTPUT_RANGE}
 /* clang-format on */
 
 /* A driver's operation as it is when ranges are given. */
@@ -42,13 +48,13 @@ extern const ranged_operator ranged_quantize, ranged_sum, ranged_inner_product;
  * place of the driver's. */
 void plan_ranged_operator(plan *pl, const ranged_operator *ranged);
 
-/* For those operators. */
+/* The rest is for the ranged operators. A step is the real value of 1 in an integer tensor. */
 
 /* Of a tensor that holds a range. */
 fill_spec range_fill_spec(const plan *pl, const operand *o, data_kind kind);
 
-/* Adds the given ranges as tensors, and the output range if dst is an integer. Objects unless each
- * range comes from the source wanted. */
+/* Adds the given ranges as tensors, and the output range if dst is an integer. Rejects the
+ * problem unless each range comes from the source in `wanted`. */
 void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]);
 
 const stated_range *stated(const plan *pl, qb_range which);

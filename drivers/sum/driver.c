@@ -1,3 +1,4 @@
+/* The sum driver: its fields, its tensors and its plan. */
 #include "drivers/common/fields.h"
 #include "drivers/ranges/ranges.h"
 
@@ -34,6 +35,11 @@ static const field fields[] = {
     COMMON_FIELDS,
     {0}};
 
+static const driver_tensor tensors[] = {{"src", QB_SRC, 0, "src", "sdt", "stag"},
+                                        {"dst", QB_DST, 0, "dst", "ddt", "dtag"},
+                                        RANGE_TENSORS,
+                                        {0}};
+
 static void plan_sum(plan *pl) {
     const problem *p = pl->problem;
     const sum *s = OWN_OF(sum, p);
@@ -50,7 +56,7 @@ static void plan_sum(plan *pl) {
         pl->scales[i] = s->scales.items[i % s->scales.count];
     }
     bool follows_input = p->in_place && tag_is_open(s->dst_tag.text);
-    operand *dst = plan_output(pl, QB_DST, s->dst_type, &p->dims,
+    operand *dst = plan_output(pl, QB_DST, 0, s->dst_type, &p->dims,
                                follows_input ? s->src_tags.items : &s->dst_tag, inputs);
     plan_in_place(pl, pl->operands, dst);
     pl->op.scales = pl->scales;
@@ -59,9 +65,12 @@ static void plan_sum(plan *pl) {
 }
 
 extern const checker sum_checker;
+extern const driver_syntax sum_syntax;
 
 const driver sum_driver = {.name = "sum",
                            .summary = "dst = the sum of 1 to 64 scaled inputs",
                            .fields = fields,
+                           .tensors = tensors,
                            .plan = plan_sum,
-                           .checker = &sum_checker};
+                           .checker = &sum_checker,
+                           .syntax = &sum_syntax};

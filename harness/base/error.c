@@ -1,8 +1,9 @@
+/* Error messages, and suggestions for a misspelt name. */
 #include "harness/base/error.h"
 
 #include <string.h>
 
-enum { LONGEST_WORD = 48 };
+enum { MAX_WORD_LENGTH = 48 };
 
 void error_set(GError **error, const char *format, ...) {
     va_list arguments;
@@ -14,8 +15,8 @@ void error_set(GError **error, const char *format, ...) {
 
 /* Insertions, deletions, replacements and swaps of neighbours, whatever the letter case. */
 static size_t edit_distance(const char *a, const char *b) {
-    size_t rows = strnlen(a, LONGEST_WORD), columns = strnlen(b, LONGEST_WORD);
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    size_t rows = strnlen(a, MAX_WORD_LENGTH), columns = strnlen(b, MAX_WORD_LENGTH);
+    size_t cost[MAX_WORD_LENGTH + 1][MAX_WORD_LENGTH + 1];
     for (size_t i = 0; i <= rows; i++)
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {

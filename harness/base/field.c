@@ -1,3 +1,4 @@
+/* The plain value types, lists of them, and what is done with a table of fields. */
 #include "harness/base/field.h"
 
 #include <string.h>

@@ -17,6 +17,7 @@ typedef struct value_type {
     char joiner;                   /* between the entries, if Lua may give them as a list */
     const struct value_type *item; /* of a list */
     bool is_repeatable;            /* each use of the option adds to its value */
+    const struct value_kind *kind; /* how the fuzzer draws a type that a driver defines */
 } value_type;
 
 /* A table of fields ends with a row that has no name. */
@@ -45,8 +46,8 @@ extern const value_type positive_value; /* float */
 extern const value_type choice_value;   /* int or an enum: an index into `choices` */
 extern const value_type word_value;     /* char[WORD_SIZE], without spaces */
 
-/* For options. Each is a const char *. Only the first two take "", which from any other option is
- * more likely a shell variable that was never set. */
+/* For command-line options. Each is a const char *. Only the first two may be empty: in any other
+ * option, an empty value most likely comes from a shell variable that was never set. */
 extern const value_type free_text_value;  /* a label or a pattern */
 extern const value_type repeatable_value; /* each use of the option adds a line */
 extern const value_type text_value;

@@ -1,4 +1,4 @@
-/* Problem ids and test data derive from these hashes, so their values must never change. */
+/* The hashes that problem ids and test data derive from. Their values must never change. */
 #pragma once
 
 #include <stddef.h>

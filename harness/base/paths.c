@@ -1,3 +1,4 @@
+/* Finds the folder of the running program. */
 #include "harness/base/paths.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Where qbench's own files are. */
 #pragma once
 
 /* The path of something that lies beside the running program, such as "qbench-worker" or

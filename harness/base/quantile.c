@@ -1,3 +1,4 @@
+/* Quantiles by sorting. */
 #include "harness/base/quantile.h"
 
 #include <math.h>

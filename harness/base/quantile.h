@@ -1,3 +1,4 @@
+/* Medians and other quantiles. */
 #pragma once
 
 #include <stddef.h>

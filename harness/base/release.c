@@ -1,3 +1,4 @@
+/* Version numbers and ranges of them, to and from text. */
 #include "harness/base/release.h"
 
 enum { PART_BITS = 20, PART_MASK = (1 << PART_BITS) - 1 };

@@ -1,3 +1,4 @@
+/* Words, numbers and text files. */
 #include "harness/base/text.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Multiplies a sweep's options out into problems. */
 #include "harness/cli/sweep_problems.h"
 
 #include "harness/problem/driver.h"
@@ -10,7 +11,7 @@
     { #name, &text_value, offsetof(sweep_subjects, name), "", help }
 
 const field sweep_subject_fields[] = {
-    SUBJECT(alg, "eltwise algorithms joined by commas, or all; the next six take lists too"),
+    SUBJECT(alg, "algorithms joined by commas, or all; the next six take lists too"),
     SUBJECT(dir, "FWD_D (the default), or BWD_D for the slope"),
     SUBJECT(dt, "the data type (default: f32)"),
     SUBJECT(alpha, "the first parameter (default: the algorithm's usual one)"),
@@ -19,7 +20,7 @@ const field sweep_subject_fields[] = {
     SUBJECT(ddt, "sweep a conversion to this type (default: f32)"),
     {0}};
 
-/* The driver's zeros would make these functions constant. */
+/* Alpha and beta are 0 by default, which would make these functions constant or trivial. */
 static const char *const usual_parameters[ALGORITHM_COUNT][2] = {
     [QB_ELU] = {"1"},
     [QB_CLIP_V2] = {"0", "6"},
@@ -72,16 +73,24 @@ static bool add_product(problem_list *list, problem *p, const field *f,
     return true;
 }
 
+static const driver *sweepable_driver_with(const char *field_name) {
+    const driver *const *d = drivers;
+    while (!(*d)->is_sweepable || !field_find((*d)->fields, field_name, "", NULL))
+        d++;
+    return *d;
+}
+
 problem_list *sweep_problems(const sweep_subjects *s, GError **error) {
     bool converts = *s->sdt || *s->ddt;
     if (converts ? *s->alg || *s->dir || *s->dt || *s->alpha || *s->beta : !*s->alg) {
-        error_set(error, "give --alg (with --dir, --dt, --alpha, --beta) for an eltwise function, "
+        error_set(error, "give --alg (with --dir, --dt, --alpha, --beta) for a function, "
                          "or else --sdt and --ddt for a conversion");
         return NULL;
     }
     g_autoptr(problem_list) list = list_new();
     g_autofree problem *p = g_new(problem, 1);
-    if (!problem_parse(p, converts ? "quantize " ELEMENTS : "eltwise " ELEMENTS, error) ||
+    problem_init(p, sweepable_driver_with(converts ? "sdt" : "alg"));
+    if (!problem_set(p, "dims", ELEMENTS, error) ||
         !add_product(list, p, sweep_subject_fields, s, error))
         return NULL;
     return g_steal_pointer(&list);

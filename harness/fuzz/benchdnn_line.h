@@ -1,3 +1,4 @@
+/* The benchdnn command that reproduces a finding. */
 #pragma once
 
 #include "harness/worker/protocol.h"

@@ -7,8 +7,8 @@
 #include "harness/fuzz/corpus.h"
 
 #include "harness/base/hash.h"
-#include "harness/fuzz/dice.h"
 #include "harness/fuzz/draw.h"
+#include "harness/fuzz/random.h"
 #include "harness/fuzz/target_pool.h"
 
 enum { MAX_PARENTS = 256, PAIR_BITS = 1 << 26, SCORE_SLOTS = 1 << 20, MAX_IMPL_INDEX = 4 };

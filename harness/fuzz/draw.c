@@ -1,11 +1,12 @@
+/* Draws the fields of a problem one after another, each by its kind. */
 #include "harness/fuzz/draw.h"
 
 #include "harness/fuzz/kinds.h"
 #include "harness/problem/layout.h"
 
-enum { GREATEST_COST = 1 << 22 };
+enum { MAX_COST = 1 << 22 };
 
-/* Never the sizes. */
+/* By weight. The sizes have weight 0, so they are never chosen. */
 static const field *any_field(GRand *random, const driver *d) {
     const field *chosen = d->fields;
     int total = 0;
@@ -17,7 +18,7 @@ static const field *any_field(GRand *random, const driver *d) {
     return chosen;
 }
 
-/* An entry of a field of the same kind, which may be this one. */
+/* Copies an entry of a field of the same kind, which may be this field. False if there is none. */
 static bool echo(const drawing *d) {
     const field *source = NULL;
     int seen = 0;
@@ -68,8 +69,9 @@ static bool is_valid(const problem *p) {
     return pl.state == PLAN_READY;
 }
 
-/* A few tries at a value that fits the other fields, or fields that are hard to get right would be
- * rare. The last stays even if it does not fit, as a later field may make it. */
+/* It tries a few times for a value that fits the other fields; otherwise a field with few valid
+ * values would rarely be set. The last try stays even if it is invalid, since a later field may
+ * make it valid. */
 static void redraw(GRand *random, const field *f, int rank, problem *p) {
     const value_kind *kind = kind_of(f);
     g_autoptr(GString) text = g_string_new("");
@@ -99,8 +101,8 @@ static bool is_worth_running(GRand *random, double usual_cost, problem *p) {
         return false;
     plan pl;
     plan_make(&pl, p);
-    double cost = pl.state == PLAN_READY ? cost_of(&pl) : GREATEST_COST;
-    return cost < GREATEST_COST && g_rand_double(random) * cost <= usual_cost;
+    double cost = pl.state == PLAN_READY ? cost_of(&pl) : MAX_COST;
+    return cost < MAX_COST && g_rand_double(random) * cost <= usual_cost;
 }
 
 void draw_problem(GRand *random, double usual_cost, const driver *d, problem *p) {

@@ -1,4 +1,5 @@
-/* Sizes and layouts, with the edges at which kernels change paths. */
+/* Random sizes and layouts. They favour the values at which kernels change paths: multiples of a
+ * vector length, one more or less than those, and primes. */
 #include "harness/fuzz/kinds.h"
 
 #include "harness/problem/layout.h"
@@ -28,9 +29,9 @@ static int64_t any_size(GRand *random) {
     }
 }
 
-/* Dims in random order take their sizes out of one budget, so that any of them may be the long one.
- */
-static void any_sizes(GRand *random, int64_t *sizes, int count) {
+/* The product of the sizes is limited. The dim that is drawn first has the most room, so it is
+ * chosen at random. */
+void any_sizes(GRand *random, int64_t *sizes, int count) {
     double room = exp2(g_rand_double_range(random, 6, 20));
     int first = below(random, count);
     for (int i = 0; i < count; i++) {
@@ -49,16 +50,6 @@ void draw_shape(const drawing *d) {
     rank = d->rank ? d->rank : rank;
     any_sizes(d->random, sizes, rank);
     print_numbers(d->out, sizes, rank);
-}
-
-void draw_layer(const drawing *d) {
-    static const char *const keys[] = {"mb", "ic", "oc", "iw", "ih", "id"};
-    static const int ranks[] = {2, 2, 2, 3, 4, 4, 5};
-    int count = 1 + (d->rank ? d->rank : PICK(d->random, ranks));
-    int64_t sizes[G_N_ELEMENTS(keys)];
-    any_sizes(d->random, sizes, count);
-    for (int i = 0; i < count; i++)
-        g_string_append_printf(d->out, "%s%d", keys[i], (int)sizes[i]);
 }
 
 static void swap(int *a, int *b) {
@@ -167,7 +158,7 @@ static void draw_placements(const drawing *d,
     plan_make(&pl, d->problem);
     bool all_alike = one_in(d->random, 4);
     const qb_tensor *t;
-    for (int i = 0; (t = placed_tensor(&pl, i)); i++) {
+    for (int i = 0; (t = plan_placed(&pl, i)); i++) {
         if (!all_alike)
             g_string_truncate(entry, 0);
         if (entry->len == 0 && (all_alike || one_in(d->random, 2)))

@@ -1,4 +1,4 @@
-/* Numbers, types and attributes. */
+/* Random numbers, data types and attributes. */
 #include "harness/fuzz/kinds.h"
 
 #include "references/common/algorithms.h"
@@ -19,7 +19,7 @@ void draw_integer(const drawing *d) {
 }
 
 /* Kernels have short cuts for some values, and for those that a narrow type holds exactly. */
-static float any_float(GRand *random) {
+float any_float(GRand *random) {
     static const float special[] = {0,  1,     1,      -1,   0.5F, 0.5F, 2,       2,
                                     -2, 0.25F, -0.25F, 1.5F, 3,    6,    1.0F / 6};
     if (!one_in(random, 3))
@@ -47,7 +47,7 @@ void draw_fpmath(const drawing *d) {
     g_string_append(d->out, PICK(d->random, modes));
 }
 
-static int any_mask(GRand *random, int rank) {
+int any_mask(GRand *random, int rank) {
     int every_dim = (1 << rank) - 1;
     const int usual[] = {0, 0, 0, 1, 1, 2, 2, every_dim};
     return (one_in(random, 4) ? below(random, every_dim + 1) : PICK(random, usual)) & every_dim;
@@ -66,7 +66,7 @@ static int any_divisor(GRand *random, int64_t size) {
     return group;
 }
 
-static void draw_quantizer(const drawing *d, qb_role role) {
+static void draw_quantizer(const drawing *d, int tensor) {
     static const qb_type scale_types[] = {QB_BF16, QB_F16, QB_E8M0, QB_F8_E4M3, QB_F8_E5M2};
     static const qb_type zero_point_types[] = {QB_S8, QB_U8, QB_S4, QB_U4};
     bool is_scale = d->field->type == &scales_value;
@@ -74,8 +74,8 @@ static void draw_quantizer(const drawing *d, qb_role role) {
     bool has_groups = mask && d->rank >= 2 && one_in(d->random, 6);
     if (has_groups && one_in(d->random, 2))
         mask |= 3 << (d->rank - 2);
-    g_string_append_printf(d->out, "%s%s:%d", d->out->len ? "+" : "", quantized_tensor_names[role],
-                           mask);
+    g_string_append_printf(d->out, "%s%s:%d", d->out->len ? "+" : "",
+                           quantized_tensor_names[tensor], mask);
     if (mask == 0 && is_scale)
         print_float(g_string_append_c(d->out, ':'), any_float(d->random));
     else if (mask == 0)
@@ -90,39 +90,17 @@ static void draw_quantizer(const drawing *d, qb_role role) {
 }
 
 void draw_quantizers(const drawing *d) {
-    for (qb_role role = QB_SRC; role <= QB_DST; role++)
-        if (one_in(d->random, 2))
-            draw_quantizer(d, role);
-}
-
-/* The library sums over all but the outputs, or all but the groups and the outputs. */
-void draw_compensations(const drawing *d) {
-    int mask = one_in(d->random, 8) ? any_mask(d->random, d->rank) : 1 + 2 * one_in(d->random, 3);
-    int wanted = 1 + below(d->random, 3);
-    if (wanted & 1)
-        g_string_append_printf(d->out, "s8s8_comp:%d", mask);
-    if (wanted & 2)
-        g_string_append_printf(d->out, "%szp_comp:%d", wanted & 1 ? "+" : "", mask);
-}
-
-void draw_ranges(const drawing *d) {
-    static const char *const sets[] = {
-        "dst",         "src",         "src dst",         "src src1",    "src src1 dst",   "src wei",
-        "src wei dst", "src wei bia", "src wei bia dst", "src wei sum", "src wei sum dst"};
-    g_auto(GStrv) tensors = g_strsplit(PICK(d->random, sets), " ", -1);
-    for (char **name = tensors; *name; name++) {
-        g_string_append_printf(d->out, "%s%s:", name > tensors ? "+" : "", *name);
-        const char *measured = **name == 'd' ? "data" : **name == 'w' ? "per_oc" : NULL;
-        float low = one_in(d->random, 2) ? 0 : -fabsf(any_float(d->random));
-        if (measured && one_in(d->random, 3))
-            g_string_append(d->out, measured);
-        else
-            g_string_append_printf(d->out, "%.9g:%.9g", low, fabsf(any_float(d->random)));
+    for (int i = 0; i < QUANTIZED_COUNT; i++) {
+        const driver_tensor *t =
+            driver_tensor_find(d->problem->driver, quantized_role(i), i == QB_SRC1);
+        if (t && t->index == (i == QB_SRC1) && one_in(d->random, 2))
+            draw_quantizer(d, i);
     }
 }
 
 static void draw_sum(const drawing *d) {
-    print_float(g_string_append(d->out, "sum:"), any_float(d->random));
+    g_string_append(d->out, post_op_names[QB_POST_SUM]);
+    print_float(g_string_append_c(d->out, ':'), any_float(d->random));
     if (!one_in(d->random, 4))
         return;
     g_string_append_printf(d->out, ":%d", one_in(d->random, 2) ? any_zero_point(d->random) : 0);
@@ -140,7 +118,7 @@ static void draw_function(const drawing *d) {
 }
 
 static void draw_binary(const drawing *d) {
-    /* A comparison forgets nearly all that came before it, so most are arithmetic. */
+    /* A comparison gives 0 or 1, which hides earlier errors, so most draws are arithmetic. */
     int operation = below(d->random, 1 + (one_in(d->random, 3) ? QB_GE : QB_MAX));
     qb_type type = any_type(d->random);
     g_string_append_printf(d->out, "%s:%s:%d", binary_names[operation], types[type].name,
@@ -152,7 +130,8 @@ static void draw_binary(const drawing *d) {
 }
 
 static void draw_prelu(const drawing *d) {
-    g_string_append_printf(d->out, "prelu:%d", any_mask(d->random, d->rank));
+    g_string_append_printf(d->out, "%s:%d", post_op_names[QB_POST_PRELU],
+                           any_mask(d->random, d->rank));
 }
 
 void draw_post_ops(const drawing *d) {

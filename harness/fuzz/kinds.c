@@ -1,12 +1,9 @@
+/* The kinds of the value types that the harness defines. */
 #include "harness/fuzz/kinds.h"
-
-#include "drivers/quantize/compensation.h"
-#include "drivers/ranges/ranges.h"
-#include "harness/problem/layer.h"
 
 static const char *whole(char *entry) { return entry; }
 
-static const char *first_part(char *entry) {
+const char *first_part(char *entry) {
     entry[strcspn(entry, ":")] = '\0';
     return entry;
 }
@@ -17,7 +14,7 @@ static const char *tag_trait(char *entry) {
     return strpbrk(entry, G_CSET_DIGITS) ? "blocked" : "permuted";
 }
 
-/* "src" for one value, "src:" for one a channel, and "src:x" for one a group. */
+/* "src" for one common value, "src:" for a value in each channel, and "src:x" for groups. */
 static const char *quantizer_trait(char *entry) {
     bool is_common = strstr(entry, ":common"), has_groups = strchr(entry, 'x');
     char *colon = strchr(entry, ':');
@@ -28,7 +25,6 @@ static const char *quantizer_trait(char *entry) {
 
 static const value_kind kinds[] = {
     {&shape_value, draw_shape, 0},
-    {&layer_value, draw_layer, 0},
     {&boolean_value, draw_boolean, 2},
     {&choice_value, draw_choice, 2, .trait = whole},
     {&integer_value, draw_integer, 1},
@@ -42,15 +38,13 @@ static const value_kind kinds[] = {
     {&scales_value, draw_quantizers, 4, .trait = quantizer_trait, .follows_sizes = true},
     {&zero_points_value, draw_quantizers, 4, .trait = quantizer_trait, .follows_sizes = true},
     {&post_ops_value, draw_post_ops, 10, .trait = first_part, .follows_sizes = true},
-    {&ranges_value, draw_ranges, 2, .trait = first_part},
-    {&compensations_value, draw_compensations, 2, .trait = first_part, .follows_sizes = true},
 };
 
 const value_kind *kind_of(const field *f) {
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (kinds[i].type == f->type || kinds[i].type == f->type->item)
             return &kinds[i];
-    return NULL;
+    return f->type->kind;
 }
 
 char *problem_text(const problem *p) {
@@ -74,13 +68,4 @@ GStrv entries_of(const field *f, const char *text) {
     if (f->type->item)
         return split(text, ":");
     return f->type->joiner == '+' ? split_entries(text) : g_strsplit(text, " ", 1);
-}
-
-const qb_tensor *placed_tensor(const plan *pl, int place) {
-    for (qb_role role = QB_SRC; role <= QB_DST && place < pl->places; role++)
-        for (int i = 0; i < pl->op.tensor_count; i++)
-            if ((pl->tensors[i]->role == role || pl->tensors[i]->role == role + QB_DIFF_SRC) &&
-                place-- == 0)
-                return pl->tensors[i];
-    return NULL;
 }

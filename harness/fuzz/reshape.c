@@ -1,4 +1,4 @@
-/* Changes of the sizes that other fields must follow. */
+/* When the fuzzer changes a problem's sizes, this adjusts its tags, masks, strides and views. */
 #include "harness/fuzz/simplify.h"
 
 #include "harness/fuzz/kinds.h"
@@ -10,10 +10,10 @@ static void drop_from_shape(shape *s, int dim) {
     memmove(&s->dims[dim], &s->dims[dim + 1], (size_t)(s->rank - dim) * sizeof *s->dims);
 }
 
-static void drop_from_mask(int *mask, int dim) {
-    int lower = (1 << dim) - 1;
-    if (*mask != EVERY_DIM)
-        *mask = (*mask & lower) | (*mask >> 1 & ~lower);
+static void drop_from_policy(const problem *p, qb_role tensor, int *policy, int dim) {
+    int lower = (1 << dim) - 1, mask = policy_mask(p, tensor, *policy);
+    if (*policy != EVERY_DIM)
+        *policy = (mask & lower) | (mask >> 1 & ~lower);
 }
 
 static void drop_from_tag(tag *t, int dim) {
@@ -30,21 +30,21 @@ static void drop_from_tag(tag *t, int dim) {
     *out = '\0';
 }
 
-static void drop_from_value(const value_type *type, void *value, int dim) {
+static void drop_from_value(const problem *p, const value_type *type, void *value, int dim) {
     if (type == &tag_value)
         drop_from_tag(value, dim);
     for (int i = 0; type == &tag_list_value && i < ((tag_list *)value)->count; i++)
         drop_from_tag(&((tag_list *)value)->items[i], dim);
-    for (int i = 0; (type == &scales_value || type == &zero_points_value) && i <= QB_DST; i++)
-        drop_from_mask(&((quantizers *)value)->of[i].mask, dim);
+    for (int i = 0; (type == &scales_value || type == &zero_points_value) && i < QUANTIZED_COUNT;
+         i++)
+        drop_from_policy(p, quantized_role(i), &((quantizers *)value)->of[i].mask, dim);
     for (int i = 0; type == &post_ops_value && i < ((post_op_list *)value)->count; i++) {
-        drop_from_mask(&((post_op_list *)value)->items[i].mask, dim);
+        drop_from_policy(p, QB_OPERAND, &((post_op_list *)value)->items[i].mask, dim);
         drop_from_tag(&((post_op_list *)value)->items[i].layout, dim);
     }
 }
 
 void drop_dim(problem *p, int dim) {
-    drop_from_shape(&p->dims, dim);
     for (int i = 0; i < p->strides.count; i++)
         drop_from_shape(&p->strides.items[i], dim);
     for (int i = 0; i < p->views.count; i++) {
@@ -53,7 +53,10 @@ void drop_dim(problem *p, int dim) {
     }
     for (const field *f = p->driver->fields; f->name; f++)
         if (f->rank == 0)
-            drop_from_value(f->type, (char *)p + f->offset, dim);
+            drop_from_value(p, f->type, (char *)p + f->offset, dim);
+    drop_from_shape(&p->dims, dim);
+    if (p->driver->drop_dim)
+        p->driver->drop_dim(p, dim);
 }
 
 static void refit_strides(shape *strides, const qb_tensor *now, const qb_tensor *before,
@@ -67,7 +70,7 @@ static void refit_strides(shape *strides, const qb_tensor *now, const qb_tensor 
                 (placed[inner] || before->layout.strides[d] < before->layout.strides[inner]))
                 inner = d;
         placed[inner] = true;
-        /* Nothing steps along a dim of 1, so its stride may be anything. */
+        /* A dim of size 1 is never stepped along, so its stride may be anything. */
         if (before->dims[inner] <= 1 && before->layout.strides[inner] < old_span)
             continue;
         strides->dims[inner] = span + MIN(before->layout.strides[inner] - old_span, widest_gap);
@@ -89,8 +92,7 @@ void refit_placements(problem *p, const problem *before, bool narrows) {
     plan_make(&new_plan, p);
     plan_make(&old_plan, before);
     const qb_tensor *now, *then;
-    for (int i = 0; (now = placed_tensor(&new_plan, i)) && (then = placed_tensor(&old_plan, i));
-         i++) {
+    for (int i = 0; (now = plan_placed(&new_plan, i)) && (then = plan_placed(&old_plan, i)); i++) {
         if (i < p->strides.count && !*then->tag)
             refit_strides(&p->strides.items[i], now, then, narrows ? 1 : INT64_MAX);
         if (i < p->views.count && then->is_view)

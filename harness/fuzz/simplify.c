@@ -1,4 +1,5 @@
-/* It edits the text of a value, and leaves it to the field to say whether that still is one. */
+/* Proposes simpler variants of a problem. Most steps edit the text of a field, and rely on its
+ * parser and on the plan to reject what is no longer valid. So they work for any driver. */
 #include "harness/fuzz/simplify.h"
 
 #include "harness/fuzz/kinds.h"
@@ -11,7 +12,7 @@ typedef struct {
     GPtrArray *texts;
 } proposals;
 
-/* False if it is the original again, perhaps in another spelling. */
+/* Adds `p` if it is valid. False if it is the original again, perhaps in another spelling. */
 static bool propose(const proposals *all, problem *p) {
     if (!problem_finish(p, NULL))
         return true;
@@ -49,7 +50,7 @@ static char *without_piece(GStrv pieces, guint index, char joiner) {
     return g_string_free(text, false);
 }
 
-/* Lists run in parallel, so they lose the same entry together. */
+/* Entry i of every list describes input i, so all lists lose that entry together. */
 static void propose_fewer_inputs(const proposals *all) {
     for (guint index = 0, longest = 1; index < longest; index++) {
         problem p = *all->original;
@@ -80,7 +81,7 @@ static void propose_fewer_entries(const proposals *all, const field *f, const ch
     }
 }
 
-/* Every whole number in a part: a size, a stride, an offset or a block. */
+/* Lowers each whole number in `part` of the text: a size, a stride, an offset or a block. */
 static void propose_smaller_numbers(const proposals *all, const field *f, const char *text,
                                     const char *part, size_t length) {
     for (char *at = (char *)part, *end; at < part + length; at = MAX(end, at + 1)) {
@@ -97,7 +98,7 @@ static void propose_smaller_numbers(const proposals *all, const field *f, const 
     }
 }
 
-/* Whole numbers shrink to 0, so a step from there would close a circle. */
+/* 0 does not count: other steps lower numbers to 0, and a step from 0 to 1 would undo them. */
 static bool is_number(const char *word) {
     float x;
     return parse_float(word, &x, NULL) && x != 0;
@@ -108,28 +109,30 @@ static bool is_algorithm(const char *word) {
     return FIND_ROW(algorithm_names, word, "", NULL) >= 0;
 }
 static bool is_binary(const char *word) { return FIND_ROW(binary_names, word, "", NULL) >= 0; }
-static bool is_policy(const char *word) { return parse_policy(word, QB_DST, &(int){0}, NULL); }
+static bool is_policy(const char *word) { return parse_policy(word, &(int){0}, NULL); }
 static bool is_layout(const char *word) { return parse_tag(word, &(tag){""}, NULL); }
 static bool is_placement(const char *word) { return !word[strspn(word, G_CSET_DIGITS "x@")]; }
 
-/* A part may become any word that stands before it in its row. */
+/* Words of each class, the simplest first. A part of a value may become any that comes before it.
+ */
 static const struct {
     bool (*fits)(const char *word);
     const char *words[7];
-} ladders[] = {{is_number, {"1", "2", "0.5", "-1"}},
-               {is_type, {"f32", "s8", "u8", "s32", "bf16", "f16"}},
-               {is_algorithm, {"relu", "linear"}},
-               {is_binary, {"add", "mul"}},
-               {is_policy, {"common", "common:2", "per_dim_0", "per_dim_1"}},
-               {is_layout, {"any", "abx", "axb", "bax", "aBx16b", "aBx8b"}},
-               {is_placement, {""}}};
+} word_classes[] = {{is_number, {"1", "2", "0.5", "-1"}},
+                    {is_type, {"f32", "s8", "u8", "s32", "bf16", "f16"}},
+                    {is_algorithm, {"relu", "linear"}},
+                    {is_binary, {"add", "mul"}},
+                    {is_policy, {"common", "common:2", "per_dim_0", "per_dim_1"}},
+                    {is_layout, {"any", "abx", "axb", "bax", "aBx16b", "aBx8b"}},
+                    {is_placement, {""}}};
 
 static void propose_simpler_part(const proposals *all, const field *f, const char *text,
                                  const char *part, size_t length) {
     g_autofree char *word = g_strndup(part, length);
-    for (size_t i = 0; i < G_N_ELEMENTS(ladders); i++)
-        for (const char *const *rung = ladders[i].words; *rung && ladders[i].fits(word); rung++)
-            if (!propose_edit(all, f, text, part, length, *rung))
+    for (size_t i = 0; i < G_N_ELEMENTS(word_classes); i++)
+        for (const char *const *simpler = word_classes[i].words;
+             *simpler && word_classes[i].fits(word); simpler++)
+            if (!propose_edit(all, f, text, part, length, *simpler))
                 break;
     if (part > text && part[-1] == ':' && part[length] != ':' && !f->type->item)
         propose_edit(all, f, text, part - 1, length + 1, "");
@@ -137,8 +140,8 @@ static void propose_simpler_part(const proposals *all, const field *f, const cha
         propose_smaller_numbers(all, f, text, part, length);
 }
 
-/* The sizes with no other field, and with each one. A step that crashes costs a new worker, so it
- * pays to try long ones. */
+/* The sizes alone, and the sizes with one other field. Such large steps are tried first because
+ * each step that still crashes costs a new worker. */
 static void propose_lone_fields(const proposals *all) {
     const field *fields = all->original->driver->fields;
     for (const field *kept = fields; kept->name; kept++) {
@@ -196,14 +199,12 @@ GPtrArray *smaller_problems(const problem *p) {
 GPtrArray *short_problems(const problem *p, int64_t most) {
     g_autofree char *original_text = problem_text(p);
     proposals all = {p, original_text, g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *text = field_text(p->driver->fields, p);
     for (int64_t size = 1; size <= most; size++)
-        for (int dim = 0; dim < p->dims.rank; dim++) {
-            if (size >= p->dims.dims[dim])
-                continue;
-            problem shorter = *p;
-            shorter.dims.dims[dim] = size;
-            refit_placements(&shorter, p, false);
-            propose(&all, &shorter);
+        for (char *at = text, *end; (at = strpbrk(at, G_CSET_DIGITS)); at = end) {
+            g_autofree char *number = g_strdup_printf("%d", (int)size);
+            if (g_ascii_strtoll(at, &end, 10) > size)
+                propose_edit(&all, p->driver->fields, text, at, (size_t)(end - at), number);
         }
     return all.texts;
 }

@@ -1,7 +1,7 @@
 /* Starts and stops the fuzzer's workers, and sends trials to them. */
 #include "harness/fuzz/target_pool.h"
 
-#include "harness/fuzz/dice.h"
+#include "harness/fuzz/random.h"
 
 enum { MAX_ALIVE = 20, RESTART_EFFORT = 30, TIMEOUT_EFFORT = 400 };
 

@@ -1,3 +1,4 @@
+/* Sets of traits, kept as hashes. */
 #include "harness/fuzz/traits.h"
 
 #include "harness/base/hash.h"

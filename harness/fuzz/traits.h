@@ -1,9 +1,10 @@
-/* A coarse description of a problem, such as "s8 to f32, blocked, with a zero point for each
+/* A problem's traits describe it coarsely, such as "s8 to f32, blocked, with a zero point for each
  * channel". Problems that share their traits tend to run the same code. */
 #pragma once
 
 #include "harness/problem/driver.h"
 
+/* Further traits are ignored, which only makes two very long problems look more alike. */
 enum { MAX_TRAITS = 64 };
 
 typedef struct {
@@ -19,5 +20,5 @@ void traits_of(const problem *p, trait_set *traits);
 
 bool traits_include(const trait_set *traits, const trait_set *part);
 
-/* Leaves the traits of the fields that have any in `other`. */
+/* Keeps only the traits of those fields that have some trait in `other`. */
 void traits_narrow(trait_set *traits, const trait_set *other);

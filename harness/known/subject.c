@@ -1,6 +1,8 @@
+/* The members and methods of `p` and `e`, as docs/known-issues.md lists them. */
 #include "harness/known/subject.h"
 
 #include "harness/data/elements.h"
+#include "harness/problem/driver.h"
 #include "harness/problem/layout.h"
 #include "references/common/algorithms.h"
 #include "references/common/types.h"
@@ -50,10 +52,9 @@ static void push_tensor(lua_State *lua, const operand *o) {
 }
 
 static void push_post_op(lua_State *lua, const plan *pl, int i) {
-    static const char *const kinds[] = {"sum", "eltwise", "binary", "prelu"};
     const qb_post_op *op = pl->post_ops[i];
     lua_newtable(lua);
-    SET(string, "kind", kinds[op->kind]);
+    SET(string, "kind", post_op_names[op->kind]);
     if (op->kind == QB_POST_SUM) {
         SET(number, "scale", op->scale);
         SET(integer, "zero_point", op->zero_point);
@@ -86,6 +87,21 @@ static void push_field(lua_State *lua, subject *s, const field *f) {
     }
 }
 
+/* Whether some driver's problems may have a tensor of this name, such as diff_src or src1_scales.
+ */
+static bool is_tensor_name(const char *name) {
+    static const char *const endings[] = {"", "_scales", "_zero_points"};
+    name += g_str_has_prefix(name, "diff_") ? strlen("diff_") : 0;
+    for (const driver *const *d = drivers; *d; d++)
+        for (const driver_tensor *t = (*d)->tensors; t->name; t++) {
+            const char *stem = g_str_has_prefix(name, "post_op") ? "post_op" : t->name;
+            const char *rest = g_str_has_prefix(name, stem) ? name + strlen(stem) : NULL;
+            if (rest && FIND_ROW(endings, rest + strspn(rest, G_CSET_DIGITS), "", NULL) >= 0)
+                return true;
+        }
+    return false;
+}
+
 /* NULL for a tensor that this problem lacks. A name that no tensor can have is a mistake. */
 static const operand *find_operand(lua_State *lua, subject *s, const char *name) {
     for (int i = 0; i < s->plan->op.tensor_count; i++) {
@@ -94,16 +110,8 @@ static const operand *find_operand(lua_State *lua, subject *s, const char *name)
         if (strcmp(name, s->names[i].text) == 0)
             return &s->plan->operands[i];
     }
-    static const char *const endings[] = {"", "_scales", "_zero_points", "_range", "_comp"};
-    static const char *const stems[] = {"src",     "wei", "dst",    "bia", "s8s8",
-                                        "post_op", "sum", "output", "zp"};
-    const char *stem = name + (g_str_has_prefix(name, "diff_") ? strlen("diff_") : 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(stems); i++) {
-        const char *rest = g_str_has_prefix(stem, stems[i]) ? stem + strlen(stems[i]) : "?";
-        if (FIND_ROW(endings, rest + strspn(rest, G_CSET_DIGITS), "", NULL) >= 0)
-            return NULL;
-    }
-    luaL_error(lua, "there is no member '%s'", name);
+    if (!is_tensor_name(name))
+        luaL_error(lua, "there is no member '%s'", name);
     return NULL;
 }
 
@@ -145,7 +153,8 @@ static void push_member(lua_State *lua, subject *s, const char *name) {
     }
 }
 
-/* Called for a name that the table of members, its first argument, lacks so far. */
+/* The __index of the table that caches the members of `p`. It works one out, and stores it there.
+ */
 static int problem_member(lua_State *lua) {
     push_member(lua, subject_of(lua), luaL_checkstring(lua, 2));
     lua_pushvalue(lua, 2);
@@ -292,7 +301,7 @@ void subject_open(lua_State *lua, subject *s) {
     lua_register(lua, "convert", convert);
 }
 
-/* `p` looks in a table of members first, so one that is asked for again costs no call. */
+/* Gives `p` an empty cache of members. A member that is read again then costs no call into C. */
 void subject_change(lua_State *lua, subject *s) {
     s->named = 0;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, s->problem);

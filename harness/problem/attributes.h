@@ -3,24 +3,30 @@
 
 #include "harness/problem/tag.h"
 
-enum { MAX_POST_OPS = 32, EVERY_DIM = (1 << QB_MAX_RANK) - 1 };
+enum { MAX_POST_OPS = 32, QUANTIZED_COUNT = QB_SRC1 + 1 };
+
+/* A policy says along which dims a scale, a zero point or an operand varies. It is a mask with a
+ * bit for each of those dims, or one of these three, whose dims depend on the driver and the sizes.
+ * policy_mask() turns any policy into a mask. */
+enum { PER_OC = -1, PER_OCIC = -2, EVERY_DIM = (1 << QB_MAX_RANK) - 1 };
 
 /* The scales or the zero points of one tensor. */
 typedef struct {
     bool given;
-    int mask;
+    int mask;     /* a policy */
     double value; /* if the mask is 0; per-channel values are generated */
     qb_type type;
     int64_t groups[2];
 } quantizer;
 
 typedef struct {
-    quantizer of[QB_DST + 1];
+    quantizer of[QUANTIZED_COUNT]; /* by the index of a QB_SCALES tensor */
 } quantizers;
 
 typedef struct {
     qb_post_op op;
-    int mask; /* this and the rest describe the operand of a binary or a prelu */
+    /* These describe the operand of a binary or a prelu. */
+    int mask; /* a policy */
     qb_type operand_type;
     tag layout;
 } post_op;
@@ -38,9 +44,14 @@ typedef struct {
 extern const value_type scales_value, zero_points_value, post_ops_value, algorithm_value,
     fpmath_value;
 
-extern const char *const quantized_tensor_names[QB_DST + 1];
+extern const char *const quantized_tensor_names[QUANTIZED_COUNT];
+extern const char *const post_op_names[QB_POST_PRELU + 1];
 extern const char *const binary_names[QB_GE + 1];
 
-/* A policy such as per_oc, or a decimal mask. per_oc is dim 0 of weights and dim 1 of the rest. */
-bool parse_policy(const char *text, qb_role role, int *mask, GError **error);
-void print_policy(GString *out, qb_role role, int mask);
+static inline qb_role quantized_role(int index) {
+    return index == QB_SRC1 ? QB_SRC : (qb_role)index;
+}
+
+/* A name such as per_oc, or a decimal mask. */
+bool parse_policy(const char *text, int *policy, GError **error);
+void print_policy(GString *out, int policy);

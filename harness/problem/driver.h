@@ -1,20 +1,52 @@
-/* A driver is a constant table that says what a problem is. The harness owns the loop. */
+/* A driver is a constant table that describes one operation. The harness names no driver: it runs
+ * each one from this table. See docs/adding-a-driver.md. */
 #pragma once
 
 #include "harness/problem/plan.h"
 
-struct driver {
-    const char *name;
-    const char *alias;
-    const char *summary;
-    const field *fields; /* the first is dims, which the canonical text gives without a flag */
-    /* Adds the problem's tensors, or objects to it. */
-    void (*plan)(plan *pl);
-    const checker *checker;
+typedef struct driver_syntax driver_syntax; /* in harness/input/benchdnn/syntax.h */
+
+/* A tensor that the driver's problems may have. Its gradient needs no row, and neither do further
+ * tensors of its role: they are named diff_src, src1 and so on. */
+struct driver_tensor {
+    const char *name; /* in messages and in known issues */
+    qb_role role;
+    int index;
+    /* For a tensor that verbose logs describe: its names there, joined by commas, and the fields
+     * that take its type and its layout. One without a layout, such as a bias, may be absent. */
+    const char *log_names, *type_field, *tag_field;
 };
 
-/* Ends with NULL. */
+struct driver {
+    const char *name;
+    const char *alias; /* benchdnn's name, where that differs */
+    const char *summary;
+    const field *fields; /* the first is dims, which the canonical text gives without a flag */
+    const driver_tensor *tensors; /* in the order of --strides; a row without a name ends them */
+    /* Adds the problem's tensors to the plan, or rejects the problem. */
+    void (*plan)(plan *pl);
+    const checker *checker;
+    const driver_syntax *syntax;
+
+    /* The rest is optional. */
+
+    /* The mask that a policy stands for in a tensor, where that is not usual_policy_mask(). */
+    int (*policy_mask)(const problem *p, qb_role tensor, int policy);
+    /* The fuzzer has dropped this dim of `p->dims`; adjusts the driver's fields that count dims. */
+    void (*drop_dim)(problem *p, int dim);
+    /* Each output element depends on one input element alone, so `qbench sweep` can try them all.
+     */
+    bool is_sweepable;
+};
+
+/* NULL if the driver has no tensor of this role. */
+const driver_tensor *driver_tensor_find(const driver *d, qb_role role, int index);
+
+/* The list of drivers, which drivers/registry.c defines. It ends with NULL. */
 extern const driver *const drivers[];
 
 const driver *driver_find(const char *name, GError **error);
 int driver_index(const driver *d);
+
+/* Joined by commas, for a message. */
+char *driver_names(void);

@@ -1,3 +1,4 @@
+/* The fpmath attribute, to and from text. */
 #include "harness/problem/attributes.h"
 
 static const char *const modes[] = {"strict", "bf16", "f16", "tf32", "any"};

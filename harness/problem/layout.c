@@ -1,3 +1,4 @@
+/* Blocks, padding and size of a layout. */
 #include "harness/problem/layout.h"
 
 #include "references/common/types.h"

@@ -1,3 +1,4 @@
+/* Adding to a list of problems, and the ids of its entries. */
 #include "harness/problem/list.h"
 
 #include "harness/base/hash.h"
@@ -18,8 +19,8 @@ void list_free(problem_list *list) {
 }
 
 bool check_name(const char *name, GError **error) {
-    if (strlen(name) > LONGEST_NAME)
-        return fail(error, "name: longer than %d bytes", LONGEST_NAME);
+    if (strlen(name) > MAX_NAME_BYTES)
+        return fail(error, "name: longer than %d bytes", MAX_NAME_BYTES);
     if (!g_utf8_validate(name, -1, NULL))
         return fail(error, "name: not UTF-8");
     for (const char *c = name; *c; c = g_utf8_next_char(c))

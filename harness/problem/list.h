@@ -3,7 +3,7 @@
 
 #include "harness/problem/plan.h"
 
-enum { MAX_PROBLEMS = 1000000, LONGEST_NAME = 1000 };
+enum { MAX_PROBLEMS = 1000000, MAX_NAME_BYTES = 1000 };
 
 typedef struct {
     const driver *driver;

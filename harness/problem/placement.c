@@ -1,3 +1,4 @@
+/* From a tag, explicit strides or a view to a tensor's layout. */
 #include "harness/problem/placement.h"
 
 #include "harness/problem/layout.h"
@@ -6,7 +7,7 @@
 
 /* Whether no two elements share an address: taken by rising stride, each dim must step over all
  * that the dims before it span. */
-static bool strides_keep_apart(const qb_tensor *t) {
+static bool strides_are_disjoint(const qb_tensor *t) {
     for (int d = 0; d < t->rank; d++)
         for (int inner = 0; inner < t->rank && t->dims[d] > 1; inner++) {
             int64_t stride = t->layout.strides[d], inner_stride = t->layout.strides[inner];
@@ -27,7 +28,7 @@ static bool apply_strides(qb_tensor *t, const shape *strides, GError **error) {
         if ((double)t->dims[d] * (double)strides->dims[d] > (double)MAX_ELEMENTS)
             return fail(error, "the strides are too large; they may span 2^48 elements");
     }
-    return strides_keep_apart(t) || fail(error, "the strides make elements overlap");
+    return strides_are_disjoint(t) || fail(error, "the strides make elements overlap");
 }
 
 static bool apply_view(qb_tensor *t, const char *layout, const view *v, GError **error) {

@@ -1,3 +1,4 @@
+/* Where a tensor's elements lie in memory. */
 #pragma once
 
 #include "harness/problem/problem.h"

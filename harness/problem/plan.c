@@ -1,3 +1,4 @@
+/* Making a plan, and the steps by which a driver adds to it. */
 #include "harness/problem/plan.h"
 
 #include "harness/problem/driver.h"
@@ -17,24 +18,29 @@ void plan_reject(plan *pl, plan_state state, const char *format, ...) {
     va_end(arguments);
 }
 
+static bool is_gradient(qb_role role) { return role >= QB_DIFF_SRC && role <= QB_DIFF_BIAS; }
+
 qb_text operand_name(const operand *o) {
-    static const char *const roles[] = {"src",      "wei",      "dst",      "bia",
-                                        "diff_src", "diff_wei", "diff_dst", "diff_bia"};
-    static const char *const ranges[] = {"src", "src1", "wei", "bia", "sum", "dst"};
     const qb_tensor *t = &o->tensor;
     qb_text name;
-    if (t->role == QB_OPERAND)
+    if (o->declared)
+        snprintf(name.text, sizeof name, "%s%s%.0d", t->role == o->declared->role ? "" : "diff_",
+                 o->declared->name, t->index == o->declared->index ? 0 : t->index);
+    else if (t->role == QB_OPERAND)
         snprintf(name.text, sizeof name, "post_op%d", t->index);
-    else if (t->role == QB_SCALES || t->role == QB_ZERO_POINTS)
-        snprintf(name.text, sizeof name, "%s_%s", roles[t->index],
-                 t->role == QB_SCALES ? "scales" : "zero_points");
-    else if (t->role == QB_COMPENSATION)
-        snprintf(name.text, sizeof name, "%s_comp", t->index ? "zp" : "s8s8");
-    else if (t->role == QB_RANGE || t->role == QB_OUTPUT_RANGE)
-        snprintf(name.text, sizeof name, "%s_range", t->is_output ? "output" : ranges[t->index]);
     else
-        snprintf(name.text, sizeof name, "%s%.0d", roles[t->role], t->index);
+        snprintf(name.text, sizeof name, "%s_%s", quantized_tensor_names[t->index],
+                 t->role == QB_SCALES ? "scales" : "zero_points");
     return name;
+}
+
+static const driver_tensor *declaration_of(const driver *d, qb_role role, int index) {
+    if (role == QB_OPERAND || role == QB_SCALES || role == QB_ZERO_POINTS)
+        return NULL;
+    const driver_tensor *declared =
+        driver_tensor_find(d, is_gradient(role) ? role - QB_DIFF_SRC : role, index);
+    g_assert(declared);
+    return declared;
 }
 
 operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
@@ -42,6 +48,8 @@ operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape
     g_assert(pl->op.tensor_count < QB_MAX_TENSORS);
     operand *o = &pl->operands[pl->op.tensor_count];
     *o = (operand){.tensor = {.role = role, .index = index, .type = type, .rank = dims->rank},
+                   .declared = declaration_of(pl->problem->driver, role, index),
+                   .place = place,
                    .initial_type = type};
     qb_tensor *t = pl->tensors[pl->op.tensor_count++] = &o->tensor;
     memcpy(t->dims, dims->dims, (size_t)dims->rank * sizeof *t->dims);
@@ -57,9 +65,9 @@ operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape
     return o;
 }
 
-operand *plan_output(plan *pl, qb_role role, qb_type type, const shape *dims, const tag *layout,
-                     int place) {
-    operand *o = plan_input(pl, role, 0, type, dims, layout, place);
+operand *plan_output(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
+                     const tag *layout, int place) {
+    operand *o = plan_input(pl, role, index, type, dims, layout, place);
     o->tensor.is_output = true;
     o->initial_type = QB_NO_TYPE;
     return o;
@@ -89,7 +97,7 @@ operand *plan_per_channel(plan *pl, qb_role role, int index, qb_type type, const
     return add_masked(pl, role, index, type, dims, mask, &(tag){"abx"});
 }
 
-static void add_quantizer(plan *pl, qb_role role, qb_role of, const quantizer *q, shape dims) {
+static void add_quantizer(plan *pl, qb_role role, int of, const quantizer *q, shape dims) {
     for (int g = 0; g < 2 && q->groups[0]; g++) {
         int d = dims.rank - 2 + g;
         if (d < 0 || dims.dims[d] % q->groups[g])
@@ -102,16 +110,17 @@ static void add_quantizer(plan *pl, qb_role role, qb_role of, const quantizer *q
                     "attr-scales: the dst scale divides, so it cannot be 0");
     if (q->type != QB_F64 && types[q->type].is_integer != (role == QB_ZERO_POINTS))
         plan_reject(pl, PLAN_INVALID, "scales need a float type, and zero points an integer");
-    operand *o = plan_per_channel(pl, role, (int)of, q->type, &dims, q->mask);
+    int mask = policy_mask(pl->problem, quantized_role(of), q->mask);
+    operand *o = plan_per_channel(pl, role, of, q->type, &dims, mask);
     memcpy(o->tensor.groups, q->groups, sizeof q->groups);
 }
 
-void plan_quantizers(plan *pl, qb_role role, const shape *dims) {
+void plan_quantizers(plan *pl, int tensor, const shape *dims) {
     const problem *p = pl->problem;
-    if (p->scales.of[role].given)
-        add_quantizer(pl, QB_SCALES, role, &p->scales.of[role], *dims);
-    if (p->zero_points.of[role].given)
-        add_quantizer(pl, QB_ZERO_POINTS, role, &p->zero_points.of[role], *dims);
+    if (p->scales.of[tensor].given)
+        add_quantizer(pl, QB_SCALES, tensor, &p->scales.of[tensor], *dims);
+    if (p->zero_points.of[tensor].given)
+        add_quantizer(pl, QB_ZERO_POINTS, tensor, &p->zero_points.of[tensor], *dims);
 }
 
 static void add_sum_post_op(plan *pl, const qb_post_op *sum, operand *dst) {
@@ -134,7 +143,8 @@ void plan_post_ops(plan *pl, operand *dst) {
         if (entry->op.kind == QB_POST_SUM)
             add_sum_post_op(pl, &entry->op, dst);
         else if (entry->op.kind != QB_POST_ELTWISE)
-            add_masked(pl, QB_OPERAND, i, entry->operand_type, &dims, entry->mask,
+            add_masked(pl, QB_OPERAND, i, entry->operand_type, &dims,
+                       policy_mask(pl->problem, QB_OPERAND, entry->mask),
                        entry->op.kind == QB_POST_PRELU ? &(tag){"axb"} : &entry->layout);
         else if (invalid_parameters_reason(entry->op.function))
             plan_reject(pl, PLAN_INVALID, "%s", invalid_parameters_reason(entry->op.function));
@@ -187,17 +197,24 @@ void plan_make(plan *pl, const problem *p) {
     if (MAX(p->strides.count, p->views.count) > pl->places)
         plan_reject(pl, PLAN_CONTRADICTORY, "strides and views take at most %d entries here",
                     pl->places);
-    for (qb_role role = QB_SRC; role <= QB_DST; role++)
-        if ((p->scales.of[role].given && !plan_find(pl, QB_SCALES, (int)role)) ||
-            (p->zero_points.of[role].given && !plan_find(pl, QB_ZERO_POINTS, (int)role)))
-            plan_reject(pl, PLAN_INVALID, "there is no %s to take scales or zero points",
-                        quantized_tensor_names[role]);
+    for (int i = 0; i < QUANTIZED_COUNT; i++)
+        if ((p->scales.of[i].given && !plan_find(pl, QB_SCALES, i)) ||
+            (p->zero_points.of[i].given && !plan_find(pl, QB_ZERO_POINTS, i)))
+            plan_reject(pl, i == QB_SRC1 ? PLAN_CONTRADICTORY : PLAN_INVALID,
+                        "there is no %s to take scales or zero points", quantized_tensor_names[i]);
     if (p->post_ops.count != pl->op.post_op_count)
         plan_reject(pl, PLAN_INVALID, "a backward pass takes no post-ops");
 }
 
 const operand *plan_find(const plan *pl, qb_role role, int index) {
     return (const operand *)qb_find(&pl->op, role, index);
+}
+
+const qb_tensor *plan_placed(const plan *pl, int place) {
+    for (int i = 0; i < pl->op.tensor_count && place < pl->places; i++)
+        if (pl->operands[i].place == place)
+            return pl->tensors[i];
+    return NULL;
 }
 
 double plan_bytes(const plan *pl) {

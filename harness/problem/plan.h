@@ -1,13 +1,20 @@
-/* A problem worked out into its tensors: what a backend is asked to do, and what the harness must
- * fill and judge. */
+/* A plan is a problem worked out into its tensors: what a backend is asked to do, and what the
+ * harness must fill and judge. */
 #pragma once
 
 #include "harness/problem/problem.h"
 
 typedef struct checker checker;
+typedef struct driver_tensor driver_tensor;
 
+/* The position of a tensor's entry in the problem's strides and views, if it can have none. */
+enum { NO_PLACE = MAX_INPUTS + 1 };
+
+/* A tensor, with what the harness knows of it and the backend does not. */
 typedef struct operand {
     qb_tensor tensor;
+    const driver_tensor *declared; /* NULL for a tensor of an attribute */
+    int place;                     /* of its entry in the strides and views, or NO_PLACE */
     /* The type that it is filled as. QB_NO_TYPE for an output that starts as poison. */
     qb_type initial_type;
     const struct operand *overwrites; /* of an output in place */
@@ -21,8 +28,8 @@ typedef struct operand {
 typedef enum {
     PLAN_READY,
     PLAN_CONTRADICTORY, /* fields that do not fit together: a mistake in the input */
-    PLAN_INVALID,       /* a combination that a product of axes is bound to contain */
-    PLAN_UNSUPPORTED    /* a fair problem that qbench cannot check */
+    PLAN_INVALID,       /* a meaningless combination, as lists of alternatives are bound to make */
+    PLAN_UNSUPPORTED    /* a valid problem that qbench cannot check */
 } plan_state;
 
 enum { MAX_PARAMETERS = 32, PREPARED_SIZE = 256 };
@@ -34,7 +41,7 @@ typedef struct {
     qb_text reason; /* unless it is ready */
     qb_op op;
     double flops;
-    int places; /* tensors that may have strides or a view */
+    int places; /* how many entries the strides and views may have */
     int passes; /* sets of data to check on; they alternate between exact and full-range */
     const char *later_passes; /* if there are more than two, how a report tells the rest apart */
     /* What the data and the references may need to know of the run. */
@@ -57,31 +64,36 @@ void plan_make(plan *pl, const problem *p);
 
 const operand *plan_find(const plan *pl, qb_role role, int index);
 
+/* The first tensor at this position of the strides and views, or NULL. */
+const qb_tensor *plan_placed(const plan *pl, int place);
+
 /* Such as "src1", "wei_scales" or "post_op2". */
 qb_text operand_name(const operand *o);
 
 /* The bytes of elements that one execution reads and writes. */
 double plan_bytes(const plan *pl);
 
-/* For drivers. The first objection is the one kept. */
+/* The rest is for a driver's plan(). */
 
+/* Of several reasons, the first is kept. */
 void plan_reject(plan *pl, plan_state state, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* `place` is the tensor's position in the problem's strides and views, or NO_PLACE. */
-enum { NO_PLACE = MAX_INPUTS + 1 };
+/* The driver's table must list the role. */
 operand *plan_input(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
                     const tag *layout, int place);
-operand *plan_output(plan *pl, qb_role role, qb_type type, const shape *dims, const tag *layout,
-                     int place);
+operand *plan_output(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
+                     const tag *layout, int place);
 
 /* A row-major input that varies along the masked dims of `dims`, and is broadcast over the rest. */
 operand *plan_per_channel(plan *pl, qb_role role, int index, qb_type type, const shape *dims,
                           int mask);
 
+/* Lets the output overwrite the input, if the problem asks for that. */
 void plan_in_place(plan *pl, const operand *input, operand *output);
 void plan_parameter(plan *pl, const char *name, double value);
 bool plan_has_parameter(const plan *pl, const char *name);
 
-/* The scales and zero points of the tensor `role`, whose masks refer to `dims`. */
-void plan_quantizers(plan *pl, qb_role role, const shape *dims);
+/* The scales and zero points of `tensor`: QB_SRC, QB_WEIGHTS, QB_DST or QB_SRC1. Their masks refer
+ * to `dims`. */
+void plan_quantizers(plan *pl, int tensor, const shape *dims);
 void plan_post_ops(plan *pl, operand *dst);

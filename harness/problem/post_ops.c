@@ -1,7 +1,10 @@
+/* Post-ops and the names of their algorithms, to and from text. */
 #include "harness/problem/attributes.h"
 
 #include "references/common/algorithms.h"
 #include "references/common/types.h"
+
+const char *const post_op_names[QB_POST_PRELU + 1] = {"sum", "eltwise", "binary", "prelu"};
 
 const char *const binary_names[QB_GE + 1] = {"add", "sub", "mul", "div", "min", "max",
                                              "eq",  "ne",  "lt",  "le",  "gt",  "ge"};
@@ -24,8 +27,8 @@ static void algorithm_print(const field *f, const void *value, int rank, GString
 
 static bool fail_unknown_post_op(const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_ptr_array_add(names, "sum");
-    g_ptr_array_add(names, "prelu");
+    g_ptr_array_add(names, (gpointer)post_op_names[QB_POST_SUM]);
+    g_ptr_array_add(names, (gpointer)post_op_names[QB_POST_PRELU]);
     for (int i = 0; i < ALGORITHM_COUNT; i++)
         g_ptr_array_add(names, (gpointer)algorithm_names[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(binary_names); i++)
@@ -56,7 +59,7 @@ static bool parse_operand(char ***next, post_op *entry, GError **error) {
         return false;
     if (entry->operand_type == QB_NO_TYPE)
         return fail(error, "a binary post-op needs its operand's type, as in add:f32");
-    return (!**next || parse_policy(*(*next)++, QB_OPERAND, &entry->mask, error)) &&
+    return (!**next || parse_policy(*(*next)++, &entry->mask, error)) &&
            (!**next || !is_binary || parse_tag(*(*next)++, &entry->layout, error));
 }
 
@@ -68,9 +71,9 @@ static bool parse_post_op(const char *text, post_op *entry, GError **error) {
     int binary = FIND_ROW(binary_names, without_prefix(parts[0], "binary_"), "", NULL);
     *entry = (post_op){.layout = {"any"}};
     bool ok;
-    if (same_word(parts[0], "sum")) {
+    if (same_word(parts[0], post_op_names[QB_POST_SUM])) {
         ok = parse_sum(&next, &entry->op, error);
-    } else if (same_word(parts[0], "prelu")) {
+    } else if (same_word(parts[0], post_op_names[QB_POST_PRELU])) {
         entry->op.kind = QB_POST_PRELU;
         entry->operand_type = QB_F32;
         ok = parse_operand(&next, entry, error);
@@ -101,7 +104,7 @@ static bool post_ops_parse(const field *f, const char *text, void *value, GError
 }
 
 static void print_sum(GString *out, const qb_post_op *op) {
-    g_string_append(out, "sum");
+    g_string_append(out, post_op_names[QB_POST_SUM]);
     if (op->scale != 1 || op->zero_point || op->type)
         print_float(g_string_append_c(out, ':'), op->scale);
     if (op->zero_point || op->type)
@@ -120,14 +123,14 @@ static void print_function(GString *out, qb_function f) {
 
 static void print_operand(GString *out, const post_op *entry, int rank) {
     if (entry->op.kind == QB_POST_PRELU)
-        g_string_append(out, "prelu");
+        g_string_append(out, post_op_names[QB_POST_PRELU]);
     else
         g_string_append_printf(out, "%s:%s", binary_names[entry->op.binary],
                                types[entry->operand_type].name);
     bool has_layout = strcmp(entry->layout.text, "any") != 0;
     int every_dim = (1 << rank) - 1;
     if (entry->mask || has_layout)
-        print_policy(g_string_append_c(out, ':'), QB_OPERAND,
+        print_policy(g_string_append_c(out, ':'),
                      entry->mask == every_dim ? EVERY_DIM : entry->mask);
     if (has_layout)
         print_tag(g_string_append_c(out, ':'), &entry->layout, rank);

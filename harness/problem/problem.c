@@ -1,29 +1,12 @@
+/* Setting, completing and printing a problem through its driver's table. */
 #include "harness/problem/problem.h"
 
 #include "harness/problem/driver.h"
 
 #include <string.h>
 
-int driver_index(const driver *d) {
-    int index = 0;
-    while (drivers[index] != d)
-        index++;
-    return index;
-}
-
-const driver *driver_find(const char *name, GError **error) {
-    for (const driver *const *d = drivers; *d; d++)
-        if (same_word(name, (*d)->name) || ((*d)->alias && same_word(name, (*d)->alias)))
-            return *d;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const driver *const *d = drivers; *d; d++)
-        g_ptr_array_add(names, (gpointer)(*d)->name);
-    fail_unknown(error, "driver", name, names);
-    return NULL;
-}
-
 void problem_init(problem *p, const driver *d) {
-    /* The lists are long, and mean nothing past their counts. */
+    /* The struct is large, and its lists mean nothing past their counts, so it is not zeroed. */
     p->driver = d;
     p->minibatch = p->strides.count = p->views.count = p->post_ops.count = p->scratchpad = 0;
     p->impl[0] = p->skip_impl[0] = p->unhonoured[0] = '\0';
@@ -39,12 +22,59 @@ bool problem_set(problem *p, const char *name, const char *text, GError **error)
     return f && field_set(f, p, text, error);
 }
 
+void *problem_value(problem *p, const char *name) {
+    return (char *)p + field_find(p->driver->fields, name, "", NULL)->offset;
+}
+
+const driver_tensor *driver_tensor_find(const driver *d, qb_role role, int index) {
+    const driver_tensor *first = NULL;
+    for (const driver_tensor *t = d->tensors; t->name; t++)
+        if (t->role == role && (!first || t->index == index))
+            first = t;
+    return first;
+}
+
+int literal_policy_mask(const problem *p, qb_role tensor, int policy) {
+    (void)p;
+    if (policy == PER_OC)
+        return tensor == QB_WEIGHTS ? 1 : 2;
+    return policy == PER_OCIC ? 3 : policy;
+}
+
+int usual_policy_mask(const problem *p, qb_role tensor, int policy) {
+    return policy == EVERY_DIM ? (1 << p->dims.rank) - 1 : literal_policy_mask(p, tensor, policy);
+}
+
+int policy_mask(const problem *p, qb_role tensor, int policy) {
+    return (p->driver->policy_mask ? p->driver->policy_mask : usual_policy_mask)(p, tensor, policy);
+}
+
+/* Policies that name the same dims must give the same id. A mask of all dims becomes per_tensor,
+ * and the output channels of weights and of a post-op's operand become per_oc. */
+static int canonical_policy(const problem *p, qb_role tensor, int policy) {
+    int mask = policy_mask(p, tensor, policy);
+    if (mask == policy_mask(p, tensor, EVERY_DIM))
+        return EVERY_DIM;
+    bool has_per_oc = tensor == QB_WEIGHTS || tensor == QB_OPERAND;
+    return has_per_oc && mask == policy_mask(p, tensor, PER_OC) ? PER_OC : mask;
+}
+
+static void make_canonical(const problem *p, quantizers *all) {
+    for (int i = 0; i < QUANTIZED_COUNT; i++)
+        if (all->of[i].mask)
+            all->of[i].mask = canonical_policy(p, quantized_role(i), all->of[i].mask);
+}
+
 bool problem_finish(problem *p, GError **error) {
     if (p->dims.rank == 0)
         return fail(error, "dims is missing");
     if (p->minibatch > 0)
         p->dims.dims[0] = p->minibatch;
     p->minibatch = 0;
+    make_canonical(p, &p->scales);
+    make_canonical(p, &p->zero_points);
+    for (post_op *op = p->post_ops.items; op < p->post_ops.items + p->post_ops.count; op++)
+        op->mask = canonical_policy(p, QB_OPERAND, op->mask);
     return check_element_count(&p->dims, error) || fail_within(error, "mb: ");
 }
 
@@ -60,30 +90,4 @@ void problem_print(const problem *p, GString *out) {
             g_string_truncate(out, start);
     }
     field_print(dims, p, 0, g_string_append_c(out, ' '));
-}
-
-bool problem_parse_next(problem *p, problem *defaults, const char *text, GError **error) {
-    g_autofree char *copy = g_strdup(text);
-    char *rest = copy;
-    const driver *d = driver_find(strsep(&rest, " "), error);
-    if (!d)
-        return false;
-    if (defaults->driver != d)
-        problem_init(defaults, d);
-    if (p != defaults)
-        *p = *defaults;
-    for (char *word; (word = strsep(&rest, " "));) {
-        char *equals = g_str_has_prefix(word, "--") ? strchr(word, '=') : NULL;
-        if (equals)
-            *equals = '\0';
-        if (!(equals ? problem_set(p, word + 2, equals + 1, error)
-                     : field_set(d->fields, p, word, error)))
-            return false;
-    }
-    return problem_finish(p, error);
-}
-
-bool problem_parse(problem *p, const char *text, GError **error) {
-    p->driver = NULL;
-    return problem_parse_next(p, p, text, error);
 }

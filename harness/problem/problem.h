@@ -1,6 +1,7 @@
-/* The record that every reader yields, and its canonical text:
+/* A problem is one operation with all its settings, as every reader of input yields it. Its
+ * canonical text is the one way to write it:
  *
- *     sum --sdt=u8:s8 --scales=0.5:2 8x64
+ *     DRIVER --sdt=u8 --ddt=s8 8x64
  *
  * The text leaves out defaults, so a new field does not change the id of an old problem. */
 #pragma once
@@ -9,12 +10,16 @@
 
 typedef struct driver driver;
 
-enum { OWN_SIZE = 4096 };
+enum { SIZES_SIZE = 512, OWN_SIZE = 4096 };
 
 typedef struct {
     const driver *driver;
+    /* The sizes are a struct of the driver's choice, which begins with the shape of src. */
+    union {
+        shape dims;
+        char sizes[SIZES_SIZE];
+    };
     /* What several drivers share. A member without a row in the driver's table stays empty. */
-    shape dims;
     int64_t minibatch;
     bool in_place;
     strides_list strides;
@@ -26,18 +31,21 @@ typedef struct {
     int scratchpad;
     bool deterministic;
     char impl[WORD_SIZE], skip_impl[WORD_SIZE], unhonoured[WORD_SIZE];
-    /* The driver's own struct. */
+    /* The driver's own struct, for the fields that it does not share. */
     _Alignas(8) char own[OWN_SIZE];
 } problem;
 
 /* An expression of value 0 that does not compile if the type is larger than `bytes`. */
 #define ZERO_IF_FITS(type, bytes) (0 * sizeof(char[sizeof(type) <= (bytes) ? 1 : -1]))
 
+/* In a row of a field table, these three say where the value is kept. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): these are designators, not expressions */
+#define SIZES(type) .offset = (offsetof(problem, sizes) + ZERO_IF_FITS(type, SIZES_SIZE))
 #define SHARED(member) .offset = offsetof(problem, member)
 #define OWN(type, member)                                                                          \
     .offset = (offsetof(problem, own) + offsetof(type, member) + ZERO_IF_FITS(type, OWN_SIZE))
 /* NOLINTEND(bugprone-macro-parentheses) */
+#define SIZES_OF(type, p) ((const type *)(p)->sizes)
 #define OWN_OF(type, p) ((const type *)(p)->own)
 
 /* With every field at its default. */
@@ -45,12 +53,29 @@ void problem_init(problem *p, const driver *d);
 
 bool problem_set(problem *p, const char *name, const char *text, GError **error);
 
-/* Applies `mb`, and requires the sizes. Call it after the last problem_set(). */
+/* Where the value of one of its driver's fields is kept. */
+void *problem_value(problem *p, const char *name);
+
+/* Requires the sizes, applies `mb`, and gives each mask its one spelling. Call it after the last
+ * problem_set(). */
 bool problem_finish(problem *p, GError **error);
 
 void problem_print(const problem *p, GString *out);
+
+/* From canonical text, which begins with the driver's name. */
 bool problem_parse(problem *p, const char *text, GError **error);
 
 /* The same, and quicker for many problems: `defaults` keeps the last driver's from call to call. It
  * starts with a NULL driver. */
 bool problem_parse_next(problem *p, problem *defaults, const char *text, GError **error);
+
+/* The dims that `policy` names in a tensor of this problem, as a mask. See parse_policy(). */
+int policy_mask(const problem *p, qb_role tensor, int policy);
+
+/* What most drivers answer: per_oc is dim 0 of the weights and dim 1 of any other tensor, and
+ * per_tensor is the mask of all dims. */
+int usual_policy_mask(const problem *p, qb_role tensor, int policy);
+
+/* The same, except that per_tensor and the mask of all dims stay apart. It is for the drivers whose
+ * released ids tell the two apart. */
+int literal_policy_mask(const problem *p, qb_role tensor, int policy);

@@ -1,45 +1,38 @@
+/* Scales, zero points and their policies, to and from text. */
 #include "harness/problem/attributes.h"
 
 #include "references/common/types.h"
 
-const char *const quantized_tensor_names[QB_DST + 1] = {"src", "wei", "dst"};
+const char *const quantized_tensor_names[QUANTIZED_COUNT] = {"src", "wei", "dst", "src1"};
 
-enum { PER_OC = -1 };
-
-/* The first name of a mask is the one printed. */
 static const struct {
     const char *name;
     int mask;
-} policies[] = {{"common", 0},    {"per_dim_0", 1}, {"per_dim_1", 2},          {"per_dim_01", 3},
-                {"per_dim_2", 4}, {"per_dim_3", 8}, {"per_tensor", EVERY_DIM}, {"per_oc", PER_OC},
-                {"per_ocic", 3}};
+} policies[] = {
+    {"common", 0},         {"per_dim_0", 1}, {"per_dim_1", 2},          {"per_dim_01", 3},
+    {"per_dim_2", 4},      {"per_dim_3", 8}, {"per_tensor", EVERY_DIM}, {"per_oc", PER_OC},
+    {"per_ocic", PER_OCIC}};
 
-static int per_oc_mask(qb_role role) { return role == QB_WEIGHTS ? 1 : 2; }
-
-bool parse_policy(const char *text, qb_role role, int *mask, GError **error) {
+bool parse_policy(const char *text, int *policy, GError **error) {
     if (g_ascii_isdigit(*text)) {
         int64_t number;
         bool ok = parse_integer(text, 0, EVERY_DIM, &number, error);
-        *mask = (int)number;
+        *policy = (int)number;
         return ok;
     }
     int index = FIND_ROW(policies, text, "policy", error);
     if (index >= 0)
-        *mask = policies[index].mask == PER_OC ? per_oc_mask(role) : policies[index].mask;
+        *policy = policies[index].mask;
     return index >= 0;
 }
 
-void print_policy(GString *out, qb_role role, int mask) {
-    if ((role == QB_WEIGHTS || role == QB_OPERAND) && mask == per_oc_mask(role)) {
-        g_string_append(out, "per_oc");
-        return;
-    }
+void print_policy(GString *out, int policy) {
     for (size_t i = 0; i < G_N_ELEMENTS(policies); i++)
-        if (policies[i].mask == mask) {
+        if (policies[i].mask == policy) {
             g_string_append(out, policies[i].name);
             return;
         }
-    g_string_append_printf(out, "%d", mask);
+    g_string_append_printf(out, "%d", policy);
 }
 
 static qb_type usual_type(const field *f) { return f->type == &scales_value ? QB_F32 : QB_S32; }
@@ -65,7 +58,8 @@ static bool parse_groups(const char *text, int64_t groups[2], GError **error) {
            fail(error, "'%.80s' is not two group sizes, such as 1x32", text);
 }
 
-/* A float may round to its neighbour. Anything further off would run another problem. */
+/* A value may be rounded to its type. One that overflows or becomes 0 there would silently run
+ * another problem than the one given. */
 static bool check_value_fits(const quantizer *q, GError **error) {
     const type_traits *type = &types[q->type];
     bool vanishes = !type->is_integer && q->value != 0 && type_round(q->type, q->value) == 0;
@@ -88,7 +82,7 @@ static bool parse_quantizer(const field *f, const char *text, quantizers *all, G
         return fail(error, "%s is given twice", name);
     *q = (quantizer){.given = true, .type = usual_type(f)};
     char **next = parts + 2;
-    if (!parse_policy(parts[1], (qb_role)role, &q->mask, error) ||
+    if (!parse_policy(parts[1], &q->mask, error) ||
         (q->mask == 0 && !parse_common_value(f, *next++, &q->value, error)) ||
         (*next && !parse_data_type(*next++, &q->type, error)) ||
         (*next && q->mask != 0 && !parse_groups(*next++, q->groups, error)))
@@ -110,13 +104,13 @@ static bool quantizers_parse(const field *f, const char *text, void *value, GErr
 static void quantizers_print(const field *f, const void *value, int rank, GString *out) {
     (void)rank;
     const char *joiner = "";
-    for (qb_role role = QB_SRC; role <= QB_DST; role++) {
+    for (int role = 0; role < QUANTIZED_COUNT; role++) {
         const quantizer *q = &((const quantizers *)value)->of[role];
         if (!q->given)
             continue;
         g_string_append_printf(out, "%s%s:", joiner, quantized_tensor_names[role]);
         joiner = "+";
-        print_policy(out, role, q->mask);
+        print_policy(out, q->mask);
         if (q->mask == 0 && f->type == &scales_value)
             print_float(g_string_append_c(out, ':'), (float)q->value);
         else if (q->mask == 0)

@@ -1,3 +1,4 @@
+/* The names of statuses and effects, and an empty result. */
 #include "harness/problem/result.h"
 
 const char *const status_names[STATUS_COUNT] = {"pass",  "fail",        "crash",   "timeout",

@@ -1,3 +1,4 @@
+/* Sizes, data types, strides and views, to and from text. */
 #include "harness/problem/shape.h"
 
 #include "references/common/types.h"

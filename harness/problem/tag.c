@@ -1,3 +1,4 @@
+/* Layout tags, to and from text, and the strides and blocks that they stand for. */
 #include "harness/problem/tag.h"
 
 #include <stdlib.h>

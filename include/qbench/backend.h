@@ -44,12 +44,15 @@ typedef enum {
     QB_DIFF_DST,
     QB_DIFF_BIAS,
     QB_OPERAND,      /* index: the position of its binary or prelu post-op */
-    QB_SCALES,       /* index: QB_SRC, QB_WEIGHTS or QB_DST */
+    QB_SCALES,       /* index: QB_SRC, QB_WEIGHTS, QB_DST or QB_SRC1 */
     QB_ZERO_POINTS,  /* index: likewise */
     QB_COMPENSATION, /* index: a qb_compensation */
     QB_RANGE,        /* {min, max} as given; index: a qb_range */
     QB_OUTPUT_RANGE  /* {min, max} of dst, as the operator reports it */
 } qb_role;
+
+/* The index of the scales or zero points of a second source. */
+enum { QB_SRC1 = QB_DST + 1 };
 
 typedef enum { QB_S8S8_COMPENSATION, QB_ZERO_POINT_COMPENSATION } qb_compensation;
 

@@ -1,42 +1,14 @@
 /* From the settings and one word of sizes to a problem for each combination. */
-#include "harness/input/benchdnn/settings.h"
+#include "harness/input/benchdnn/options.h"
 
-#include "harness/problem/driver.h"
+#include "harness/input/benchdnn/syntax.h"
 
-static void *member(problem *p, const char *name) {
-    return (char *)p + field_find(p->driver->fields, name, "", NULL)->offset;
-}
-
-/* These two tie one field to another. Each returns `p`, or else `copy` with the change. */
-
-static problem *tie_parameters(const settings *s, problem *p, problem *copy) {
-    float alpha = *(float *)member(p, "alpha"), beta = *(float *)member(p, "beta");
-    if (!respell_parameters(product_given(s->product, "alg"), settings_spelling(s), &alpha, &beta))
-        return p;
-    *copy = *p;
-    *(float *)member(copy, "alpha") = alpha;
-    *(float *)member(copy, "beta") = beta;
-    return copy;
-}
-
-/* With FWD_B and BWD_WB, benchdnn ignores --bia-dt: the bias is f32, or in 2.x that of --cfg. */
-static problem *tie_bias(const settings *s, problem *p, problem *copy) {
-    const char *direction = product_given(s->product, "dir");
-    const char *type = configuration_bias(product_given(s->product, "cfg"));
-    bool is_ignored = !s->is_canonical && *product_given(s->product, "bia-dt");
-    if ((!type && !is_ignored) ||
-        (*direction && !same_word(direction, "FWD_B") && !same_word(direction, "BWD_WB")))
-        return p;
-    *copy = *p;
-    problem_set(copy, "bia-dt", type ? type : "undef", NULL);
-    return copy;
-}
-
-/* The pattern sees what benchdnn would print: the name follows the sizes. */
+/* --match applies to the line that benchdnn would print: its driver flag, the options, the sizes,
+ * and the name. */
 static bool matches(const settings *s, const driver *d, const char *text, const char *name) {
     g_autofree char *line = g_strconcat("--", d->alias ? d->alias : d->name, strchr(text, ' '),
                                         *name ? "_n" : "", name, NULL);
-    return g_regex_match(s->match, line, 0, NULL);
+    return regexec(s->match, line, 0, NULL, 0) == 0;
 }
 
 static char *without_quotes(const char *name) {
@@ -47,61 +19,60 @@ static char *without_quotes(const char *name) {
 
 static bool add_combinations(settings *s, const char *sizes, const char *written_name,
                              problem_list *list, GError **error) {
-    option_product *all = s->product;
-    const driver *d = all->defaults.driver;
-    s->cases += product_size(all);
+    const driver *d = settings_driver(s);
+    s->cases += combinations_count(s->options);
     if (s->cases > MAX_PROBLEMS)
         return fail(error, "the options make %.0f problems; the limit is %d", s->cases,
                     MAX_PROBLEMS);
-    product_first(all);
-    if (!field_set(d->fields, &all->current, sizes, error))
-        return false;
-    shape dims = all->current.dims;
+    problem sized = s->options->defaults;
     g_autofree char *name = s->name ? g_strdup(s->name) : without_quotes(written_name);
-    if (!check_name(name, error))
+    if (!field_set(d->fields, &sized, sizes, error) || !check_name(name, error))
         return false;
     g_autoptr(GString) text = g_string_new("");
-    bool has_algorithm = product_axis(all, "alg");
-    problem copy;
     do {
-        all->current.dims = dims;
-        problem *p = (has_algorithm ? tie_parameters : tie_bias)(s, &all->current, &copy);
-        if (!problem_validate(p, error))
+        problem p = sized;
+        combinations_apply(s->options, &p);
+        if (d->syntax->adjust)
+            d->syntax->adjust(s, &p);
+        if (!problem_validate(&p, error))
             return false;
-        if (p == &copy)
-            problem_print(p, g_string_truncate(text, 0));
-        else
-            product_print(all, g_string_truncate(text, 0));
+        problem_print(&p, g_string_truncate(text, 0));
         if ((!s->match || matches(s, d, text->str, written_name)) &&
             !list_add(list, text->str, name, 0, error))
             return false;
-    } while (product_next(all));
+    } while (combinations_next(s->options));
     return true;
+}
+
+/* Sets each option that is unset and has a default of its own in 2.x. Returns their names. */
+static GPtrArray *set_2x_defaults(settings *s) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    const char *const *word = settings_driver(s)->syntax->defaults_2x;
+    for (; word && *word && settings_spelling(s) == SPELLING_2X; word++) {
+        g_autofree char *name = g_strndup(*word + 2, strcspn(*word + 2, "="));
+        if (!combinations_has(s->options, name) && settings_set(s, *word, NULL))
+            g_ptr_array_add(names, g_steal_pointer(&name));
+    }
+    return names;
 }
 
 bool settings_expand(settings *s, const char *sizes, problem_list *list, GError **error) {
     if (strstr(sizes, "_verbose,"))
         return fail(error, "this is a verbose log; give it to qbench import, with no options");
-    if (!s->product)
-        return fail(error, "'%.80s' needs a driver: give --driver=sum, eltwise, reorder or ip",
-                    sizes);
+    if (!s->options) {
+        g_autofree char *names = driver_names();
+        return fail(error, "'%.80s' needs a driver: give --driver= and one of %s", sizes, names);
+    }
     size_t length = strcspn(sizes, "nN");
     const char *name = sizes[length] ? sizes + length + 1 : "";
     g_autofree char *dims = g_strndup(sizes, length - (length > 0 && sizes[length - 1] == '_'));
     if (!strpbrk(dims, G_CSET_DIGITS))
         return fail(error, "'%.80s' is neither an option nor sizes of the form %s", sizes,
-                    s->product->defaults.driver->fields->type->syntax);
+                    settings_driver(s)->fields->type->syntax);
 
-    /* In 2.x these two have three values by default. */
-    static const char *const set[] = {"--alpha=0,0.25,-0.25", "--beta=0,0.25,-0.25"};
-    static const char *const names[] = {"alpha", "beta"};
-    bool lent[2];
-    for (int i = 0; i < 2; i++)
-        lent[i] = settings_spelling(s) == SPELLING_2X && !product_axis(s->product, names[i]) &&
-                  settings_set(s, set[i], NULL);
+    g_autoptr(GPtrArray) defaulted = set_2x_defaults(s);
     bool ok = add_combinations(s, dims, name, list, error);
-    for (int i = 0; i < 2; i++)
-        if (lent[i])
-            product_unset(s->product, names[i]);
+    for (guint i = 0; i < defaulted->len; i++)
+        combinations_unset(s->options, defaulted->pdata[i]);
     return ok || fail_within(error, "%.80s: ", sizes);
 }

@@ -1,34 +1,35 @@
-/* The state that benchdnn's options set, and the problems that sizes make of it. */
+/* The state that benchdnn's options leave behind for the sizes that follow them. */
 #pragma once
 
-#include "harness/input/benchdnn/axes.h"
+#include "harness/input/benchdnn/combinations.h"
 #include "harness/input/benchdnn/spelling.h"
-#include "harness/problem/list.h"
 
-enum { LASTING_OPTIONS = 4 };
+#include <regex.h>
+
+enum { GLOBAL_OPTIONS = 4 };
 
 typedef struct {
-    option_product *product;        /* NULL until there is a driver */
-    char *lasting[LASTING_OPTIONS]; /* the values of those that outlive --reset and a change of
-                                       driver */
+    combinations *options;        /* NULL until there is a driver */
+    char *global[GLOBAL_OPTIONS]; /* values that outlive --reset and a change of driver */
     spelling spelling;
-    bool is_canonical; /* the words are qbench's own, so each means just what it says */
+    bool is_canonical; /* the words are qbench's own, so none of benchdnn's oddities apply */
     char *name, *scales, *output_scales, *default_scales;
-    GRegex *match;
+    regex_t *match;
     double cases; /* so far, those that did not match included */
 } settings;
 
 void settings_clear(settings *s);
 
+/* Unsets all but the global options, and keeps the driver. */
+void settings_reset(settings *s);
+
+static inline const driver *settings_driver(const settings *s) {
+    return s->options->defaults.driver;
+}
+
 static inline spelling settings_spelling(const settings *s) {
     return s->is_canonical ? SPELLING_OWN : s->spelling;
 }
-
-/* Puts every option of the driver at its default. */
-bool settings_start(settings *s, const driver *d, GError **error);
-
-/* `word` begins with a dash. */
-bool settings_set(settings *s, const char *word, GError **error);
 
 /* The driver's field, or NULL. */
 const field *settings_field(const settings *s, const char *name);
@@ -37,11 +38,8 @@ const field *settings_field(const settings *s, const char *name);
 bool settings_set_field(settings *s, const char *option, const field *f, const char *value,
                         GError **error);
 
+/* As in benchdnn, the pattern is a POSIX basic regular expression. An empty one matches all. */
+bool settings_set_match(settings *s, const char *pattern, GError **error);
+
 /* Replaces one of the texts of the settings by a copy of `text`, or by NULL if that is empty. */
 void keep_text(char **kept, const char *text);
-
-/* Whether the option is about how benchdnn runs, and not about a problem. */
-bool is_run_option(const char *word);
-
-/* Adds a problem for each combination. `sizes` may end in a name. */
-bool settings_expand(settings *s, const char *sizes, problem_list *list, GError **error);

@@ -1,6 +1,10 @@
+/* Options that qbench cannot honour, implementation filters, scales, --cfg, --match and --name. */
 #include "harness/input/benchdnn/special_options.h"
 
-/* Any value but the harmless ones makes a problem unsupported. Both are regular expressions. */
+#include "harness/input/benchdnn/syntax.h"
+
+/* Any valid value but the harmless ones makes a problem unsupported. `harmless` and `valid` are
+ * regular expressions. */
 static const struct {
     const char *name, *harmless, *valid;
 } unhonoured_options[] = {{"engine", "^(cpu(:0)?)?$", "^gpu(:[0-9]+)?$"},
@@ -16,15 +20,16 @@ static const struct {
 static const char *const filter_options[] = {"impl", "skip-impl", "global-impl",
                                              "global-skip-impl"};
 
-#define A_ZERO "(?:common|per_\\w+):\\K0(?:\\.0*)?"
+#define ZERO_SCALE "(?:common|per_\\w+):\\K0(?:\\.0*)?"
 
-/* Adds the alternative to `out`, once for each way to put one of --def-scales for each of its
- * zeros. So benchdnn reads the scales of a reorder up to 3.4; later versions have no use for 0. */
+/* Up to 3.4, benchdnn takes a scale of 0 in some drivers to mean each value of --def-scales. This
+ * adds the alternative to `out` once for each way to replace its zeros. Later versions never give a
+ * 0. */
 static void expand_zeros(const settings *s, const GRegex *zero, const char *done, const char *rest,
                          GPtrArray *out) {
     g_autoptr(GMatchInfo) match = NULL;
     int start, end;
-    if (settings_field(s, "wtag") || out->len > MAX_ALTERNATIVES ||
+    if (!settings_driver(s)->syntax->expands_zero_scales || out->len > MAX_ALTERNATIVES ||
         !g_regex_match(zero, rest, 0, &match)) {
         g_ptr_array_add(out, g_strconcat(done, rest, NULL));
         return;
@@ -43,19 +48,20 @@ static bool set_scales(settings *s, const char *option, const char *value, GErro
     bool is_2x = strcmp(option, "attr-oscale") == 0;
     /* In qbench's own words 0 is 0, unless benchdnn's star follows it. */
     g_autoptr(GRegex) zero =
-        g_regex_new(s->is_canonical && !is_2x ? A_ZERO "\\*" : A_ZERO "(?:\\*|(?=\\+|$))",
+        g_regex_new(s->is_canonical && !is_2x ? ZERO_SCALE "\\*" : ZERO_SCALE "(?:\\*|(?=\\+|$))",
                     G_REGEX_CASELESS, 0, NULL);
     g_auto(GStrv) given = split(value ? value : "", ",");
     g_autoptr(GPtrArray) alternatives = g_ptr_array_new_with_free_func(g_free);
     for (char **scales = given; *scales; scales++)
         expand_zeros(s, zero, "", *scales, alternatives);
-    product_unset(s->product, option);
+    combinations_unset(s->options, option);
     for (guint i = 0; i < alternatives->len; i++) {
         const char *scales = alternatives->pdata[i];
         g_autofree char *text =
-            is_2x ? respell_output_scale(scales, settings_field(s, "wtag") ? "wei" : "src")
+            is_2x ? respell_output_scale(scales, output_scale_tensor(settings_driver(s)))
                   : respell_quantizers(scales);
-        if (!product_add(s->product, option, settings_field(s, "attr-scales"), scales, text, error))
+        if (!combinations_add(s->options, option, settings_field(s, "attr-scales"), scales, text,
+                              error))
             return false;
     }
     return true;
@@ -63,10 +69,11 @@ static bool set_scales(settings *s, const char *option, const char *value, GErro
 
 static bool set_unhonoured(settings *s, int row, const char *value, GError **error) {
     const char *option = unhonoured_options[row].name;
-    product_unset(s->product, option);
+    combinations_unset(s->options, option);
     g_auto(GStrv) alternatives = split(value, ",");
     for (char **given = alternatives; *given; given++) {
-        /* The value is part of the text, so that its problems keep ids of their own. */
+        /* The value becomes part of the canonical text, so that each such problem has its own id.
+         */
         char word[WORD_SIZE] = "";
         if (!g_regex_match_simple(unhonoured_options[row].harmless, *given, G_REGEX_CASELESS, 0))
             g_snprintf(word, sizeof word, "%s:%s", option, *given);
@@ -74,7 +81,8 @@ static bool set_unhonoured(settings *s, int row, const char *value, GError **err
             !g_regex_match_simple(unhonoured_options[row].valid, *given, G_REGEX_CASELESS, 0))
             return fail(error, "'%.80s' is not one of its values", *given);
         g_strcanon(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
-        if (!product_add(s->product, option, settings_field(s, "unhonoured"), *given, word, error))
+        if (!combinations_add(s->options, option, settings_field(s, "unhonoured"), *given, word,
+                              error))
             return false;
     }
     return true;
@@ -82,29 +90,15 @@ static bool set_unhonoured(settings *s, int row, const char *value, GError **err
 
 /* Its commas join names, and are not alternatives. --impl and --skip-impl replace each other. */
 static bool set_filter(settings *s, int row, const char *value, GError **error) {
-    product_unset(s->product, filter_options[row]);
+    combinations_unset(s->options, filter_options[row]);
     if (!s->is_canonical)
-        product_unset(s->product, filter_options[row ^ 1]);
+        combinations_unset(s->options, filter_options[row ^ 1]);
     g_autoptr(GString) names = g_string_new("");
     for (const char *c = value; *c; c++)
         if (*c != '"' && *c != '\'')
             g_string_append_c(names, *c == ',' ? '+' : *c);
-    return product_add(s->product, filter_options[row], settings_field(s, filter_options[row % 2]),
-                       value, names->str, error);
-}
-
-/* benchdnn's patterns are POSIX basic ones, in which these operators need a backslash. */
-static bool set_match(settings *s, const char *value, GError **error) {
-    g_autoptr(GString) pattern = g_string_new("");
-    for (const char *c = value; *c; c++) {
-        bool escaped = *c == '\\' && c[1];
-        c += escaped;
-        if (escaped != (strchr("+?|(){}", *c) != NULL))
-            g_string_append_c(pattern, '\\');
-        g_string_append_c(pattern, *c);
-    }
-    g_clear_pointer(&s->match, g_regex_unref);
-    return !*value || (s->match = g_regex_new(pattern->str, 0, 0, error));
+    return combinations_add(s->options, filter_options[row],
+                            settings_field(s, filter_options[row % 2]), value, names->str, error);
 }
 
 bool is_special_option(const settings *s, const char *name) {
@@ -112,7 +106,7 @@ bool is_special_option(const settings *s, const char *name) {
         same_word(name, "def-scales"))
         return settings_field(s, "attr-scales");
     if (same_word(name, "cfg"))
-        return settings_field(s, "bia-dt");
+        return settings_driver(s)->syntax->cfg_field;
     return FIND_ROW(unhonoured_options, name, "", NULL) >= 0 ||
            FIND_ROW(filter_options, name, "", NULL) >= 0 || same_word(name, "match") ||
            same_word(name, "name");
@@ -126,9 +120,10 @@ bool set_special_option(settings *s, const char *name, const char *value, GError
     if (filter >= 0)
         return set_filter(s, filter, value, error);
     if (same_word(name, "match"))
-        return set_match(s, value, error);
+        return settings_set_match(s, value, error);
     if (same_word(name, "cfg"))
-        return settings_set_field(s, "cfg", settings_field(s, "dt"), value, error);
+        return settings_set_field(
+            s, "cfg", settings_field(s, settings_driver(s)->syntax->cfg_field), value, error);
     if (same_word(name, "name")) {
         keep_text(&s->name, value);
         return true;

@@ -1,26 +1,7 @@
+/* Rewrites algorithms, post-ops, scales and types from the forms of other versions. */
 #include "harness/input/benchdnn/spelling.h"
 
-#include "harness/input/benchdnn/tokens.h"
-#include "harness/problem/attributes.h"
-
-spelling spelling_of(const char *word, bool is_inner_product) {
-    static const struct {
-        const char *option, *holding;
-        spelling spelling;
-    } signs[] = {{"cfg", "", SPELLING_2X},
-                 {"attr-oscale", "", SPELLING_2X},
-                 {"def-scales", "", SPELLING_2X},
-                 {"attr-zero-points", "*", SPELLING_2X},
-                 {"alg", "bounded_relu", SPELLING_2X},
-                 {"alg", "brelu", SPELLING_2X},
-                 {"alg", "logsigmoid", SPELLING_2X},
-                 {"attr-scales", "", SPELLING_3X},
-                 {"bia-dt", "", SPELLING_3X}};
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
-        if (option_value(word, signs[i].option) && strcasestr(word, signs[i].holding))
-            return signs[i].spelling;
-    return is_inner_product && option_value(word, "dt") ? SPELLING_3X : SPELLING_UNKNOWN;
-}
+#include "harness/problem/driver.h"
 
 static const char *short_name(const char *name) {
     return g_ascii_strncasecmp(name, "eltwise_", 8) == 0 ? name + 8 : name;
@@ -35,7 +16,8 @@ static bool is_soft_relu(const char *name) {
 }
 
 char *respell_algorithm(const char *name) {
-    /* As 1.x logs its only gelu. A bare "gelu" could mean either, and stays unknown. */
+    /* 1.x has only the tanh form, and logs it as eltwise_gelu. A bare "gelu" could mean either, and
+     * stays unknown. */
     if (same_word(name, "eltwise_gelu"))
         name = "gelu_tanh";
     name = short_name(name);
@@ -50,7 +32,8 @@ char *respell_algorithm(const char *name) {
 
 bool respell_parameters(const char *name, spelling s, float *alpha, float *beta) {
     name = short_name(name);
-    /* 2.x ignores the parameters of these two. In 3.x, zeros make them constant. */
+    /* 2.x ignores the parameters of soft_relu and hardswish. In 3.x, zeros would make them useless,
+     * so zeros in a file of unknown version are taken to be 2.x's. */
     bool ignored = s == SPELLING_2X || (s == SPELLING_UNKNOWN && *alpha == 0 && *beta == 0);
     if (is_bounded_relu(name)) {
         *beta = *alpha;
@@ -123,6 +106,10 @@ char *respell_quantizers(const char *text) {
     return joined(entries);
 }
 
+const char *output_scale_tensor(const driver *d) {
+    return driver_tensor_find(d, QB_WEIGHTS, 0) ? "wei" : "src";
+}
+
 char *respell_output_scale(const char *text, const char *tensor) {
     if (!*text || same_word(text, "common") || same_word(text, "common:1"))
         return g_strdup("");
@@ -138,10 +125,4 @@ char *respell_configuration(const char *text) {
         g_string_append_c(out, *c);
     }
     return g_string_free(out, false);
-}
-
-const char *configuration_bias(const char *text) {
-    if (g_ascii_strncasecmp(text, "f16", 3) == 0)
-        return "f16";
-    return strcasestr(text, "bf16bf16") && !strcasestr(text, "bf16f32") ? "bf16" : NULL;
 }

@@ -1,3 +1,4 @@
+/* Splits batch files into words, and follows their --batch options. */
 #include "harness/input/benchdnn/tokens.h"
 
 #include "harness/base/paths.h"
@@ -6,8 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The last two count a file each time that it is included. */
-enum { DEEPEST = 32, LONGEST_TOKEN = 1 << 16, MAX_FILES = 10000, MAX_MIB = 32 };
+/* MAX_FILES and MAX_MIB count a file each time that it is included. */
+enum { MAX_DEPTH = 32, MAX_TOKEN_BYTES = 1 << 16, MAX_FILES = 10000, MAX_MIB = 32 };
 
 /* The chain of files being read, innermost first. */
 typedef struct inclusion {
@@ -105,9 +106,9 @@ static bool read_file(token_list *list, const char *path, const inclusion *outer
 
 static bool add_token(token_list *list, const GString *word, const inclusion *file, int line,
                       GError **error) {
-    if (word->len > LONGEST_TOKEN)
+    if (word->len > MAX_TOKEN_BYTES)
         return fail(error, "%s:%d: a word is longer than the limit of %d bytes", file->path, line,
-                    LONGEST_TOKEN);
+                    MAX_TOKEN_BYTES);
     const char *name = option_value(word->str, "batch");
     if (name && is_lua_file(name))
         return fail(error, "%s:%d: a batch file cannot include a Lua file", file->path, line);
@@ -132,8 +133,8 @@ static char *load(token_list *list, inclusion *file, GError **error) {
         same = same->outer;
     if (same)
         error_set(error, "%s includes itself", file->path);
-    else if (file->depth > DEEPEST)
-        error_set(error, "batch files nest deeper than the limit of %d", DEEPEST);
+    else if (file->depth > MAX_DEPTH)
+        error_set(error, "batch files nest deeper than the limit of %d", MAX_DEPTH);
     else if (list->paths->len > MAX_FILES || list->bytes > (size_t)MAX_MIB << 20)
         error_set(error, "past the limit of %d batch files or %d MiB in all", MAX_FILES, MAX_MIB);
     else

@@ -1,3 +1,4 @@
+/* Picks the commands out of pasted text, and drops the rest of benchdnn's output. */
 #include "harness/input/benchdnn/transcript.h"
 
 #include <glib.h>
@@ -10,7 +11,7 @@
     "\\s*(?:\\$\\s+)?(?:[^-#\\s]\\S*/|/)?benchdnn(?=\\s|$))"
 
 /* The other lines that benchdnn prints. A line that fits none is an error, and so is never lost. */
-#define CHATTER                                                                                    \
+#define OTHER_OUTPUT                                                                               \
     "^[^#]*(?:\\btests:\\d+ passed:|\\btotal(?: perf)?: |\\] "                                     \
     "exp_f32:|\\[COMPARE_STATS\\])|^[=|\\[]|"                                                      \
     "^(?:run|create|Error|ERROR|Warning|WARNING|Note|Output template|Template entries|"            \
@@ -24,7 +25,7 @@ char *problems_in_transcript(const char *text) {
     if (!strstr(text, "__REPRO:") && !strstr(text, "benchdnn"))
         return g_strdup(text);
     g_autoptr(GRegex) command = g_regex_new(BEFORE_A_COMMAND, 0, 0, NULL);
-    g_autoptr(GRegex) chatter = g_regex_new(CHATTER, 0, 0, NULL);
+    g_autoptr(GRegex) other_output = g_regex_new(OTHER_OUTPUT, 0, 0, NULL);
     g_autoptr(GHashTable) results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     GString *out = g_string_new("");
@@ -37,7 +38,7 @@ char *problems_in_transcript(const char *text) {
         if (goes_on)
             *strrchr(*line, '\\') = ' ';
         if (!is_command) {
-            if (**line == '-' || !g_regex_match(chatter, *line, 0, NULL))
+            if (**line == '-' || !g_regex_match(other_output, *line, 0, NULL))
                 g_string_append(out, *line);
             continue;
         }

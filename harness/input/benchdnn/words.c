@@ -1,9 +1,10 @@
+/* Takes the words in order, and works out which version of benchdnn a file is written for. */
 #include "harness/input/benchdnn/words.h"
 
-#include "harness/input/benchdnn/settings.h"
+#include "harness/input/benchdnn/options.h"
+#include "harness/input/benchdnn/syntax.h"
 #include "harness/input/benchdnn/tokens.h"
 #include "harness/input/lua/lua.h"
-#include "harness/problem/driver.h"
 
 typedef struct {
     settings settings;
@@ -17,7 +18,8 @@ typedef struct {
 
 static bool is_sizes(const char *word) { return word[0] != '-' || option_value(word, "dims"); }
 
-/* --driver=sum; benchdnn's --sum; or a bare sum, with which a canonical text begins. */
+/* The name in --driver=NAME, in benchdnn's --NAME, or in a bare NAME, with which a canonical text
+ * begins. NULL for any other word. */
 static const char *driver_word(const char *word) {
     const char *name = option_value(word, "driver");
     if (name)
@@ -49,20 +51,38 @@ static bool take_word(reader *r, const char *word, GError **error) {
     return several || settings_expand(&r->settings, value ? value : word, r->list, error);
 }
 
+static spelling version_by(const version_sign *signs, const char *word) {
+    for (const version_sign *sign = signs; sign && sign->option; sign++)
+        if (option_value(word, sign->option) && strcasestr(word, sign->holding))
+            return sign->version;
+    return SPELLING_UNKNOWN;
+}
+
+/* The first 3.x still had some words of 2.x, so the later version wins. `d` may be NULL. */
+static spelling version_of_file(const token *tokens, guint count, const driver *d) {
+    static const version_sign common[] = {
+        {"cfg", "", SPELLING_2X},         {"attr-oscale", "", SPELLING_2X},
+        {"def-scales", "", SPELLING_2X},  {"attr-zero-points", "*", SPELLING_2X},
+        {"attr-scales", "", SPELLING_3X}, {0}};
+    spelling found = SPELLING_UNKNOWN;
+    for (const token *t = tokens; t < tokens + count; t++) {
+        if (driver_word(t->text))
+            d = driver_find(driver_word(t->text), NULL);
+        spelling shown = version_by(common, t->text);
+        if (d && shown == SPELLING_UNKNOWN)
+            shown = version_by(d->syntax->signs, t->text);
+        found = MAX(found, shown);
+    }
+    return found;
+}
+
 static bool take_batch_file(reader *r, const char *path, GError **error) {
     if (!tokens_read(r->files, path, error))
         return false;
     const token *first = (const token *)r->files->tokens->data;
     guint count = r->files->tokens->len;
     r->settings.is_canonical = false;
-    /* The first 3.x still had some words of 2.x, so the later version wins. */
-    spelling found = r->stated;
-    bool is_inner_product = r->driver == driver_find("ip", NULL);
-    for (guint i = 0; i < count && r->stated == SPELLING_UNKNOWN; i++) {
-        spelling shown = spelling_of(first[i].text, is_inner_product);
-        found = MAX(found, shown);
-    }
-    r->settings.spelling = found;
+    r->settings.spelling = r->stated ? r->stated : version_of_file(first, count, r->driver);
     for (guint i = 0; i < count; i++)
         if (!take_word(r, first[i].text, error))
             return fail_within(error, "%s:%d: ", first[i].file, first[i].line);
@@ -85,7 +105,7 @@ static bool take_argument(reader *r, const char *word, GError **error) {
         r->unused = word;
     if (name)
         return take_batch_file(r, path, error);
-    bool may_be_sizes = g_ascii_isdigit(*word) || g_str_has_prefix(word, "mb") || *word == '-';
+    bool may_be_sizes = g_ascii_isdigit(*word) || *word == '-';
     if (gives_problems && !may_be_sizes &&
         (is_lua_file(word) || g_file_test(word, G_FILE_TEST_IS_REGULAR)))
         return fail(error, "to run a file, give --batch=%s", word);
@@ -104,8 +124,9 @@ static int times_given(char **words, const char *word) {
 }
 
 /* With one --driver or a canonical text, an option that is given once holds wherever it stands.
- * Else the order is benchdnn's: left to right. Words of a lower rank are taken first. */
-static int rank_of(char **words, const char *word, bool in_any_order) {
+ * Otherwise the order is benchdnn's: left to right. So the words are taken in four rounds, and this
+ * gives a word's round. */
+static int round_of(char **words, const char *word, bool in_any_order) {
     if (option_value(word, "benchdnn"))
         return 0;
     if (!in_any_order || option_value(word, "batch"))
@@ -128,13 +149,15 @@ static bool is_in_any_order(char **words) {
 
 static bool take_arguments(reader *r, char **words, GError **error) {
     bool in_any_order = is_in_any_order(words);
-    for (int rank = 0; rank <= 3; rank++)
+    for (int round = 0; round <= 3; round++)
         for (char **word = words; *word; word++)
-            if (rank_of(words, *word, in_any_order) == rank && !take_argument(r, *word, error))
+            if (round_of(words, *word, in_any_order) == round && !take_argument(r, *word, error))
                 return false;
     if (!r->has_source)
-        return fail(error, "no problem is given; name a file, as in --batch=inputs/ci.lua, or a "
-                           "driver and sizes, as in --driver=sum 8x64");
+        return fail(error,
+                    "no problem is given; name a file, as in --batch=inputs/ci.lua, or a "
+                    "driver and sizes, as in --driver=%s 8x64",
+                    drivers[0]->name);
     return !r->unused || fail(error,
                               "%.80s would change nothing: an option holds for the sizes and "
                               "benchdnn files after it, and for no Lua file",

@@ -1,3 +1,4 @@
+/* Turns the table of a call such as DRIVER { dims = "8x8" } into text, one key=value a line. */
 #include "harness/input/lua/calls.h"
 
 #include "harness/input/lua/text_template.h"
@@ -7,9 +8,9 @@
 #include <math.h>
 #include <string.h>
 
-#define AXIS "each"
+#define EACH "each"
 
-enum { DEEPEST = 16, MAX_CALL_MIB = 200, PIECE_BYTES = 200 };
+enum { MAX_DEPTH = 16, MAX_CALL_MIB = 200, PIECE_BYTES = 200 };
 
 /* One call on its way from Lua tables into a pattern. Each add_*() takes the top of the stack. */
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     int depth;
 } call;
 
-/* What a value is a part of. */
+/* Where a value stands in the call. */
 typedef struct {
     const char *key; /* NULL for a table of keys */
     const value_type *type;
@@ -29,7 +30,7 @@ typedef struct {
 
 static const field name_field = {"name", &text_value}, calls_field = {"calls", &float_value};
 
-/* The entries of a scale or a post-op, such as { "sum", 0.5 }. */
+/* The entries of a scale or a post-op, such as { "relu", 0.5 }. */
 static const value_type attribute_entry = {.joiner = ':'};
 
 static void add(call *c, slot s);
@@ -42,7 +43,7 @@ static void add_text(call *c, const char *text) {
 }
 
 /* Counts the entries 1..n of the table on top, and puts its string keys in `names` if given. */
-static lua_Integer survey(lua_State *lua, const char *what, GPtrArray *names) {
+static lua_Integer count_entries(lua_State *lua, const char *what, GPtrArray *names) {
     if (luaL_getmetafield(lua, -1, "__index") != LUA_TNIL)
         sandbox_refuse(lua, "%s: keys inherited through __index are not read", what);
     lua_Integer count = 0, last = 0;
@@ -66,7 +67,7 @@ static int by_text(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void add_axis(call *c, slot s) {
+static void add_each(call *c, slot s) {
     lua_getiuservalue(c->lua, -1, 1);
     lua_Integer count = (lua_Integer)lua_rawlen(c->lua, -1);
     text_template *piece = c->end;
@@ -102,7 +103,7 @@ static const field *find_key(call *c, const char *name) {
 
 static void add_keys(call *c) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    lua_Integer groups = survey(c->lua, c->driver->name, names);
+    lua_Integer groups = count_entries(c->lua, c->driver->name, names);
     for (lua_Integer i = 1; i <= groups; i++) {
         lua_rawgeti(c->lua, -1, i);
         add(c, (slot){0});
@@ -138,7 +139,7 @@ static void add_named_entries(call *c, slot s, GPtrArray *names) {
 
 static void add_table(call *c, slot s) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    lua_Integer count = survey(c->lua, s.key, names);
+    lua_Integer count = count_entries(c->lua, s.key, names);
     if (names->len > 0 && count > 0)
         sandbox_refuse(c->lua, "%s: the table has both a list and keys", s.key);
     if (names->len > 0) {
@@ -180,12 +181,12 @@ static void add_float(call *c, double x) {
 static void add(call *c, slot s) {
     lua_State *lua = c->lua;
     const char *what = s.key ? s.key : c->driver->name;
-    if (++c->depth > DEEPEST)
-        sandbox_refuse(lua, "%s: tables are nested more than %d deep", what, DEEPEST);
+    if (++c->depth > MAX_DEPTH)
+        sandbox_refuse(lua, "%s: tables are nested more than %d deep", what, MAX_DEPTH);
     luaL_checkstack(lua, LUA_MINSTACK, NULL);
     int type = lua_type(lua, -1);
     if (type == LUA_TUSERDATA)
-        add_axis(c, s);
+        add_each(c, s);
     else if (!s.key && type == LUA_TTABLE)
         add_keys(c);
     else if (!s.key)
@@ -227,12 +228,12 @@ static int add_problems(lua_State *lua) {
     return 0;
 }
 
-/* An axis is a userdata that holds a copy of the list. */
+/* each { ... } returns a userdata that holds a copy of the list. */
 static int each(lua_State *lua) {
     if (lua_gettop(lua) != 1 || !lua_istable(lua, 1))
         sandbox_refuse(lua, "each takes one list, such as each { 1, 2 }, but was given %s",
                        lua_gettop(lua) > 1 ? "several values" : luaL_typename(lua, 1));
-    lua_Integer count = survey(lua, AXIS, NULL);
+    lua_Integer count = count_entries(lua, EACH, NULL);
     if (count == 0)
         sandbox_refuse(lua, "each: the list is empty, so the call would add no problem");
     lua_newuserdatauv(lua, 0, 1);
@@ -246,7 +247,7 @@ static int each(lua_State *lua) {
 }
 
 int define_problem_calls(lua_State *lua) {
-    lua_register(lua, AXIS, each);
+    lua_register(lua, EACH, each);
     *(double *)lua_newuserdatauv(lua, sizeof(double), 0) = 0;
     for (const driver *const *d = drivers; *d; d++)
         for (const char *const *name = (const char *[]){(*d)->name, (*d)->alias, NULL}; *name;

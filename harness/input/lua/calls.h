@@ -1,4 +1,5 @@
-/* The functions of a problem file. They run in the sandbox, and multiply its axes out. */
+/* The functions of a problem file. They run in the sandbox, and emit a problem for each
+ * combination of the values in each { ... }. */
 #pragma once
 
 #include "harness/input/lua/sandbox.h"

@@ -1,3 +1,4 @@
+/* Reads the problems that a Lua file emits, and prints a problem as Lua. */
 #include "harness/input/lua/lua.h"
 
 #include "harness/input/lua/annotations.h"

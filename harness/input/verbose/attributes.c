@@ -1,11 +1,9 @@
-/* Attributes as logs give them:
+/* Reads the attributes of a record, which each version writes differently:
  *
  *     to 2.2   oscale:0:0.25;zero_points:'src:0:1_dst:0:2';post_ops:'sum;eltwise_relu;';
  *     to 2.7   attr-oscale:0:0.25 attr-zero-points:src:0:1+dst:0:2 attr-post-ops:sum+eltwise_relu
  *     3.x      attr-scales:src0:0:f32+wei:1:f32 attr-zero-points:dst:0:s32 */
-#include "harness/input/verbose/call.h"
-
-#include "harness/problem/driver.h"
+#include "harness/input/verbose/record.h"
 
 /* From TENSOR:MASK[:VALUE] or TENSOR:MASK[:TYPE[:GROUPS]]. */
 static void append_quantizer(GString *out, const char *entry, bool is_scale, logged_call *call) {
@@ -21,7 +19,8 @@ static void append_quantizer(GString *out, const char *entry, bool is_scale, log
         /* 2.x logs six decimals, so a small scale reads 0. */
         bool is_known = has_value && (!is_scale || value != 0);
         if (!is_known)
-            assume(call, is_scale ? ASSUMED_SCALE : ASSUMED_ZERO_POINT);
+            assume(call, is_scale ? "a common scale whose value is not logged is 0.5"
+                                  : "a common zero point whose value is not logged is 1");
         g_string_append_printf(out, ":%s", is_known ? parts[2] : is_scale ? "0.5" : "1");
     }
     if (parts[2] && !has_value && strcmp(parts[2], "*") != 0)
@@ -59,15 +58,6 @@ static char *post_ops_of(const char *text, logged_call *call) {
     return g_strjoinv("+", entries);
 }
 
-void mark_unsupported(logged_call *call, const char *option, const char *value) {
-    problem *p = &call->problem;
-    const field *f = field_find(p->driver->fields, option, "", NULL);
-    if (f && f->default_text)
-        field_set(f, p, f->default_text, NULL);
-    g_snprintf(p->unhonoured, sizeof p->unhonoured, "%s%s%s", option, *value ? ":" : "", value);
-    g_strcanon(p->unhonoured, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
-}
-
 static void read_attribute(char *text, logged_call *call) {
     static const struct {
         const char *name, *field;
@@ -94,11 +84,12 @@ static void read_attribute(char *text, logged_call *call) {
     }
 
     g_autofree char *scale = NULL, *respelled = NULL;
-    /* An output scale's mask is of dst, whose dim 1 is dim 0 of the weights. */
-    if (same_word(name, "oscale") && field_find(p->driver->fields, "wtag", "", NULL))
-        value = scale = g_strconcat("wei:", *value == '2' ? "1" : value, NULL);
-    else if (same_word(name, "oscale"))
-        value = scale = g_strconcat("src:", value, NULL);
+    if (same_word(name, "oscale")) {
+        const char *tensor = output_scale_tensor(p->driver);
+        /* Its mask refers to dst, where 2 names the output channels. */
+        bool is_per_oc = *value == '2' && strcmp(tensor, "wei") == 0;
+        value = scale = g_strconcat(tensor, ":", is_per_oc ? "per_oc" : value, NULL);
+    }
     bool is_scale = strcmp(known[row].field, "attr-scales") == 0;
     if (is_scale || same_word(name, "zero_points"))
         value = respelled = quantizers_of(value, is_scale, call);

@@ -1,23 +1,23 @@
+/* Finds the executions among the lines of a log, and counts them. */
 #include "harness/input/verbose/log.h"
 
-#include "harness/problem/driver.h"
 #include "harness/problem/list.h"
 
 #include <errno.h>
 
-enum { LONGEST_LINE = 1 << 16, MAX_KINDS = 200, UNREAD_SHOWN = 10 };
+enum { MAX_LINE_BYTES = 1 << 16, MAX_KINDS = 200, UNREAD_SHOWN = 10 };
 
-static void tally_free(void *t) {
-    g_free(((tally *)t)->name);
+static void count_free(void *t) {
+    g_free(((call_count *)t)->name);
     g_free(t);
 }
 
 verbose_log *verbose_log_new(void) {
     verbose_log *log = g_new(verbose_log, 1);
-    *log = (verbose_log){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, tally_free),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, tally_free),
+    *log = (verbose_log){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, count_free),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, count_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         .unread = g_string_new("")};
+                         g_ptr_array_new(), .unread = g_string_new("")};
     return log;
 }
 
@@ -25,32 +25,42 @@ void verbose_log_free(verbose_log *log) {
     g_hash_table_unref(log->problems);
     g_hash_table_unref(log->kinds);
     g_hash_table_unref(log->records);
+    g_ptr_array_unref(log->assumptions);
     g_string_free(log->unread, true);
     g_free(log);
 }
 
-static tally *tally_of(GHashTable *table, const char *name) {
-    tally *t = g_hash_table_lookup(table, name);
+static const driver *driver_of_primitive(const char *name) {
+    for (const driver *const *d = drivers; *d; d++)
+        if ((*d)->syntax->log_names && has_word((*d)->syntax->log_names, name))
+            return *d;
+    return driver_find(name, NULL);
+}
+
+static call_count *count_of(GHashTable *table, const char *name) {
+    call_count *t = g_hash_table_lookup(table, name);
     if (!t) {
-        t = g_new0(tally, 1);
+        t = g_new0(call_count, 1);
         t->name = g_strdup(name);
-        t->driver = driver_find(name, NULL);
+        t->driver = driver_of_primitive(name);
         g_hash_table_insert(table, t->name, t);
     }
     return t;
 }
 
-static tally *problem_of(verbose_log *log, const char *record, const driver *d, GError **error) {
-    tally *t = g_hash_table_lookup(log->records, record);
+static call_count *problem_of(verbose_log *log, const char *record, const driver *d,
+                              GError **error) {
+    call_count *t = g_hash_table_lookup(log->records, record);
     if (t)
         return t;
     logged_call call;
     call.spelling = log->spelling;
-    if (!read_call(record, d, &call, error))
+    call.all_assumptions = log->assumptions;
+    if (!read_record(record, d, &call, error))
         return NULL;
     g_autoptr(GString) text = g_string_new("");
     problem_print(&call.problem, text);
-    t = tally_of(log->problems, text->str);
+    t = count_of(log->problems, text->str);
     t->driver = d;
     t->is_unsupported = *call.problem.unhonoured;
     t->assumptions |= call.assumptions;
@@ -65,7 +75,7 @@ static void restore_decimal_points(char *record) {
         /* Within attributes or details, unless a number follows; the time; the last detail. */
         ":-?\\d+\\K,(?=\\d+(e[-+]\\d+)?([ :+;']|,\\D))", ",\\d+\\K,(?=\\d+(e[-+]\\d+)?\\s*$)",
         ":-?\\d+\\K,(?=\\d+(e[-+]\\d+)?,[^,]+,[^,]+$)"};
-    int extra = -LOGGED_FIELDS;
+    int extra = -RECORD_FIELDS;
     for (const char *c = record; *c; c++)
         extra += *c == ',';
     for (size_t i = 0; extra > 0 && i < G_N_ELEMENTS(fractions); i++) {
@@ -81,7 +91,7 @@ static void restore_decimal_points(char *record) {
 
 /* A graph's line follows those of the primitives inside it, whose time must not count twice. */
 static void add_graph(verbose_log *log, double ms) {
-    tally *kind = tally_of(log->kinds, "graph");
+    call_count *kind = count_of(log->kinds, "graph");
     kind->calls++;
     kind->ms += MAX(ms - log->ms_since_graph, 0);
     log->ms_since_graph = 0;
@@ -111,15 +121,15 @@ static bool add_execution(verbose_log *log, const char *component, char *record,
     g_strlcpy(name, first + 1, length + 1);
     if (strcmp(component, "primitive") != 0)
         g_strlcpy(name, component, sizeof name);
-    bool is_listed = g_hash_table_size(log->kinds) < MAX_KINDS || driver_find(name, NULL) ||
+    bool is_listed = g_hash_table_size(log->kinds) < MAX_KINDS || driver_of_primitive(name) ||
                      g_hash_table_contains(log->kinds, name);
-    tally *kind = tally_of(log->kinds, is_listed ? name : "others");
+    call_count *kind = count_of(log->kinds, is_listed ? name : "others");
     kind->calls++;
     kind->ms += ms;
     if (!kind->driver)
         return true;
     *last = '\0';
-    tally *t = problem_of(log, record, kind->driver, error);
+    call_count *t = problem_of(log, record, kind->driver, error);
     *last = ',';
     if (!t) {
         log->unread_ms += ms;
@@ -162,7 +172,7 @@ static bool add_line(verbose_log *log, char *c, GError **error) {
     return true;
 }
 
-/* Lines about creation, dispatch and the like say nothing of what ran. */
+/* Whether a line names its operation. One that does not was cut short, and may have been a call. */
 static bool is_whole(const char *c) {
     static const char *const words[] = {"info,", "exec", "create", "error", "warn", "debuginfo"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
@@ -198,7 +208,7 @@ static void read_line(verbose_log *log, char *line, const char *name, int64_t nu
 }
 
 bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **error) {
-    g_autofree char *line = g_malloc(LONGEST_LINE + 1);
+    g_autofree char *line = g_malloc(MAX_LINE_BYTES + 1);
     int64_t number = 1;
     log->spelling = SPELLING_UNKNOWN;
     /* The program's own output may be anything: binary, or a progress bar that never ends its line.
@@ -208,7 +218,7 @@ bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **err
         bool ends = c == '\n' || c == '\r' || c == EOF;
         if (c && !ends)
             line[length++] = (char)c;
-        if (!ends && length < LONGEST_LINE)
+        if (!ends && length < MAX_LINE_BYTES)
             continue;
         line[length] = '\0';
         read_line(log, line, name, number);

@@ -1,21 +1,22 @@
 /* What a program's ONEDNN_VERBOSE output says that it ran. See docs/importing.md. */
 #pragma once
 
-#include "harness/input/verbose/call.h"
+#include "harness/input/verbose/record.h"
 
-/* Of a problem, or of a kind of primitive. */
+/* The calls of one problem, or of one kind of primitive. */
 typedef struct {
     char *name;
     const driver *driver;
     double calls, ms;
     double imported_ms;   /* of a kind */
-    unsigned assumptions; /* of a problem */
+    uint64_t assumptions; /* of a problem: a bit for each of the log's */
     bool is_unsupported;  /* likewise: it has an attribute that qbench lacks */
-} tally;
+} call_count;
 
 typedef struct {
-    GHashTable *problems, *kinds; /* tallies by name: the canonical text, or the primitive */
-    GHashTable *records;          /* each distinct one, to its problem's tally */
+    GHashTable *problems, *kinds; /* counts by name: the canonical text, or the primitive */
+    GHashTable *records;          /* from each distinct record to the count of its problem */
+    GPtrArray *assumptions;       /* the texts of all that any call assumes */
     spelling spelling;
     int64_t verbose_lines, unread_lines, read_executions, creations;
     double unread_ms; /* of the unread lines that at least have a time */

@@ -1,4 +1,5 @@
-#include "harness/input/verbose/call.h"
+/* Reads the tensors of a record. */
+#include "harness/input/verbose/record.h"
 
 #define COPY(array, text) (g_strlcpy(array, text, sizeof(array)) < sizeof(array))
 
@@ -9,14 +10,27 @@ static void read_extras(char **extras, logged_tensor *t, logged_call *call) {
             g_snprintf(t->compensations + used, sizeof t->compensations - used, "%s%s:%s",
                        used ? "+" : "", **extra == 's' ? "s8s8_comp" : "zp_comp", *extra + 3);
         else if (g_str_has_prefix(*extra, "sa"))
-            assume(call, ASSUMED_NO_ADJUSTMENT);
+            assume(call, "weights that were halved for a CPU without VNNI are not halved");
+    }
+}
+
+/* A name may hold underscores, as diff_dst does, and so may a type, as f8_e4m3 does. The type is
+ * the first word that is "undef", or has a digit after at most two letters. */
+static void put_colon_before_type(char *text) {
+    for (char *c = text; *c && *c != ':'; c++) {
+        size_t letters = strspn(c + 1, G_CSET_a_2_z);
+        if (*c == '_' && (g_str_has_prefix(c + 1, "undef") ||
+                          (letters <= 2 && g_ascii_isdigit(c[letters + 1])))) {
+            *c = ':';
+            return;
+        }
     }
 }
 
 /* NAME_TYPE:FLAGS:KIND:TAG:fN, with :STRIDES before fN from 3.2, and NAME:TYPE from 3.6. */
 static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError **error) {
     enum { NAME, TYPE, FLAGS, KIND, TAG, STRIDES };
-    text[strcspn(text, "_:")] = strpbrk(text, "_:") ? ':' : '\0';
+    put_colon_before_type(text);
     g_auto(GStrv) parts = g_strsplit(text, ":", -1);
     *t = (logged_tensor){0};
     if (g_strv_length(parts) <= STRIDES || !COPY(t->name, parts[NAME]) ||
@@ -43,12 +57,13 @@ static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError 
     return parse_tag(parts[TAG], &t->layout, error);
 }
 
-bool read_tensors(const char *text, logged_operation *op, logged_call *call, GError **error) {
+bool read_tensors(const char *text, logged_call *call, GError **error) {
+    call->tensor_count = 0;
     g_auto(GStrv) tensors = g_strsplit(text, " ", -1);
     for (char **tensor = tensors; *tensor; tensor++) {
-        if (op->count == (int)G_N_ELEMENTS(op->items))
+        if (call->tensor_count == (int)G_N_ELEMENTS(call->tensors))
             return fail(error, "more than %d inputs", MAX_INPUTS);
-        if (**tensor && !read_tensor(*tensor, &op->items[op->count++], call, error))
+        if (**tensor && !read_tensor(*tensor, &call->tensors[call->tensor_count++], call, error))
             return false;
     }
     return true;

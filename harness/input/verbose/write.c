@@ -1,21 +1,22 @@
+/* Writes what was read from logs: a summary, and a Lua set. */
 #include "harness/input/verbose/log.h"
 
 #include "harness/input/lua/lua.h"
 
 static int heaviest_first(const void *a, const void *b) {
-    const tally *x = a, *y = b;
+    const call_count *x = a, *y = b;
     return x->ms != y->ms ? (x->ms < y->ms) - (x->ms > y->ms) : strcmp(x->name, y->name);
 }
 
-static GList *sorted(GHashTable *tallies) {
-    return g_list_sort(g_hash_table_get_values(tallies), heaviest_first);
+static GList *sorted(GHashTable *counts) {
+    return g_list_sort(g_hash_table_get_values(counts), heaviest_first);
 }
 
-static tally total_of(const verbose_log *log) {
+static call_count total_of(const verbose_log *log) {
     g_autoptr(GList) kinds = sorted(log->kinds);
-    tally total = {.name = "all"};
+    call_count total = {.name = "all"};
     for (const GList *item = kinds; item; item = item->next) {
-        const tally *kind = item->data;
+        const call_count *kind = item->data;
         total.calls += kind->calls;
         total.ms += kind->ms;
         total.imported_ms += kind->imported_ms;
@@ -28,20 +29,20 @@ static double percent(double part, double whole) {
     return whole > 0 ? MIN(100 * part / whole, part < whole ? 99.9 : 100) : 0;
 }
 
-static void print_kind(const tally *kind, double all_ms, const char *margin, FILE *out) {
+static void print_kind(const call_count *kind, double all_ms, const char *margin, FILE *out) {
     fprintf(out, "%s%-22s %10.0f %12.3f %7.1f%% %7.1f%%\n", margin, kind->name, kind->calls,
             kind->ms, percent(kind->ms, all_ms), percent(kind->imported_ms, all_ms));
 }
 
 static void print_assumptions(const verbose_log *log, const char *margin, FILE *out) {
     g_autoptr(GList) problems = g_hash_table_get_values(log->problems);
-    for (int a = 0; a < ASSUMPTION_COUNT; a++) {
+    for (guint a = 0; a < log->assumptions->len; a++) {
         int count = 0;
         for (const GList *item = problems; item; item = item->next)
-            count += (((const tally *)item->data)->assumptions >> a & 1) != 0;
+            count += (((const call_count *)item->data)->assumptions >> a & 1) != 0;
         if (count > 0)
             fprintf(out, "%sAssumed for %d problem%s: %s.\n", margin, count, count == 1 ? "" : "s",
-                    assumption_texts[a]);
+                    (const char *)log->assumptions->pdata[a]);
     }
 }
 
@@ -51,7 +52,7 @@ bool verbose_log_is_unclear(const verbose_log *log) {
 }
 
 void verbose_log_summary(const verbose_log *log, const char *margin, FILE *out) {
-    tally total = total_of(log);
+    call_count total = total_of(log);
     guint count = g_hash_table_size(log->problems);
     fprintf(out, "%s%u distinct problem%s, which cover%s %.1f%% of the logged time%s.\n", margin,
             count, count == 1 ? "" : "s", count == 1 ? "s" : "",
@@ -81,7 +82,7 @@ void verbose_log_write(const verbose_log *log, FILE *out) {
     g_autoptr(GList) problems = sorted(log->problems);
     g_autoptr(GString) call = g_string_new("");
     for (const GList *item = problems; item; item = item->next) {
-        const tally *t = item->data;
+        const call_count *t = item->data;
         print_lua(g_string_truncate(call, 0), &(listed_problem){t->driver, t->name, "", t->calls});
         fprintf(out, "\n-- %.6g ms, %.1f%% of the logged time\n%s", t->ms, percent(t->ms, all_ms),
                 call->str);

@@ -1,4 +1,7 @@
-#include "harness/problem/layer.h"
+/* Parsing, printing and drawing the sizes of an inner product. */
+#include "drivers/inner_product/sizes.h"
+
+#include "harness/fuzz/kinds.h"
 
 #include <string.h>
 
@@ -22,7 +25,7 @@ static bool read_sizes(const char *text, int64_t sizes[KEY_COUNT], GError **erro
     return true;
 }
 
-static bool layer_parse(const field *f, const char *text, void *value, GError **error) {
+static bool sizes_parse(const field *f, const char *text, void *value, GError **error) {
     (void)f;
     int64_t sizes[KEY_COUNT] = {ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT};
     if (!read_sizes(text, sizes, error))
@@ -31,8 +34,10 @@ static bool layer_parse(const field *f, const char *text, void *value, GError **
         return fail(error, "'%.80s' needs both ic and oc, as in mb2ic16oc32", text);
     if (sizes[ID] != ABSENT && (sizes[IH] == ABSENT) != (sizes[IW] == ABSENT))
         return fail(error, "with id, give both ih and iw, or neither");
-    shape *s = value;
-    *s = (shape){2, {sizes[MB] == ABSENT ? 2 : sizes[MB], sizes[IC], [LAYER_OC] = sizes[OC]}};
+    *(ip_sizes *)value =
+        (ip_sizes){{2, {sizes[MB] == ABSENT ? 2 : sizes[MB], sizes[IC]}}, sizes[OC]};
+    shape *s = &((ip_sizes *)value)->src;
+    /* A spatial size that is left out repeats the one before it. */
     for (int key = ID; key <= IW; key++)
         if (sizes[key] != ABSENT || s->rank > 2) {
             s->dims[s->rank] = sizes[key] != ABSENT ? sizes[key] : s->dims[s->rank - 1];
@@ -41,13 +46,26 @@ static bool layer_parse(const field *f, const char *text, void *value, GError **
     return check_element_count(s, error);
 }
 
-static void layer_print(const field *f, const void *value, int rank, GString *out) {
+static void sizes_print(const field *f, const void *value, int rank, GString *out) {
     (void)f, (void)rank;
-    const shape *s = value;
-    for (int d = 0; d <= s->rank; d++)
+    const ip_sizes *sizes = value;
+    const shape *s = &sizes->src;
+    for (int d = 0; d < s->rank; d++)
         g_string_append_printf(out, "%s%" G_GINT64_FORMAT, keys[d < 2 ? d : OC - (s->rank - d)],
-                               s->dims[d < s->rank ? d : LAYER_OC]);
+                               s->dims[d]);
+    g_string_append_printf(out, "oc%" G_GINT64_FORMAT, sizes->oc);
 }
 
-const value_type layer_value = {"mbNicN[idN][ihN][iwN]ocN", sizeof(shape), layer_parse,
-                                .print = layer_print};
+static void sizes_draw(const drawing *d) {
+    static const int order[] = {MB, IC, OC, IW, IH, ID};
+    static const int ranks[] = {2, 2, 2, 3, 4, 4, 5};
+    int count = 1 + (d->rank ? d->rank : PICK(d->random, ranks));
+    int64_t sizes[KEY_COUNT];
+    any_sizes(d->random, sizes, count);
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(d->out, "%s%d", keys[order[i]], (int)sizes[i]);
+}
+
+const value_type ip_sizes_value = {"mbNicN[idN][ihN][iwN]ocN", sizeof(ip_sizes), sizes_parse,
+                                   sizes_print,
+                                   .kind = &(const value_kind){&ip_sizes_value, sizes_draw}};

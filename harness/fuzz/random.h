@@ -1,3 +1,4 @@
+/* Random choices, from a seeded generator. */
 #pragma once
 
 #include <glib.h>
