@@ -3,7 +3,6 @@
 
 #include "harness/problem/driver.h"
 #include "harness/run/library.h"
-#include "harness/run/target.h"
 
 typedef struct {
     const run_spec *spec;

@@ -1,6 +1,6 @@
 /* Facts about the machine that timings depend on: cores, caches, bandwidth, load and memory.
  *
- * Only the supervisor may call these. They use hwloc, whose plugins would load libstdc++ into a
+ * Only the supervisor may call these. Some use hwloc, whose plugins would load libstdc++ into a
  * worker before oneDNN does, and that breaks newer oneDNN builds. */
 #pragma once
 

@@ -109,5 +109,4 @@ typedef struct {
 
 /* These two make the outcome of a job whose worker died or hung, from its last activity. */
 void explain_crash(const activity *last, int wait_status, outcome *o);
-
 void explain_timeout(const activity *last, double seconds, outcome *o);

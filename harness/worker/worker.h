@@ -38,7 +38,6 @@ bool state_execute(worker_state *w);
 /* These three end the job, and return false. An error from the backend may be a known issue. */
 bool state_end(worker_state *w, status s, const char *reason);
 bool state_backend_failed(worker_state *w, qb_status answer, const qb_text *reason);
-
 bool state_out_of_memory(worker_state *w);
 
 /* Records what the worker is about to do, for the report of a crash or a time-out. */
