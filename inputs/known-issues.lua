@@ -1,4 +1,4 @@
--- Confirmed defects of oneDNN. docs/known-issues.md has the format, docs/defects.md the evidence.
+-- Confirmed defects of oneDNN. docs/known-issues.md has the format and the evidence.
 require "known.sum"
 require "known.eltwise"
 require "known.quantize_parameters"

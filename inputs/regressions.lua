@@ -1,5 +1,5 @@
 -- A smallest problem for each known issue, named by its id. With --strict each fails on the
--- versions that docs/defects.md names. Some need a particular kernel, so run them all with
+-- versions that docs/known-issues.md names. Some need a particular kernel, so run them all with
 --     qbench --batch=inputs/regressions.lua --mode=check --isa=all --threads=1,7
 -- A problem marked AVX-512 or AMX fails only on a CPU with that feature, and the tests expect it to
 -- fail only there.

@@ -1,5 +1,5 @@
 /* `qbench ab`: checks two sides, times them against each other, and reports the comparisons.
- * docs/ab.md has the method. */
+ * docs/performance.md has the method. */
 #pragma once
 
 #include "harness/problem/list.h"

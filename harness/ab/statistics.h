@@ -1,5 +1,5 @@
-/* The statistics of `ab`, from measured times to a verdict. Nothing here reads a clock. docs/ab.md
- * has the method. */
+/* The statistics of `ab`, from measured times to a verdict. Nothing here reads a clock.
+ * docs/performance.md has the method. */
 #pragma once
 
 #include "harness/gate/gate.h"

@@ -1,5 +1,5 @@
 /* One problem on two sides, a base and a new one, as `ab`, `compare` and --baseline see it. See
- * docs/tracking.md. */
+ * docs/performance.md. */
 #pragma once
 
 #include "harness/problem/result.h"

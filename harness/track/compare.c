@@ -1,4 +1,4 @@
-/* Compares the statuses and times of stored runs. See docs/tracking.md. */
+/* Compares the statuses and times of stored runs. See docs/performance.md. */
 #include "harness/track/track.h"
 
 #include "harness/base/quantile.h"

@@ -1,6 +1,6 @@
 /* Judges changes of time between separate runs, which differ by far more than the spread within one
- * run suggests. Every quantity here is the natural logarithm of a ratio. docs/tracking.md has the
- * method. */
+ * run suggests. Every quantity here is the natural logarithm of a ratio. docs/performance.md has
+ * the method. */
 #pragma once
 
 #include "harness/gate/comparison.h"

@@ -1,5 +1,5 @@
-/* Change-point detection: finds where a series of times steps to a new level. docs/tracking.md has
- * the method. */
+/* Change-point detection: finds where a series of times steps to a new level. docs/performance.md
+ * has the method. */
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-/* Problem files in Lua. See docs/lua.md. */
+/* Problem files in Lua. See docs/problem-sets.md. */
 #pragma once
 
 #include "harness/problem/list.h"

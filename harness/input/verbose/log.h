@@ -1,4 +1,4 @@
-/* What a program's ONEDNN_VERBOSE output says that it ran. See docs/importing.md. */
+/* What a program's ONEDNN_VERBOSE output says that it ran. See docs/problem-sets.md. */
 #pragma once
 
 #include "harness/input/verbose/record.h"
