@@ -1,11 +1,12 @@
+/* The quantize driver's binding to oneDNN: a reorder. */
 #include "drivers/backends/onednn/descriptor.h"
 
 static int64_t padded_entries(const qb_tensor *dst, int mask, int dim) {
     return mask >> dim & 1 ? padded_size(&dst->layout, dim, dst->dims[dim]) : 1;
 }
 
-/* The arrays follow the elements, s8s8's first, and the buffer may go on after them. Each is
- * row-major over the padded masked dims. */
+/* oneDNN stores the compensations in dst's buffer, after the elements: first s8s8's, then the zero
+ * point's. Each is row-major over the masked dims, padded as in dst. */
 static void copy_out_compensation(const kernel *k) {
     const qb_tensor *dst = qb_find(k->op, QB_DST, 0);
     const int32_t *array = (const int32_t *)dst->data + (span_in_bytes(dst, &dst->layout) + 3) / 4;
@@ -31,7 +32,7 @@ static void copy_out_compensation(const kernel *k) {
 
 static void take_compensation(kernel *k, qb_compensation kind, descriptor dst) {
     const qb_tensor *t = qb_find(k->op, QB_COMPENSATION, (int)kind);
-    if (!t || !is_sound(k))
+    if (!t || !is_ok(k))
         return;
     if (qb_find(k->op, QB_DST, 0)->is_view)
         refuse(k, "a view has no room for compensation");
@@ -53,6 +54,7 @@ static void describe_reorder(kernel *k, const_descriptor src, const_descriptor d
 }
 
 void describe_quantize(kernel *k) {
+    set_attributes(k);
     descriptor src = take(k, QB_SRC, 0, DNNL_ARG_FROM), dst = take(k, QB_DST, 0, DNNL_ARG_TO);
     take_compensation(k, QB_S8S8_COMPENSATION, dst);
     take_compensation(k, QB_ZERO_POINT_COMPENSATION, dst);
@@ -63,9 +65,9 @@ void describe_quantize(kernel *k) {
     }
     if (k->after_execute)
         refuse(k, "compensation needs all dimensions at creation");
-    descriptor vague_src = describe_tensor(k, qb_find(k->op, QB_SRC, 0), runtime_mask);
-    descriptor vague_dst = describe_tensor(k, qb_find(k->op, QB_DST, 0), runtime_mask);
-    describe_reorder(k, vague_src, vague_dst);
-    api_free(vague_src);
-    api_free(vague_dst);
+    descriptor runtime_src = describe_tensor(k, qb_find(k->op, QB_SRC, 0), runtime_mask);
+    descriptor runtime_dst = describe_tensor(k, qb_find(k->op, QB_DST, 0), runtime_mask);
+    describe_reorder(k, runtime_src, runtime_dst);
+    api_free(runtime_src);
+    api_free(runtime_dst);
 }

@@ -1,34 +1,42 @@
 /* What oneDNN 2.x and 3.x spell differently. A module has api2.c or api3.c, never both. */
 #pragma once
 
-#include "qbench/backend.h"
-
-#include <oneapi/dnnl/dnnl.h>
+#include "drivers/backends/onednn/codes.h"
 
 typedef struct kernel kernel;
 
 /* A function that the headers or the loaded library may be too old for. NULL if the library is. */
 #define IF_PRESENT(symbol) __asm__(#symbol) __attribute__((weak))
+#define CALL_IF_PRESENT(function, ...) ((function) ? (function)(__VA_ARGS__) : dnnl_unimplemented)
 
-/* DESCRIBE(k, eltwise, forward, ...) gives the kernel its primitive descriptor. The arguments are
- * those that the C API takes between the engine and the hint or the attributes; SINCE_3 marks one
- * that 2.x lacks, and supplies the comma after it. */
+/* DESCRIBE(k, eltwise_forward, ...) gives the kernel its primitive descriptor. The name is that of
+ * the C API, and the arguments are those that it takes between the engine and the hint or the
+ * attributes. SINCE_3 marks one that 2.x lacks, and supplies the comma after it.
+ *
+ * A backward pass uses DESCRIBE_BACKWARD. Before that, DESCRIBE_HINT may describe the forward pass
+ * that it belongs to. */
+#define DESCRIBE(k, ...) DESCRIBE_INTO(k, &(k)->description, (k)->op->implementation, __VA_ARGS__)
+#define DESCRIBE_HINT(k, ...) DESCRIBE_INTO(k, &(k)->hint, 0, __VA_ARGS__)
+
 #if DNNL_VERSION_MAJOR == 2
 
 typedef dnnl_memory_desc_t *descriptor;
 typedef const dnnl_memory_desc_t *const_descriptor;
 
 #define SINCE_3(argument)
-#define DESCRIBE(k, kind, pass, ...)                                                               \
-    do {                                                                                           \
-        dnnl_##kind##_desc_t operation;                                                            \
-        if (is_sound(k) &&                                                                         \
-            succeeds(k, dnnl_##kind##_##pass##_desc_init(&operation, __VA_ARGS__), "the problem")) \
-            api_choose(k, &operation);                                                             \
-    } while (0)
 #define DESCRIBE_BACKWARD DESCRIBE
+/* Each primitive has a descriptor type of its own. That of an RNN is the largest, so it holds any.
+ */
+#define DESCRIBE_INTO(k, result, passed_over, name, ...)                                           \
+    do {                                                                                           \
+        dnnl_rnn_desc_t operation;                                                                 \
+        if (is_ok(k) &&                                                                            \
+            succeeds(k, dnnl_##name##_desc_init((void *)&operation, __VA_ARGS__), "the problem"))  \
+            api_choose(k, &operation, result, passed_over);                                        \
+    } while (0)
 
-void api_choose(kernel *k, const_dnnl_op_desc_t operation);
+void api_choose(kernel *k, const_dnnl_op_desc_t operation, dnnl_primitive_desc_t *result,
+                int passed_over);
 
 #else
 
@@ -36,18 +44,17 @@ typedef dnnl_memory_desc_t descriptor;
 typedef const_dnnl_memory_desc_t const_descriptor;
 
 #define SINCE_3(argument) argument,
-#define DESCRIBE(k, kind, pass, ...)                                                               \
+#define DESCRIBE_BACKWARD(k, ...) DESCRIBE(k, __VA_ARGS__, (k)->hint)
+#define DESCRIBE_INTO(k, result, passed_over, name, ...)                                           \
     do {                                                                                           \
-        if (is_sound(k) &&                                                                         \
-            succeeds(k,                                                                            \
-                     dnnl_##kind##_##pass##_primitive_desc_create(                                 \
-                         &(k)->description, (k)->library->engine, __VA_ARGS__, (k)->attributes),   \
-                     "the problem"))                                                               \
-            api_choose(k);                                                                         \
+        if (is_ok(k) && succeeds(k,                                                                \
+                                 dnnl_##name##_primitive_desc_create(                              \
+                                     result, (k)->library->engine, __VA_ARGS__, (k)->attributes),  \
+                                 "the problem"))                                                   \
+            api_choose(k, *(result), passed_over);                                                 \
     } while (0)
-#define DESCRIBE_BACKWARD(k, kind, pass, ...) DESCRIBE(k, kind, pass, __VA_ARGS__, NULL)
 
-void api_choose(kernel *k);
+void api_choose(kernel *k, dnnl_primitive_desc_t description, int passed_over);
 
 #endif
 
@@ -68,7 +75,6 @@ void api_add_compensation(kernel *k, descriptor md, const qb_tensor *compensatio
 /* Each of the rest refuses the kernel if the library cannot do as asked. */
 
 dnnl_alg_kind_t api_algorithm(kernel *k, qb_function f);
-void api_describe_sum(kernel *k, const_descriptor dst, int count, const const_descriptor *sources);
 
 void api_set_quantizers(kernel *k);
 void api_set_modes(kernel *k);

@@ -1,4 +1,4 @@
-#include "drivers/backends/onednn/attributes.h"
+/* The 2.x side of api.h, apart from scales. */
 #include "drivers/backends/onednn/descriptor.h"
 
 dnnl_status_t set_fpmath(dnnl_primitive_attr_t attributes, int mode)
@@ -68,18 +68,19 @@ void api_add_compensation(kernel *k, descriptor md, const qb_tensor *compensatio
     }
 }
 
-void api_choose(kernel *k, const_dnnl_op_desc_t operation) {
+void api_choose(kernel *k, const_dnnl_op_desc_t operation, dnnl_primitive_desc_t *result,
+                int passed_over) {
     dnnl_primitive_desc_iterator_t iterator = NULL;
     if (!succeeds(k,
                   dnnl_primitive_desc_iterator_create(&iterator, operation, k->attributes,
-                                                      k->library->engine, NULL),
+                                                      k->library->engine, k->hint),
                   "the problem"))
         return;
-    for (int i = 0; i < k->op->implementation && is_sound(k); i++)
+    for (int i = 0; i < passed_over && is_ok(k); i++)
         if (dnnl_primitive_desc_iterator_next(iterator) != dnnl_success)
             k->status = QB_EXHAUSTED;
-    if (is_sound(k))
-        k->description = dnnl_primitive_desc_iterator_fetch(iterator);
+    if (is_ok(k))
+        *result = dnnl_primitive_desc_iterator_fetch(iterator);
     dnnl_primitive_desc_iterator_destroy(iterator);
 }
 
@@ -93,17 +94,6 @@ dnnl_alg_kind_t api_algorithm(kernel *k, qb_function f) {
     if (f.algorithm == QB_HARDSIGMOID)
         refuse(k, "oneDNN 2 has no hardsigmoid");
     return common_algorithm(f.algorithm);
-}
-
-void api_describe_sum(kernel *k, const_descriptor dst, int count, const const_descriptor *sources) {
-    dnnl_memory_desc_t *array = g_new(dnnl_memory_desc_t, (gsize)count);
-    for (int i = 0; i < count; i++)
-        array[i] = *sources[i];
-    succeeds(k,
-             dnnl_sum_primitive_desc_create(&k->description, dst, count, k->op->scales, array,
-                                            k->attributes, k->library->engine),
-             "the problem");
-    g_free(array);
 }
 
 void api_set_modes(kernel *k) {

@@ -3,9 +3,7 @@
  *
  *   with weights:  post(src * wei * (acc + bias / (src * wei))) * (1 / dst)
  *   without:       src / dst * x + sum_scale / dst * old */
-#include "drivers/backends/onednn/attributes.h"
 #include "drivers/backends/onednn/descriptor.h"
-#include "drivers/backends/onednn/elements.h"
 
 #include <math.h>
 
@@ -45,16 +43,16 @@ static bool set_output_scales(kernel *k, scales a, scales b, bool divides, int m
 static void divide_bias(const kernel *k) {
     const qb_tensor *bias = qb_find(k->op, QB_BIAS, 0);
     scales src = scales_of(k->op, QB_SRC), weights = scales_of(k->op, QB_WEIGHTS);
-    float *divided = k->stand_in_bias->data;
+    float *divided = k->scaled_bias->data;
     for (int64_t i = 0; i < bias->dims[0]; i++)
         divided[i] = channel_of(bias, i) / (scale_at(src, 0) * scale_at(weights, i));
 }
 
-static void stand_in_for(kernel *k, const qb_tensor *bias) {
+static void replace_bias(kernel *k, const qb_tensor *bias) {
     if (!is_readable(bias->type))
         refuse(k, "oneDNN 2 has no scaled bias of this type");
     size_t size = (size_t)bias->dims[0] * sizeof(float);
-    qb_tensor *t = k->stand_in_bias = g_malloc(sizeof *t + size);
+    qb_tensor *t = k->scaled_bias = g_malloc(sizeof *t + size);
     *t = (qb_tensor){QB_BIAS,    .type = QB_F32, .rank = 1,    .dims = {bias->dims[0]},
                      .tag = "a", .size = size,   .data = t + 1};
     k->before_bind = divide_bias;
@@ -83,13 +81,13 @@ static void multiply_last(kernel *k, float factor) {
 }
 
 static void fold_with_weights(kernel *k, scales src, scales weights, scales dst) {
-    if (src.mask || weights.mask > 1 || dst.mask) {
-        refuse(k, "oneDNN 2 takes scales by channel for the weights' first dimension alone");
+    if (src.mask || (weights.mask && weights.mask != k->weights_per_oc) || dst.mask) {
+        refuse(k, "oneDNN 2 takes scales by channel for the weights' output channels alone");
         return;
     }
     const qb_tensor *bias = qb_find(k->op, QB_BIAS, 0);
-    if (set_output_scales(k, src, weights, false, weights.mask ? 2 : 0) && bias)
-        stand_in_for(k, bias);
+    if (set_output_scales(k, src, weights, false, weights.mask ? k->dst_per_oc : 0) && bias)
+        replace_bias(k, bias);
     if (scale_at(dst, 0) != 1)
         multiply_last(k, 1 / scale_at(dst, 0));
 }
@@ -112,7 +110,9 @@ void api_set_quantizers(kernel *k) {
         if (t->role != QB_SCALES && t->role != QB_ZERO_POINTS)
             continue;
         k->tensors_used++;
-        if (t->groups[0] || t->type != (t->role == QB_SCALES ? QB_F32 : QB_S32))
+        if (t->index == QB_SRC1)
+            refuse(k, "oneDNN 2's one output scale cannot stand for that of a second source");
+        else if (t->groups[0] || t->type != (t->role == QB_SCALES ? QB_F32 : QB_S32))
             refuse(k, "oneDNN 2 takes only f32 scales and s32 zero points, and no groups");
         else if (t->role == QB_ZERO_POINTS)
             succeeds(k,
@@ -120,7 +120,7 @@ void api_set_quantizers(kernel *k) {
                                                          qb_element_count(t), t->mask, t->data),
                      "the zero points");
     }
-    if (!is_sound(k))
+    if (!is_ok(k))
         return;
     if (qb_find(op, QB_WEIGHTS, 0))
         fold_with_weights(k, scales_of(op, QB_SRC), scales_of(op, QB_WEIGHTS),

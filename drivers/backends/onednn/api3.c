@@ -1,11 +1,6 @@
-#include "drivers/backends/onednn/attributes.h"
+/* The 3.x side of api.h, apart from scales. */
 #include "drivers/backends/onednn/descriptor.h"
 
-typedef dnnl_status_t grouped_setter(dnnl_primitive_attr_t attributes, int argument, int mask,
-                                     int group_count, const int64_t *groups, dnnl_data_type_t type);
-
-grouped_setter set_scales IF_PRESENT(dnnl_primitive_attr_set_scales);
-grouped_setter set_zero_points IF_PRESENT(dnnl_primitive_attr_set_zero_points);
 dnnl_status_t set_fpmath(dnnl_primitive_attr_t attributes, int mode, int on_integers)
     IF_PRESENT(dnnl_primitive_attr_set_fpmath_mode_v2);
 dnnl_status_t set_accumulation(dnnl_primitive_attr_t attributes, int mode)
@@ -16,8 +11,6 @@ dnnl_status_t set_deterministic(dnnl_primitive_attr_t attributes, int value)
 dnnl_status_t create_with_string_tag(descriptor *md, int rank, const int64_t *dims,
                                      dnnl_data_type_t type, const char *tag)
     IF_PRESENT(dnnl_memory_desc_create_with_string_tag);
-
-#define CALL_IF_PRESENT(function, ...) ((function) ? (function)(__VA_ARGS__) : dnnl_unimplemented)
 
 dnnl_status_t api_by_tag(descriptor *md, const qb_tensor *t, const int64_t *dims,
                          dnnl_format_tag_t tag) {
@@ -62,47 +55,15 @@ void api_add_compensation(kernel *k, descriptor md, const qb_tensor *compensatio
     refuse(k, "oneDNN 3 has no public way to ask for compensation");
 }
 
-void api_choose(kernel *k) {
-    for (int i = 0; i < k->op->implementation && is_sound(k); i++)
-        if (dnnl_primitive_desc_next_impl(k->description) != dnnl_success)
+void api_choose(kernel *k, dnnl_primitive_desc_t description, int passed_over) {
+    for (int i = 0; i < passed_over && is_ok(k); i++)
+        if (dnnl_primitive_desc_next_impl(description) != dnnl_success)
             k->status = QB_EXHAUSTED;
 }
 
 dnnl_alg_kind_t api_algorithm(kernel *k, qb_function f) {
     (void)k;
     return f.algorithm == QB_HARDSIGMOID ? dnnl_eltwise_hardsigmoid : common_algorithm(f.algorithm);
-}
-
-void api_describe_sum(kernel *k, const_descriptor dst, int count, const const_descriptor *sources) {
-    succeeds(k,
-             dnnl_sum_primitive_desc_create(&k->description, k->library->engine, dst, count,
-                                            k->op->scales, sources, k->attributes),
-             "the problem");
-}
-
-static dnnl_status_t set_quantizer(dnnl_primitive_attr_t attributes, const qb_tensor *t) {
-    bool is_scales = t->role == QB_SCALES;
-    int id = quantized_argument(t);
-    if (!t->groups[0] && t->type == (is_scales ? QB_F32 : QB_S32))
-        return is_scales ? dnnl_primitive_attr_set_scales_mask(attributes, id, t->mask)
-                         : dnnl_primitive_attr_set_zero_points_mask(attributes, id, t->mask);
-    grouped_setter *set = is_scales ? set_scales : set_zero_points;
-    dnnl_dims_t groups = {t->groups[0], t->groups[1]};
-    return CALL_IF_PRESENT(set, attributes, id, t->mask, t->groups[0] ? 2 : 0, groups,
-                           data_type(t->type));
-}
-
-void api_set_quantizers(kernel *k) {
-    for (int i = 0; i < k->op->tensor_count; i++) {
-        qb_tensor *t = k->op->tensors[i];
-        if (t->role != QB_SCALES && t->role != QB_ZERO_POINTS)
-            continue;
-        bool is_scales = t->role == QB_SCALES;
-        succeeds(k, set_quantizer(k->attributes, t), is_scales ? "the scales" : "the zero points");
-        take_flat(k, t,
-                  (is_scales ? DNNL_ARG_ATTR_SCALES : DNNL_ARG_ATTR_ZERO_POINTS) |
-                      quantized_argument(t));
-    }
 }
 
 void api_set_modes(kernel *k) {

@@ -1,3 +1,4 @@
+/* Describes tensors by tag, strides or view, and takes over the layouts that oneDNN chooses. */
 #include "drivers/backends/onednn/descriptor.h"
 
 #include <oneapi/dnnl/dnnl_debug.h>
@@ -11,16 +12,6 @@ GHashTable *list_tags(void) {
             return tags;
         g_hash_table_insert(tags, (gpointer)name, GINT_TO_POINTER(tag));
     }
-}
-
-dnnl_data_type_t data_type(qb_type type) {
-    /* Numbers stand for the types that older headers do not name. */
-    static const int codes[] = {
-        [QB_F32] = dnnl_f32, [QB_BF16] = dnnl_bf16, [QB_F16] = dnnl_f16, [QB_S32] = dnnl_s32,
-        [QB_S8] = dnnl_s8,   [QB_U8] = dnnl_u8,     [QB_F64] = 7,        [QB_F8_E5M2] = 9,
-        [QB_F8_E4M3] = 10,   [QB_S4] = 11,          [QB_U4] = 12,        [QB_E8M0] = 13,
-        [QB_F4_E2M1] = 14,   [QB_F4_E3M0] = 15};
-    return type < G_N_ELEMENTS(codes) ? (dnnl_data_type_t)codes[type] : dnnl_data_type_undef;
 }
 
 bool is_open(const qb_tensor *t) {
@@ -38,7 +29,7 @@ static dnnl_status_t by_tag(descriptor *md, const library *lib, const qb_tensor 
 descriptor describe_tensor(kernel *k, const qb_tensor *t, int runtime_mask) {
     if (DNNL_VERSION_MAJOR == 2 && t->type > QB_U8)
         refuse(k, "oneDNN 2 has no 8-bit floats and no 4-bit types");
-    if (!is_sound(k))
+    if (!is_ok(k))
         return NULL;
     dnnl_dims_t dims = {0};
     for (int d = 0; d < t->rank; d++)
@@ -48,7 +39,7 @@ descriptor describe_tensor(kernel *k, const qb_tensor *t, int runtime_mask) {
     descriptor whole = NULL, view = NULL;
     succeeds(k, t->tag[0] ? by_tag(&whole, k->library, t, dims) : api_by_strides(&whole, t, dims),
              "a type or a layout");
-    if (!t->is_view || !is_sound(k))
+    if (!t->is_view || !is_ok(k))
         return whole;
     succeeds(k, api_view(&view, whole, t), "the view");
     api_free(whole);
@@ -59,19 +50,6 @@ descriptor describe_plain(kernel *k, const qb_tensor *t) {
     descriptor md = NULL;
     succeeds(k, api_by_strides(&md, t, t->dims), "a type or a layout");
     return md;
-}
-
-static int64_t block_of(const qb_layout *layout, int dim) {
-    int64_t block = 1;
-    for (int j = 0; j < layout->block_count; j++)
-        if (layout->block_dims[j] == dim)
-            block *= layout->block_sizes[j];
-    return block;
-}
-
-int64_t padded_size(const qb_layout *layout, int dim, int64_t size) {
-    int64_t block = block_of(layout, dim);
-    return (size + block - 1) / block * block;
 }
 
 size_t span_in_bytes(const qb_tensor *t, const qb_layout *layout) {

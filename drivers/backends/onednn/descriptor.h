@@ -1,11 +1,10 @@
 /* From tensors to oneDNN's memory descriptors, and back. */
 #pragma once
 
+#include "drivers/backends/onednn/elements.h"
 #include "drivers/backends/onednn/kernel.h"
 
 GHashTable *list_tags(void);
-
-dnnl_data_type_t data_type(qb_type type);
 
 /* Whether the library chooses the layout. */
 bool is_open(const qb_tensor *t);
@@ -22,6 +21,3 @@ bool adopt_layout(qb_tensor *t, const_descriptor chosen);
 
 /* Of the elements and their padding. A 4-bit element counts as a byte. */
 size_t span_in_bytes(const qb_tensor *t, const qb_layout *layout);
-
-/* A dim rounded up to whole blocks. */
-int64_t padded_size(const qb_layout *layout, int dim, int64_t size);

@@ -1,4 +1,4 @@
-/* The little that the backend reads of tensors by itself. */
+/* The little that the backend works out about tensors by itself: single elements, and padding. */
 #pragma once
 
 #include "qbench/backend.h"
@@ -26,4 +26,18 @@ static inline float element_at(const void *data, qb_type type, int64_t at) {
 static inline float channel_of(const qb_tensor *vector, int64_t channel) {
     return element_at(vector->data, vector->type,
                       vector->layout.offset + channel * vector->layout.strides[0]);
+}
+
+static inline int64_t block_of(const qb_layout *layout, int dim) {
+    int64_t block = 1;
+    for (int j = 0; j < layout->block_count; j++)
+        if (layout->block_dims[j] == dim)
+            block *= layout->block_sizes[j];
+    return block;
+}
+
+/* A dim rounded up to whole blocks. */
+static inline int64_t padded_size(const qb_layout *layout, int dim, int64_t size) {
+    int64_t block = block_of(layout, dim);
+    return (size + block - 1) / block * block;
 }

@@ -1,7 +1,7 @@
+/* Reads the ranges of each call, and keeps the programs for them in a cache. */
 #include "drivers/backends/onednn/framework.h"
 
 #include "drivers/backends/onednn/descriptor.h"
-#include "drivers/backends/onednn/elements.h"
 #include "drivers/backends/onednn/program.h"
 
 #include <math.h>
@@ -61,7 +61,7 @@ bool needs_framework(const qb_op *op) {
 
 #define DIGEST(sum, object) g_checksum_update(sum, (const guchar *)&(object), sizeof(object))
 
-static void sign(const qb_op *op, uint8_t *signature) {
+static void compute_signature(const qb_op *op, uint8_t *signature) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(sum, (const guchar *)op->driver, -1);
     const double settings[] = {
@@ -122,7 +122,7 @@ qb_status node_create(framework *f, const qb_op *op, node **result, qb_text *ans
     }
     qb_status status = program_try(f->library, &n->call, answer);
     if (status == QB_OK) {
-        sign(op, n->key.signature);
+        compute_signature(op, n->key.signature);
         n->call.has_data = true;
         *result = g_steal_pointer(&n);
     }

@@ -1,3 +1,4 @@
+/* The ISA levels, their codes in each major version, and their CPUID bits. */
 #include "drivers/backends/onednn/isa.h"
 
 #include <glib.h>
@@ -14,10 +15,10 @@ typedef struct {
     unsigned in_2, in_3; /* the dnnl_cpu_isa_t, which older headers do not name; 0 if absent */
     int since;           /* the first minor version of 3.x to have it */
     bool has_vnni;
-    /* Once capped, the library no longer tells what the CPU has. This is the CPUID bit. */
+    /* Once capped, the library no longer tells what the CPU has. This CPUID bit does. */
     struct {
         unsigned leaf, subleaf, word, bit;
-    } sign;
+    } cpuid;
 } isa;
 
 static const isa isas[] = {
@@ -42,9 +43,9 @@ static unsigned code_of(const isa *i) {
 static bool is_available(const isa *i) {
     unsigned words[4] = {0};
 #ifdef __x86_64__
-    __get_cpuid_count(i->sign.leaf, i->sign.subleaf, words, words + 1, words + 2, words + 3);
+    __get_cpuid_count(i->cpuid.leaf, i->cpuid.subleaf, words, words + 1, words + 2, words + 3);
 #endif
-    return code_of(i) && words[i->sign.word] >> i->sign.bit & 1;
+    return code_of(i) && words[i->cpuid.word] >> i->cpuid.bit & 1;
 }
 
 bool cap_isa(const char *name, qb_identity *identity, qb_text *reason) {

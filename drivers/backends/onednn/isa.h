@@ -1,3 +1,4 @@
+/* Caps the instruction set that oneDNN may use. */
 #pragma once
 
 #include "qbench/backend.h"

@@ -1,70 +1,5 @@
-#include "drivers/backends/onednn/attributes.h"
+/* The life of a kernel: it is described by its driver's binding, built, bound to data, and run. */
 #include "drivers/backends/onednn/descriptor.h"
-
-#include <oneapi/dnnl/dnnl_debug.h>
-#include <stdio.h>
-
-void refuse(kernel *k, const char *format, ...) {
-    if (!is_sound(k))
-        return;
-    k->status = QB_UNSUPPORTED;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(k->reason->text, sizeof *k->reason, format, arguments);
-    va_end(arguments);
-}
-
-static qb_status outcome(dnnl_status_t status, const char *step, qb_text *reason) {
-    if (status == dnnl_success)
-        return QB_OK;
-    snprintf(reason->text, sizeof *reason, "oneDNN answers %s to %s", dnnl_status2str(status),
-             step);
-    return QB_ERROR;
-}
-
-bool succeeds(kernel *k, dnnl_status_t status, const char *subject) {
-    if (status == dnnl_unimplemented)
-        refuse(k, "oneDNN does not implement %s", subject);
-    else if (status == dnnl_invalid_arguments)
-        refuse(k, "oneDNN rejects %s", subject);
-    else if (is_sound(k))
-        k->status = outcome(status, subject, k->reason);
-    return is_sound(k);
-}
-
-static descriptor add_argument(kernel *k, qb_tensor *t, descriptor md, int id) {
-    k->arguments[k->count] = (argument){t, md};
-    k->memories[k->count++].arg = id;
-    k->tensors_used += t != NULL;
-    return md;
-}
-
-descriptor take(kernel *k, qb_role role, int index, int id) {
-    qb_tensor *t = qb_find(k->op, role, index);
-    if (t && role == QB_BIAS && k->stand_in_bias)
-        t = k->stand_in_bias;
-    return t ? add_argument(k, t, describe_tensor(k, t, 0), id) : NULL;
-}
-
-void take_flat(kernel *k, qb_tensor *t, int id) {
-    qb_tensor flat = {.type = t->type, .rank = 1, .dims = {qb_element_count(t)}, .tag = "a"};
-    add_argument(k, t, describe_tensor(k, &flat, 0), id);
-}
-
-double take_parameter(kernel *k, const char *name) {
-    for (int i = 0; i < k->op->parameter_count; i++)
-        if (strcmp(k->op->parameters[i].name, name) == 0) {
-            k->parameters_used++;
-            return k->op->parameters[i].value;
-        }
-    return 0;
-}
-
-bool wants_first_implementation(kernel *k) {
-    if (is_sound(k) && k->op->implementation > 0)
-        k->status = QB_EXHAUSTED;
-    return is_sound(k);
-}
 
 static bool is_binding_of(const char *identifier, const char *driver) {
     for (; *identifier; identifier++, driver++)
@@ -84,12 +19,13 @@ static void describe(kernel *k) {
             bindings[i].describe(k);
     if (!k->description)
         refuse(k, "the oneDNN backend has no driver %s", k->op->driver);
+    g_assert(k->attributes || !is_ok(k));
     if (k->tensors_used < k->op->tensor_count || k->parameters_used < k->op->parameter_count)
         refuse(k, "the oneDNN backend does not know one of the tensors or parameters");
 }
 
 static void create_memory(kernel *k, dnnl_memory_t *memory, const_descriptor md, void *data) {
-    if (is_sound(k))
+    if (is_ok(k))
         succeeds(k, dnnl_memory_create(memory, md, k->library->engine, data), "the memory");
 }
 
@@ -103,7 +39,7 @@ static void create_repacked(kernel *k, argument *a, dnnl_memory_t *memory,
     create_memory(k, memory, packed, DNNL_MEMORY_ALLOCATE);
     dnnl_primitive_desc_t reorder = NULL;
     dnnl_engine_t engine = k->library->engine;
-    if (is_sound(k) &&
+    if (is_ok(k) &&
         succeeds(k,
                  dnnl_reorder_primitive_desc_create(&reorder, plain, engine, packed, engine, NULL),
                  "a reorder into its own choice of layout"))
@@ -132,14 +68,13 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
 
 qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy policy,
                           kernel **result, qb_text *answer) {
-    /* Cached primitives make the list of implementations repeat itself. */
+    /* With the primitive cache on, the list of implementations repeats entries. */
     if (op->implementation > 0)
         dnnl_set_primitive_cache_capacity(0);
     kernel *k = g_new(kernel, 1);
     *k = (kernel){lib, op, policy, .reason = answer, .sum_divisor = 1, .last_post_op.alpha = 1};
     k->arguments = g_new(argument, (gsize)op->tensor_count + 1);
     k->memories = g_new0(dnnl_exec_arg_t, (gsize)op->tensor_count + 1);
-    set_attributes(k);
     describe(k);
     if (op->user_scratchpad)
         add_argument(k, NULL, NULL, DNNL_ARG_SCRATCHPAD);
@@ -157,12 +92,12 @@ qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy pol
 
 qb_status kernel_build(kernel *k, qb_text *reason) {
     k->reason = reason;
-    for (int i = 0; i < k->count && is_sound(k); i++)
+    for (int i = 0; i < k->count && is_ok(k); i++)
         create_argument(k, &k->arguments[i], &k->memories[i]);
     /* The library has accepted the problem by now, so a failure here is a fault of its own. */
-    return is_sound(k) ? outcome(dnnl_primitive_create(&k->primitive, k->description),
-                                 "creating a primitive that it has described", reason)
-                       : k->status;
+    return is_ok(k) ? outcome(dnnl_primitive_create(&k->primitive, k->description),
+                              "creating a primitive that it has described", reason)
+                    : k->status;
 }
 
 static dnnl_status_t run(const kernel *k, dnnl_primitive_t p, int count,
@@ -208,9 +143,10 @@ void kernel_destroy(kernel *k) {
     }
     dnnl_primitive_destroy(k->primitive);
     dnnl_primitive_desc_destroy(k->description);
+    dnnl_primitive_desc_destroy(k->hint);
     dnnl_primitive_attr_destroy(k->attributes);
     scratchpad_unmap(&k->scratchpad);
-    g_free(k->stand_in_bias);
+    g_free(k->scaled_bias);
     g_free(k->arguments);
     g_free(k->memories);
     g_free(k);

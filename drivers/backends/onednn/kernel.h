@@ -1,4 +1,5 @@
-/* A primitive with its arguments, and the steps by which a binding describes one. */
+/* A kernel is a oneDNN primitive with its arguments. Each driver has a binding, which describes one
+ * by the steps at the end of this file. */
 #pragma once
 
 #include "drivers/backends/onednn/api.h"
@@ -34,16 +35,19 @@ struct kernel {
 
     dnnl_primitive_attr_t attributes;
     dnnl_primitive_desc_t description;
+    dnnl_primitive_desc_t hint; /* the forward pass that a backward pass belongs to, or NULL */
     dnnl_primitive_t primitive;
     int count;
     argument *arguments;
     dnnl_exec_arg_t *memories; /* one for each argument */
     scratchpad scratchpad;
 
-    /* 2.x alone: what its one output scale leaves to be done by other means. */
+    /* For 2.x's one output scale. A binding with weights sets the masks of the output channels in
+     * the weights and in dst. The rest is what that scale leaves to be done by other means. */
+    int weights_per_oc, dst_per_oc;
     float sum_divisor;
     qb_function last_post_op; /* a multiplication by its alpha */
-    qb_tensor *stand_in_bias; /* in one allocation with its data */
+    qb_tensor *scaled_bias;   /* in one allocation with its data */
 
     /* Both may be NULL. */
     void (*before_bind)(const kernel *k);
@@ -59,11 +63,15 @@ qb_status kernel_bind(kernel *k, qb_text *reason);
 qb_status kernel_execute(kernel *k, qb_text *reason);
 void kernel_destroy(kernel *k);
 
-/* A binding is `void describe_DRIVER(kernel *k)`, in a file of its own. It takes the tensors and
- * the parameters that it knows, and makes k->description. The attributes are set already. */
+/* A binding is `void describe_NAME(kernel *k)` in drivers/NAME/onednn.c. It calls set_attributes(),
+ * takes the tensors and the parameters that it knows, and makes k->description. If it leaves one
+ * untaken, the problem is refused. */
 #include "drivers/registry.h"
 #define DECLARE_BINDING(name) void describe_##name(kernel *k);
 DRIVERS(DECLARE_BINDING)
+
+/* The operation's scales, zero points, post-ops and modes. */
+void set_attributes(kernel *k);
 
 /* Makes a tensor the primitive's argument `id`. NULL if the operation has no such tensor. */
 descriptor take(kernel *k, qb_role role, int index, int id);
@@ -71,13 +79,16 @@ descriptor take(kernel *k, qb_role role, int index, int id);
 /* The same for a tensor that the library is to see as a plain array. */
 void take_flat(kernel *k, qb_tensor *t, int id);
 
+/* What both of those do with a descriptor. `t` is NULL for the scratchpad. */
+descriptor add_argument(kernel *k, qb_tensor *t, descriptor md, int id);
+
 /* 0 if it is absent. */
 double take_parameter(kernel *k, const char *name);
 
-/* For a primitive that has no list of implementations to walk. */
+/* For a primitive that has no list of implementations: false if a later one is asked for. */
 bool wants_first_implementation(kernel *k);
 
-static inline bool is_sound(const kernel *k) { return k->status == QB_OK; }
+static inline bool is_ok(const kernel *k) { return k->status == QB_OK; }
 
 static inline dnnl_prop_kind_t forward_kind(const qb_op *op) {
     return op->direction == QB_TRAINING ? dnnl_forward_training : dnnl_forward_inference;
@@ -88,3 +99,6 @@ void refuse(kernel *k, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Records the status of a step in creation; `subject` is such as "the layout". */
 bool succeeds(kernel *k, dnnl_status_t status, const char *subject);
+
+/* For a step after creation, where any failure is an error of the library. */
+qb_status outcome(dnnl_status_t status, const char *step, qb_text *reason);

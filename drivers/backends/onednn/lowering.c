@@ -1,6 +1,5 @@
-/* From ranges to scales and plain kernels, in f32 and after the manner of MXNet. */
+/* Lowers an operator with ranges to plain kernels with scales. Like MXNet, it computes in f32. */
 #include "drivers/backends/onednn/descriptor.h"
-#include "drivers/backends/onednn/elements.h"
 #include "drivers/backends/onednn/program.h"
 
 #include <math.h>
@@ -40,8 +39,8 @@ static float dst_step(const call *c) {
 /* Returns the scales to fill in: one, or for weights one for each channel. */
 static float *convert(program *p, stage *s, const call *c, const qb_tensor *src,
                       const qb_tensor *dst) {
-    hand_over(s, c, src, QB_SRC, 0);
-    hand_over(s, c, dst, QB_DST, 0);
+    add_stage_tensor(s, c, src, QB_SRC, 0);
+    add_stage_tensor(s, c, dst, QB_DST, 0);
     return add_scales(p, s, QB_SRC, src->role == QB_WEIGHTS ? src : NULL);
 }
 
@@ -50,7 +49,7 @@ static void lower_quantize(program *p, const call *c) {
         src_step(c) / dst_step(c);
 }
 
-/* Of mixed inputs, the u8 one is halved into an s8. */
+/* With inputs of mixed types, the u8 one is first halved into an s8, as MXNet does. */
 static void lower_sum(program *p, const call *c) {
     const qb_tensor *inputs[] = {qb_find(c->op, QB_SRC, 0), qb_find(c->op, QB_SRC, 1)};
     float *scales = allocate(p, 2 * sizeof *scales);
@@ -67,8 +66,8 @@ static void lower_sum(program *p, const call *c) {
     stage *s = add_main_stage(p, c);
     s->op.scales = scales;
     for (int i = 0; i < 2; i++)
-        hand_over(s, c, inputs[i], QB_SRC, i);
-    hand_over(s, c, tensor(c, QB_DST), QB_DST, 0);
+        add_stage_tensor(s, c, inputs[i], QB_SRC, i);
+    add_stage_tensor(s, c, tensor(c, QB_DST), QB_DST, 0);
 }
 
 /* An eltwise cannot add to its output, so a sum in place follows it. */
@@ -77,13 +76,13 @@ static void lower_accumulation(program *p, const call *c) {
     const qb_tensor *dst = tensor(c, QB_DST);
     qb_tensor result = temporary(p, dst, dst->type, 1);
     stage *s = add_main_stage(p, c);
-    hand_over(s, c, tensor(c, QB_SRC), QB_SRC, 0);
-    hand_over(s, c, &result, QB_DST, 0);
+    add_stage_tensor(s, c, tensor(c, QB_SRC), QB_SRC, 0);
+    add_stage_tensor(s, c, &result, QB_DST, 0);
     s = add_stage(p, "sum");
     s->op.scales = ones;
-    hand_over(s, c, dst, QB_SRC, 0);
-    hand_over(s, c, &result, QB_SRC, 1);
-    hand_over(s, c, dst, QB_DST, 0);
+    add_stage_tensor(s, c, dst, QB_SRC, 0);
+    add_stage_tensor(s, c, &result, QB_SRC, 1);
+    add_stage_tensor(s, c, dst, QB_DST, 0);
 }
 
 /* The step grows where the bias would otherwise pass 2^30 steps of the accumulator. */
@@ -101,8 +100,9 @@ static float channel_step(const call *c, int64_t channel) {
                  bias ? fabsf(channel_of(bias, channel)) / src_step(c) * 0x1p-30F : 0);
 }
 
-/* To whole steps of the accumulator. The plain operator truncates, and the fused one rounds. Under
- * scales the kernels take the bias as a real value, so it is multiplied out again. */
+/* Converts the bias to whole steps of the accumulator. The plain operator truncates, and the fused
+ * one rounds. A kernel with scales takes the bias as a real value, so for it the count of steps is
+ * multiplied by the step again. */
 static void rescale_bias(const program *p, const call *c) {
     const qb_op *product = &p->stages[p->count - 1].op;
     const qb_tensor *bias = tensor(c, QB_BIAS), *rescaled = qb_find(product, QB_BIAS, 0);
@@ -147,15 +147,15 @@ static void lower_fully_connected(program *p, const call *c) {
         weights = &quantized;
     }
     stage *s = add_main_stage(p, c);
-    hand_over(s, c, tensor(c, QB_SRC), QB_SRC, 0);
-    memcpy(hand_over(s, c, weights, QB_WEIGHTS, 0)->tag, weights->tag, sizeof weights->tag);
-    hand_over(s, c, dst, QB_DST, 0);
+    add_stage_tensor(s, c, tensor(c, QB_SRC), QB_SRC, 0);
+    memcpy(add_stage_tensor(s, c, weights, QB_WEIGHTS, 0)->tag, weights->tag, sizeof weights->tag);
+    add_stage_tensor(s, c, dst, QB_DST, 0);
     rescale_post_ops(p, s, c, dst->type == QB_S32 ? src_step(c) * common_step : 1);
     if (bias) {
         qb_tensor rescaled = *bias;
         rescaled.type = dst->type == QB_S32 ? QB_S32 : QB_F32;
         rescaled.data = allocate(p, (size_t)channels * sizeof(float));
-        hand_over(s, c, &rescaled, QB_BIAS, 0);
+        add_stage_tensor(s, c, &rescaled, QB_BIAS, 0);
         p->prepare = rescale_bias;
     }
     if (dst->type == QB_S32)

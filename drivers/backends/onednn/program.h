@@ -1,4 +1,5 @@
-/* An operator of a framework, lowered to a few plain kernels for one set of ranges. */
+/* A program is a framework's operator for one set of ranges, lowered to plain kernels. Each of them
+ * is a stage. */
 #pragma once
 
 #include "drivers/backends/onednn/kernel.h"
@@ -55,7 +56,7 @@ qb_tensor temporary(program *p, const qb_tensor *like, qb_type type, size_t shri
 
 /* Gives a stage one of the operator's tensors, or a temporary, in this role. A layout that is left
  * open becomes row-major, as a framework's arrays are. */
-qb_tensor *hand_over(stage *s, const call *c, const qb_tensor *t, qb_role role, int index);
+qb_tensor *add_stage_tensor(stage *s, const call *c, const qb_tensor *t, qb_role role, int index);
 
 /* Returns the scales for the caller to fill in. There is one for each index along dim 0 of
  * `by_channel`, or a single one if that is NULL. */

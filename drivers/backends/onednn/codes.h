@@ -1,11 +1,11 @@
-/* Scales, zero points, post-ops and modes. */
+/* The codes that both major versions of oneDNN share. */
 #pragma once
 
-#include "drivers/backends/onednn/kernel.h"
+#include "qbench/backend.h"
 
-void set_attributes(kernel *k);
+#include <oneapi/dnnl/dnnl.h>
 
-/* What both major versions spell alike. */
+dnnl_data_type_t data_type(qb_type type);
 
 /* The argument that a tensor of scales or zero points belongs to. */
 int quantized_argument(const qb_tensor *quantizer);
