@@ -84,6 +84,9 @@ static void every_short_size_is_proposed(void **state) {
     assert_int_equal(texts->len, 64 + 7);
     assert_true(
         g_ptr_array_find_with_equal_func(texts, "quantize --stag=ba 8x8", g_str_equal, NULL));
+    assert_true(problem_parse(&p, "inner-product mb1ic1oc99", NULL));
+    g_autoptr(GPtrArray) narrower = short_problems(&p, 64);
+    assert_int_equal(narrower->len, 64);
 
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (const driver *const *d = drivers; *d; d++)
@@ -131,6 +134,8 @@ static bool is_proposed(const char *text, const char *step) {
 static void layouts_and_masks_follow_the_sizes(void **state) {
     (void)state;
     assert_true(is_proposed("quantize --strides=1x66:8x1 64x8", "quantize --strides=1x4:8x1 2x8"));
+    assert_true(is_proposed("eltwise --dir=BWD_D --strides=::1x66 64x8",
+                            "eltwise --dir=BWD_D --strides=::1x4 2x8"));
     assert_true(is_proposed("quantize --views=70x8@5x0 64x8", "quantize --views=8x8@5x0 2x8"));
     assert_true(is_proposed("quantize --views=70x8@5x0 64x8", "quantize --views=66x8@1x0 64x8"));
     assert_true(is_proposed("quantize --dtag=CaB4b8c --attr-scales=src:per_dim_2 2x3x4",
