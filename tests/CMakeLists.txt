@@ -1,3 +1,4 @@
+# The tests, and the backends and libraries that they load. New files are found by name.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -12,16 +13,17 @@ foreach(folder IN LISTS folders)
     target_link_libraries(${name} PRIVATE qbench-core)
 endforeach()
 set_target_properties(qbench-core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+list(GET qbench_libraries 0 newest)
+target_compile_definitions(faulty PRIVATE NEWEST_ONEDNN="${newest}")
 
 # The newest oneDNN, with a fault that the environment chooses.
 if(TARGET qbench-onednn3)
-    list(GET qbench_libraries 0 newest)
     add_library(libdnnl-wrapper MODULE wrapper/libdnnl.c)
     target_include_directories(libdnnl-wrapper SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/onednn3-headers)
     target_link_libraries(libdnnl-wrapper PRIVATE ${newest} ${CMAKE_DL_LIBS})
 endif()
 
-# scripts/fuzz-readers links these. They are compiled here so that they cannot rot.
+# scripts/fuzz-readers links these. They are compiled here so that they keep compiling.
 file(GLOB fuzz_harnesses CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-harnesses OBJECT ${fuzz_harnesses})
 target_link_libraries(fuzz-harnesses PRIVATE qbench-core)

@@ -5,14 +5,15 @@ source "$(dirname "$0")/lib.sh"
 
 relu=(--threads=1 --csv=ab.csv --driver=eltwise --alg=relu)
 example=$build/tests/example.so
-export SLOW_MODULE=$build/backend-native.so
+faulty=$build/tests/faulty.so
+export QBENCH_WRAPPED=$build/backend-native.so
 
 # A call that is stretched a thousandfold is slower on any machine.
-SLOW_PERCENT=100000 exits 4 qbench ab --base=native --new="$build/tests/slow.so" --budget=250 \
+QBENCH_FAULT="slow 100000" exits 4 qbench ab --base=native --new="$faulty" --budget=250 \
     --markdown=ab.md "${relu[@]}" 256
 same "$(column verdict ab.csv)" slower
 has ab.md 'slower'
-SLOW_PERCENT=100000 exits 0 qbench ab --new=native --base="$build/tests/slow.so" --budget=250 \
+QBENCH_FAULT="slow 100000" exits 0 qbench ab --new=native --base="$faulty" --budget=250 \
     "${relu[@]}" 256
 same "$(column verdict ab.csv)" faster
 
@@ -40,11 +41,11 @@ same "$(column verdict ab.csv)" gained-support
 exits 3 qbench ab --new="$example" --base="$example" "${relu[@]}" 8x8
 
 # A side that passes its check, and dies while it is timed.
-SLOW_CRASH_AFTER=12 exits 1 qbench ab --base=native --new="$build/tests/slow.so" --budget=250 \
+QBENCH_FAULT="crash_after 12" exits 1 qbench ab --base=native --new="$faulty" --budget=250 \
     "${relu[@]}" 256 512
 same "$(column verdict ab.csv | xargs)" "broken broken"
-SLOW_CRASH_AFTER=12 exits 1 bash -c "$(column repro ab.csv | head -n 1)"
-SLOW_CRASH_AFTER=12 exits 5 qbench ab --new=native --base="$build/tests/slow.so" "${relu[@]}" 256
+QBENCH_FAULT="crash_after 12" exits 1 bash -c "$(column repro ab.csv | head -n 1)"
+QBENCH_FAULT="crash_after 12" exits 5 qbench ab --new=native --base="$faulty" "${relu[@]}" 256
 has out 'the base failed in the timing'
 
 exits 2 qbench ab --new=native "${relu[@]}" 256

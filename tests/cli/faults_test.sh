@@ -1,31 +1,29 @@
 #!/bin/bash
-# The shipped sets catch planted faults. tests/backends/faulty/faulty.h says what each kind does.
+# Each shipped set catches the faults that are particular to its driver.
 # A fault that a kernel has only in some problems is planted by running only those.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-
-check() {
-    qbench --backend="$build/tests/faulty.so" --mode=check --threads=1 --csv=run.csv "$@"
-}
+# shellcheck source=tests/cli/faults.sh
+source "$root/tests/cli/faults.sh"
 
 # The sanitizers are ten times slower, and are there for the harness: a sample serves them.
 sample=1
 ! is_sanitized || sample=12
 
-exits 0 check --batch="$root/inputs/ci.lua" --shard=$sample/$sample
-same "$(column status run.csv | sort -u)" pass
+# With no fault, nothing fails. The library's known issues remain, and what it cannot do even in f32.
+exits 0 check_faulty --batch="$root/inputs/ci.lua" --shard=$sample/$sample
 
-# fpmath permits the mantissa of bf16, and the table plants one bit less.
-QBENCH_FAULT="narrow src 7" exits 0 check --batch="$root/inputs/inner_product.lua" --match=fpmath=bf16
+# fpmath permits the mantissa of bf16, and the table plants fewer bits.
+QBENCH_FAULT="narrow src 7" exits 0 check_faulty --batch="$root/inputs/inner_product.lua" --match=fpmath=bf16
 
-# caught SET FAULT MATCH [STATUS REASON]
-caught() {
-    echo "$*"
-    QBENCH_FAULT=$2 exits 1 check --batch="$root/inputs/$1.lua" --match="$3" --fail-fast --timeout="${timeout:-60}"
-    has run.csv ",${4:-fail},\"?[^,]*${5:-elements of [a-z_0-9]+ are wrong}"
-}
+# A fault that is misspelt is not taken for none.
+QBENCH_FAULT="ignore scales:dts 1" exits 2 check_faulty --driver=sum 8
+has err "unknown tensor 'dts'"
 
-timeout=0.5 caught sum hang ' 1$' timeout .
+option=--timeout=0.5 caught sum hang ' 1$' timeout .
+
+# oneDNN 3.x has this fault itself, so a known issue would excuse it.
+option=--strict caught inner_product 'no_offset weights' --views
 
 number=0
 while IFS=';' read -r set fault match status reason; do
@@ -40,7 +38,7 @@ sum;ties_away;--ddt=u8
 sum;wrap_around;--ddt=s32
 sum;stop_short;--ddt=s8
 sum;as_signed;--ddt=bf16
-sum;drop_term 63;--sdt=s8:u8:
+sum;drop_term src 63;--sdt=s8:u8:
 sum;narrow_total 7;--sdt=bf16:bf16:bf16.*--ddt=bf16
 sum;clamp_total 127;--sdt=s8:s8:s8 --ddt=s8
 sum;swap_pairs 4000000; \d{7}$
@@ -60,8 +58,8 @@ eltwise;ulps 30;BWD_D --alg=logistic_dst
 eltwise;band 0.01;^eltwise --alg=swish
 eltwise;band -60;^eltwise --alg=exp
 eltwise;band 9.5;BWD_D --alg=soft_relu
-eltwise;kink 0;BWD_D \d
-eltwise;kink 2.7000000476837158;BWD_D --alg=clip
+eltwise;nudge src 0;BWD_D \d
+eltwise;nudge src 2.7000000476837158;BWD_D --alg=clip
 eltwise;positive_alpha;--alg=elu
 eltwise;toward_zero;--dt=bf16 --alg=mish
 eltwise;ties_away;--dt=s8
@@ -100,7 +98,7 @@ inner_product;narrow weights 10;^inner-product mb\d+ic\d{4}oc
 inner_product;ulps 40;--dt=u8:s8:f32
 inner_product;narrow_total 16;--dt=s8:s8:s32
 inner_product;clamp_total 8388607;--dt=u8:s8:s32
-inner_product;drop_term 65536;^inner-product mb1ic
+inner_product;drop_term src 65536;^inner-product mb1ic
 inner_product;drop_last weights 0;--dt=bf16.*iw\d
 inner_product;ties_away;--dt=u8:s8:s8
 inner_product;as_signed bias;--bia-dt=u8
@@ -122,11 +120,10 @@ inner_product;repeat operand 1;=prelu
 inner_product;swap_operands;=le:
 inner_product;skip_post_op 1;(\+[^+]+){31}
 inner_product;no_strides dst;--strides;fail;.
-inner_product;no_offset weights;--views
 inner_product;narrow src 5;fpmath=bf16
 inner_product;narrow_total 10;^inner-product --attr-acc-mode
 inner_product;add_to_old;--attr-scratchpad=user
-inner_product;drop_term 4096;BWD_D.*oc\d{4}
+inner_product;drop_term diff_dst 4096;BWD_D.*oc\d{4}
 inner_product;add_to_old diff_weights;BWD_W mb
 inner_product;drop_last diff_dst 0;BWD_WB
 inner_product;skip_tail diff_bias 16;BWD_WB

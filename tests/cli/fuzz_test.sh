@@ -9,7 +9,7 @@ fuzz() { qbench fuzz --backend="$build/tests/faulty.so" --threads="${threads:-1}
 exits 0 fuzz --problems=400 --csv=clean.csv
 has out '^findings: 0$'
 has out 'seed 1: 400 problems'
-has out ' inner-product plain$'
+has out ' inner-product [a-z]'
 same "$(wc -l <clean.csv)" 1
 same "$(find reports -mindepth 1)" ""
 
@@ -30,7 +30,7 @@ shrinks "no_offset src" eltwise "eltwise --views=2@1 1"
 shrinks "skip_post_op 2" inner-product "inner-product --attr-post-ops=[^+]+\+[^+]+\+[^+ ]+ mb[1-4]ic1oc[1-4]"
 shrinks "drop_last src 40" quantize "quantize 41"
 has "the finds/quantize-1.md" '^    +dst\[40\]: got 0, right '
-has "the finds/quantize-1.md" '^    library +faulty 1.0.0$'
+has "the finds/quantize-1.md" '^    library +onednn [0-9.]+$'
 exits 0 qbench report found.csv --html=found.html
 
 # The seed decides all of it, and findings are never written over.

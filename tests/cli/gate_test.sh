@@ -4,7 +4,7 @@
 source "$(dirname "$0")/lib.sh"
 
 run=(qbench --backend="$build/tests/faulty.so" --threads=1 --mode=check)
-moody=(qbench --backend="$build/tests/moody.so" --mode=check --csv=run.csv)
+mock=(qbench --backend="$build/tests/mock.so" --mode=check --csv=run.csv)
 joined() { column "$1" "$2" | paste -sd ' '; }
 echo 'sum { dims = each { 3, 20, 21, 22 } } quantize { dims = 4 }' >set.lua
 
@@ -14,7 +14,7 @@ has out 'worst error [1-9][0-9]?% of its bound'
 lacks out ' ulp'
 has <(column bound_used run.csv) '^0\.[0-9]+$'
 has <(column max_ulp run.csv) '^[0-9]'
-has <(tail -n 1 out) '^OK: 1 result checked on faulty 1.0.0 \(scalar; 1 thread\): 1 pass.$'
+has <(tail -n 1 out) "^OK: 1 result checked on onednn $(column library run.csv) \($(column isa run.csv); 1 thread\): 1 pass.$"
 
 # Failures of one cause are shown once.
 QBENCH_FAULT="skip_tail dst 2" exits 1 "${run[@]}" --batch=set.lua --csv=run.csv
@@ -24,19 +24,19 @@ same "$(joined gate run.csv)" "fails holds fails holds holds"
 
 # A driver none of whose problems ran, and a call of the user's program that did not.
 echo 'eltwise { alg = "square", dims = each { 1, 31 } }' >some.lua
-exits 0 "${moody[@]}" --batch=some.lua
+exits 0 "${mock[@]}" --batch=some.lua
 has out 'Left out: 1 unsupported.$'
 echo 'sum { dims = 31 }' >idle.lua
-exits 5 "${moody[@]}" --batch=some.lua --batch=idle.lua --junit=run.xml
+exits 5 "${mock[@]}" --batch=some.lua --batch=idle.lua --junit=run.xml
 has out '^UNDECIDED: no problem ran of sum; give --allow=unsupported'
 has run.xml '<(error|failure)'
-exits 0 "${moody[@]}" --batch=some.lua --batch=idle.lua --allow=unsupported
+exits 0 "${mock[@]}" --batch=some.lua --batch=idle.lua --allow=unsupported
 has out 'Allowed: unsupported.$'
 echo 'eltwise { alg = "square", dims = each { 1, 31 }, calls = 7 }' >logged.lua
-exits 5 "${moody[@]}" --batch=logged.lua
+exits 5 "${mock[@]}" --batch=logged.lua
 has out '^UNDECIDED: 1 problem of the logged program did not run'
-exits 0 "${moody[@]}" --batch=logged.lua --allow=inconclusive --allow=unsupported
-exits 2 "${moody[@]}" --batch=logged.lua --allow=unsuported
+exits 0 "${mock[@]}" --batch=logged.lua --allow=inconclusive --allow=unsupported
+exits 2 "${mock[@]}" --batch=logged.lua --allow=unsuported
 has err "did you mean 'unsupported'"
 
 # A baseline accepts what was wrong there in the same way, and nothing else.
@@ -54,7 +54,7 @@ QBENCH_FAULT=crash exits 1 "${gated[@]}" --batch=set.lua --csv=run.csv
 same "$(column gate run.csv | sort -u)" fails
 exits 1 "${gated[@]}" --batch=set.lua --driver=sum
 has out '^FAIL vanished'
-exits 1 "${gated[@]}" --batch=set.lua --skip-impl=plain
+exits 1 "${gated[@]}" --batch=set.lua --skip-impl=:
 has out '^FAIL .*lost support'
 echo 'sum { dims = 23 }' >more.lua
 exits 1 "${gated[@]}" --batch=set.lua --batch=more.lua
@@ -73,7 +73,7 @@ unset QBENCH_FAULT
 # Shards must be of one build and one set of options.
 shard() { exits 0 "${run[@]}" --batch=set.lua --shard="$1/2" --csv="s$1.csv" --junit="s$1.xml" "${@:2}"; }
 shard 1
-for option in --impl=plain --strict --same-bits --allow=known; do
+for option in --impl=: --strict --same-bits --allow=known; do
     shard 2 $option
     exits 2 qbench merge s?.csv
     has err "of different runs"
@@ -107,8 +107,8 @@ exits 3 "${run[@]}" --batch=set.lua --match=nothing --csv=good.csv
 cmp s1.csv good.csv
 
 # A crash while timing gets a repro that times.
-export SLOW_MODULE=$build/backend-native.so SLOW_CRASH_AFTER=12
-exits 1 qbench --backend="$build/tests/slow.so" --threads=1 --csv=run.csv --driver=eltwise 256
+export QBENCH_FAULT="crash_after 12"
+exits 1 qbench --backend="$build/tests/faulty.so" --threads=1 --csv=run.csv --driver=eltwise 256
 exits 1 bash -c "$(column repro run.csv)"
 
 # What a set claims must be well formed.

@@ -4,14 +4,15 @@
 source "$(dirname "$0")/lib.sh"
 
 backend=--backend=$build/tests/faulty.so
-exits 0 qbench known "$backend"
-read -r count _ _ _ name version <out
-same "$count" 0
+exits 0 qbench known --backend="$build/tests/mock.so"
+has out '^0 .* mock 1.0.0'
+exits 0 qbench "$backend" --mode=check --csv=run.csv --driver=sum 1
+version=$(column library run.csv)
 
 # entry TEXT: writes mine.lua, with the keys that TEXT may override.
 entry() {
     cat >mine.lua <<EOF
-local entry = { id = "mine", backend = "$name", versions = "$version", driver = "sum, eltwise",
+local entry = { id = "mine", versions = "$version", driver = "sum, eltwise",
   reason = "planted", problem = function() return true end }
 for key, value in pairs { $1 } do entry[key] = value end
 known(entry)
@@ -58,8 +59,8 @@ has run.csv 'dst\[3,4\]'
 
 # Only the value that it predicts.
 entry 'element = function(e, p) return e.is(p.inputs[1].scale * e.src, 1e-6 * math.abs(e.src)) end'
-gives known 'drop_term 1' --driver=sum --scales=3:1 4x5
-gives fail 'drop_term 0' --driver=sum --scales=3:1 4x5
+gives known 'drop_term src 1' --driver=sum --scales=3:1 4x5
+gives fail 'drop_term src 0' --driver=sum --scales=3:1 4x5
 entry 'element = function(e) return e.got == e.input("src", e.index ~ 1) end'
 gives known 'swap_pairs dst 0' --driver=sum --sdt=f32 4x5
 chain=(--driver=eltwise --alg=abs --attr-post-ops=linear:2+linear:4+linear:8 4x5)
@@ -105,7 +106,7 @@ gives known "$tail_fault"
 exits 0 qbench known "$backend" --known-issues=mine.lua
 has out '^mine \(sum, eltwise; value; 9000, 0 - 8000.1\)'
 has out 'mine.lua:4$'
-for other in 'versions = "9000-9001"' 'backend = "onednn"'; do
+for other in 'versions = "9000-9001"' 'backend = "mock"'; do
     entry "$other"
     gives fail "$tail_fault"
 done

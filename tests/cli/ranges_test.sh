@@ -4,6 +4,8 @@
 source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/cli/majors.sh
 source "$root/tests/cli/majors.sh"
+# shellcheck source=tests/cli/faults.sh
+source "$root/tests/cli/faults.sh"
 
 mapfile -t libraries < <(library_of_each_major)
 mxnet=(qbench --batch="$root/inputs/mxnet.lua" --mode=check --csv=run.csv)
@@ -14,26 +16,17 @@ for library in "${libraries[@]}"; do
     same "$(paste <(column status run.csv) <(column problem run.csv) | grep -v -e '^pass' -e bf16)" ""
 done
 
-# catches FAULT MATCH SYMPTOM
-catches() {
-    RANGE_FAULT=$1 exits 1 "${mxnet[@]}" --onednn="${libraries[0]}" --match="$2" --fail-fast \
-        --backend="$build/tests/range_faults.so"
-    has out "$3"
-}
-
-RANGE_FAULT=none exits 0 "${mxnet[@]}" --onednn="${libraries[0]}" --match='^(fc sum|add|requantize)$' \
-    --backend="$build/tests/range_faults.so"
 stale='of dst are wrong .* with new ranges'
-catches key-lacks-src '^dequantize$' "$stale"
-catches key-lacks-dst '^quantize$' "$stale"
-catches key-lacks-src1 '^add$' "$stale"
-for part in wei bia sum min max; do
-    catches "key-lacks-$part" '^fc sum$' "$stale"
+caught mxnet 'key_lacks range:src' '^dequantize$' fail "$stale"
+caught mxnet 'key_lacks range:dst' '^quantize$' fail "$stale"
+caught mxnet 'key_lacks range:src1' '^add$' fail "$stale"
+for fault in 'key_lacks range:'{weights,bias,sum} key_lacks_{min,max}; do
+    caught mxnet "$fault" '^fc sum$' fail "$stale"
 done
-catches convention '^quantize$' 'of dst are wrong'
-catches output-range '^add$' 'of output_range are wrong'
-catches channel-scale '^fc per channel$' 'of dst are wrong'
-catches overwrites '^multiply' 'of dst are wrong'
+caught mxnet 'set_parameter convention 127' '^quantize$' fail 'of dst are wrong'
+caught mxnet wide_output_range '^add$' fail 'of output_range are wrong'
+caught mxnet neighbour_scale '^fc per channel$' fail 'of dst are wrong'
+caught mxnet 'drop_parameter accumulate' '^multiply' fail 'of dst are wrong'
 
 # The first call builds the kernels, and later calls find them.
 exits 0 qbench --driver=quantize --ddt=s8 --ranges=dst:data 64 --csv=run.csv

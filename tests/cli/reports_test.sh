@@ -10,7 +10,7 @@ run=(qbench --backend="$build/tests/faulty.so" --threads=1 --mode=check --batch=
 xpath() { xmllint --xpath "$1" j.xml; }
 
 exits 0 "${run[@]}" --csv=whole.csv --junit=j.xml
-has out '^OK: 40 results checked on faulty 1.0.0 \(scalar; 1 thread\): 40 pass.$'
+has out '^OK: 40 results checked on onednn [0-9.]+ \(\w+; 1 thread\): 40 pass.$'
 has out '^report: whole.csv$'
 lacks out $'\e'
 has whole.csv ",\"'=1\+1 <script>"
@@ -24,7 +24,7 @@ has out '^  40 results, such as:'
 same "$(wc -l <wrong.csv)" 41
 same "$(xpath 'concat(//testsuite/@failures, " ", count(//failure))')" "40 40"
 
-exits 3 "${run[@]}" --csv=spare.csv --junit=j.xml --skip-impl=plain
+exits 3 "${run[@]}" --csv=spare.csv --junit=j.xml --skip-impl=simple
 has out '^ +40  unsupported: '
 same "$(xpath 'count(//skipped)')" 40
 

@@ -3,78 +3,78 @@
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
-moody=(qbench --backend="$build/tests/moody.so" --driver=eltwise --alg=square --csv=r.csv)
+mock=(qbench --backend="$build/tests/mock.so" --driver=eltwise --alg=square --csv=r.csv)
 joined() { column "$1" "${2:-r.csv}" | paste -sd ' '; }
 
 # Each mode measures what it says, and nothing else.
-exits 0 "${moody[@]}" --threads=1 --label 'a b' 64
+exits 0 "${mock[@]}" --threads=1 --label 'a b' 64
 same "$(joined status) $(joined label)" "pass a b"
 has <(joined time_us) '^[0-9]' && has <(joined max_ulp) '^[0-9]'
-exits 0 "${moody[@]}" --mode=check 64
+exits 0 "${mock[@]}" --mode=check 64
 same "$(joined time_us)$(joined create_us)" ""
-exits 0 "${moody[@]}" --threads=1 --mode=perf 23
+exits 0 "${mock[@]}" --threads=1 --mode=perf 23
 same "$(joined status)$(joined max_ulp)" timed
-exits 0 "${moody[@]}" --mode=list 8x64 --name=first
+exits 0 "${mock[@]}" --mode=list 8x64 --name=first
 same "$(cat out)" "eltwise --alg=square 8x64  # first"
 
 # A crash, an exit or a hang costs one row, even with jobs queued behind it.
-exits 1 "${moody[@]}" --mode=check --timeout=1 1 13 2 19 23 29 31 17 3
+exits 1 "${mock[@]}" --mode=check --timeout=1 1 13 2 19 23 29 31 17 3
 same "$(joined status)" "pass crash pass crash fail crash unsupported timeout pass"
 has r.csv 'exited with code 0 while executing'
 has r.csv 'past the end of src'
 has r.csv 'dst\[22\]: got -1, right'
-exits 1 "${moody[@]}" --mode=check --fail-fast 1 23 2
+exits 1 "${mock[@]}" --mode=check --fail-fast 1 23 2
 same "$(joined status)" "pass fail"
 
 # So does an error that lasts, even from a declined problem if a known issue warns of it.
-exits 1 "${moody[@]}" --mode=check --jobs=1 26 1 27 2 3
+exits 1 "${mock[@]}" --mode=check --jobs=1 26 1 27 2 3
 same "$(joined status)" "fail pass unsupported fail pass"
-echo 'known { id = "moods", backend = "moody", versions = "1.0.0", driver = "eltwise", reason = "moods",
-    symptom = "crash", problem = function(p) return p.dims[1] > 2 end }' >moods.lua
-exits 0 "${moody[@]}" --mode=check --jobs=1 --known-issues=moods.lua 27 2 19
+echo 'known { id = "planted", backend = "mock", versions = "1.0.0", driver = "eltwise", reason = "planted",
+    symptom = "crash", problem = function(p) return p.dims[1] > 2 end }' >mine.lua
+exits 0 "${mock[@]}" --mode=check --jobs=1 --known-issues=mine.lua 27 2 19
 same "$(joined status)" "unsupported pass known"
 
 # The repro line fails again, with the same words.
-exits 1 "${moody[@]}" --mode=check --seed=7 23
+exits 1 "${mock[@]}" --mode=check --seed=7 23
 exits 1 bash -c "$(joined repro) --csv=again.csv"
 same "$(joined reason again.csv)" "$(joined reason)"
-exits 1 "${moody[@]}" --mode=check --seed=8 23
+exits 1 "${mock[@]}" --mode=check --seed=8 23
 [[ $(joined reason again.csv) != "$(joined reason)" ]] || die "the seed changed nothing"
 
-exits 3 "${moody[@]}" --mode=check 31
-exits 3 "${moody[@]}" --mode=check --match=nothing 64
-exits 0 "${moody[@]}" --mode=list '--match= [0-9]$' 5 64 7
+exits 3 "${mock[@]}" --mode=check 31
+exits 3 "${mock[@]}" --mode=check --match=nothing 64
+exits 0 "${mock[@]}" --mode=list '--match= [0-9]$' 5 64 7
 same "$(wc -l <out)" 2
 
 # The matrix.
-exits 0 "${moody[@]}" --mode=check --isa=ALL --threads=1,3 64
+exits 0 "${mock[@]}" --mode=check --isa=ALL --threads=1,3 64
 same "$(joined isa) $(joined threads)" "low low high high 1 3 1 3"
 same "$(column id r.csv | sort -u | wc -l)" 1
-exits 0 "${moody[@]}" --mode=check --impl=all 64 31
-same "$(joined status) $(joined impl)" "pass pass pass unsupported fast ref:any jittery "
+exits 0 "${mock[@]}" --mode=check --impl=all 64 31
+same "$(joined status) $(joined impl)" "pass pass pass unsupported fast ref:any unrepeatable "
 has r.csv ' --impl=ref:any\. '
-exits 3 "${moody[@]}" --mode=check --impl=ref. 64
-exits 0 "${moody[@]}" --mode=check --impl=ref.,any. 64
+exits 3 "${mock[@]}" --mode=check --impl=ref. 64
+exits 0 "${mock[@]}" --mode=check --impl=ref.,any. 64
 same "$(joined impl)" ref:any
-exits 0 "${moody[@]}" --mode=check --skip-impl=fast,ref 64
-same "$(joined impl)" jittery
-exits 3 "${moody[@]}" --mode=check --impl=none 64
-exits 1 "${moody[@]}" --mode=check --impl=all --no-reference --same-bits 4096
+exits 0 "${mock[@]}" --mode=check --skip-impl=fast,ref 64
+same "$(joined impl)" unrepeatable
+exits 3 "${mock[@]}" --mode=check --impl=none 64
+exits 1 "${mock[@]}" --mode=check --impl=all --no-reference --same-bits 4096
 same "$(joined status)" "pass fail fail"
 has r.csv 'fell back to a reference' && has r.csv 'other bits'
 
 # Only what failed runs again, from the report alone or from the set.
-exits 1 "${moody[@]}" --mode=check --isa=all 1 23 2 13
+exits 1 "${mock[@]}" --mode=check --isa=all 1 23 2 13
 mv r.csv old.csv
 exits 0 qbench --rerun=old.csv --mode=list
 same "$(paste -sd ' ' out)" "eltwise --alg=square 23 eltwise --alg=square 13"
-exits 0 "${moody[@]}" --rerun=old.csv --mode=list 2 13 5
+exits 0 "${mock[@]}" --rerun=old.csv --mode=list 2 13 5
 same "$(cat out)" "eltwise --alg=square 13"
 
 # Shards under GNU parallel, merged, are one run. So are several workers.
 echo 'for n = 32, 231 do eltwise { alg = "square", dims = n } end
       eltwise { alg = "square", dims = each { 13, 23, 31, 64, 300000, 300001 } }' >set.lua
-sharded=(--backend="$build/tests/moody.so" --batch=set.lua)
+sharded=(--backend="$build/tests/mock.so" --batch=set.lua)
 rows() { paste <(column id "$1") <(column status "$1"); }
 exits 1 qbench "${sharded[@]}" --mode=check --jobs=1 --csv=whole.csv
 exits 1 qbench "${sharded[@]}" --mode=check --jobs=3 --csv=jobs.csv
@@ -89,7 +89,7 @@ done
 
 # Bad usage is refused before anything runs.
 refused() {
-    exits 2 qbench --backend="${backend:-$build/tests/moody.so}" --driver=eltwise \
+    exits 2 qbench --backend="${backend:-$build/tests/mock.so}" --driver=eltwise \
         --csv=none.csv 64 "$1"
     has err "$2"
     [[ ! -e none.csv ]] || die "$1 left a report"

@@ -3,7 +3,7 @@
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
-moody=(qbench --backend="$build/tests/moody.so" --driver=eltwise --alg=square --mode=check)
+mock=(qbench --backend="$build/tests/mock.so" --driver=eltwise --alg=square --mode=check)
 statuses() { column status "$1" | paste -sd ' '; }
 
 eventually() {
@@ -19,7 +19,7 @@ has_two_rows() { [[ $(cat "$1"* 2>/dev/null | grep -c ',pass,') == 2 ]]; }
 # strike SIGNAL supervisor|worker EXIT_CODE REPORT: while the third of four problems hangs.
 strike() {
     rm -f hung
-    "${moody[@]}" --csv="$4" 1 2 17 3 >out 2>err &
+    "${mock[@]}" --csv="$4" 1 2 17 3 >out 2>err &
     local supervisor=$! worker code=0
     eventually test -s hung
     eventually has_two_rows "$4"
@@ -42,19 +42,19 @@ has worker.csv 'Killed \(signal 9\) while executing'
 
 # An earlier report outlives a run that does not finish.
 for signal in TERM:143 KILL:137; do
-    exits 3 "${moody[@]}" --csv="earlier${signal%:*}.csv" 31
+    exits 3 "${mock[@]}" --csv="earlier${signal%:*}.csv" 31
     cp "earlier${signal%:*}.csv" copy
     strike "${signal%:*}" supervisor "${signal#*:}" "earlier${signal%:*}.csv"
     cmp "earlier${signal%:*}.csv" copy
 done
 
 # Too large a problem is refused by name, before any other runs.
-exits 2 "${moody[@]}" --csv=none.csv 64 --name=vast 1000000x1000000x100
+exits 2 "${mock[@]}" --csv=none.csv 64 --name=vast 1000000x1000000x100
 has err 'vast: eltwise .*1000000x1000000x100 needs [0-9]+ MiB of memory'
 [[ ! -e none.csv ]] || die "it ran"
 # ASan reserves more address space than any limit allows.
 if ! is_sanitized; then
-    exits 2 bash -c 'ulimit -v 1000000; exec "$@"' - "${moody[@]}" 200000000
+    exits 2 bash -c 'ulimit -v 1000000; exec "$@"' - "${mock[@]}" 200000000
     has err '200000000 needs 1[0-9]{3} MiB of memory, and 977 MiB are at hand'
 fi
 

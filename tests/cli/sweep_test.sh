@@ -10,7 +10,7 @@ total() { column "$1" sweep.csv | awk '{ sum += $1 } END { print sum }'; }
 exits 0 faulty none --alg=tanh --dt=bf16 --html=sweep.html
 same "$(total inputs)" 65536
 same "$(column inputs_kind sweep.csv | grep -c normal)" $((2 * 254 + 2))
-has out '-infinity gives nan;.* \+denormal gives 9\.18e-41 to .*nan gives nan'
+has out '-infinity gives -1;.* \+denormal gives 9\.18e-41 to .*nan gives nan'
 has sweep.html max_ulp_input
 exits 0 faulty none --sdt=s8,u4,f8_e4m3,f4_e2m1,e8m0
 same "$(total inputs)" $((256 + 16 + 256 + 16 + 256))
@@ -29,6 +29,8 @@ has out 'worst ULP +1\.6.e\+03 +at (2\.9|3\.0)'
 
 # An error is measured, whether or not it breaks the limit.
 exits 0 faulty 'ulps 1' --alg=tanh --from=1 --to=2 --stride=101
+has out 'worst ULP +1\.[0-9]+ '
+exits 1 faulty 'ulps 1' --alg=square --from=1 --to=2 --stride=101
 has out 'worst ULP +1\.5 '
 exits 1 faulty 'ulps 20' --alg=tanh,tanh_dst --dir=BWD_D --from=0.25 --to=0.5 --stride=101
 same "$(grep -c '^fail' out)" 2

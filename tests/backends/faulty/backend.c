@@ -1,81 +1,161 @@
-#include "faulty.h"
+/* A backend that wraps a real one, and plants one fault around it. It knows no driver.
+ *
+ * QBENCH_FAULT chooses the fault, as "KIND [TENSOR or NAME] [N]". fault.h lists the kinds.
+ * TENSOR is ROLE or ROLE:INDEX, in the words of qb_role; without it, the fault is in every tensor.
+ * NAME is that of a qb_parameter. For example:
+ *
+ *   set_parameter axis 0    the real backend gets 0 for the parameter "axis"
+ *   ignore scales:dst 1     the dst scale is read as 1, and so is dropped
+ *   skip_post_op 0          the first post-op is dropped
+ *   narrow diff_dst 10      diff_dst keeps 10 mantissa bits
+ *   none                    as when the variable is unset
+ *
+ * The real backend is the module at the path QBENCH_WRAPPED. By default it is oneDNN's, on the
+ * library of --onednn or else the newest that the build found. Its name, version and implementation
+ * names are passed on, so its known issues apply. tests/cli/faults.sh has the tests' helpers. */
+#include "bare.h"
+#include "whole.h"
 
-#include "harness/base/text.h"
+#include "harness/base/clock.h"
+#include "harness/base/paths.h"
 
+#include <dlfcn.h>
+#include <math.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#define FAULT_NAME(name) #name,
-static const char *const fault_names[] = {FAULTS(FAULT_NAME)};
+typedef struct {
+    const qb_backend *real;
+    void *real_state;
+    fault fault;
+} wrapper;
 
-static const char *const role_names[] = {"src",      "weights",      "dst",         "bias",
-                                         "diff_src", "diff_weights", "diff_dst",    "diff_bias",
-                                         "operand",  "scales",       "zero_points", "compensation"};
+static qb_status error_with(const char *text, qb_text *reason) {
+    g_strlcpy(reason->text, text, sizeof reason->text);
+    return QB_ERROR;
+}
 
-static const struct {
-    const char *name;
-    void (*compute)(const kernel *k);
-} operations[] = {{"sum", compute_sum},
-                  {"eltwise", compute_eltwise},
-                  {"quantize", compute_quantize},
-                  {"inner-product", compute_inner_product}};
+/* The path of oneDNN's module, or NULL. The worker has loaded a library only under --onednn. */
+static char *onednn_module(void) {
+    if (!dlsym(RTLD_DEFAULT, "dnnl_version") && !dlopen(NEWEST_ONEDNN, RTLD_LAZY | RTLD_GLOBAL))
+        return NULL;
+    const int *(*version)(void); /* the major version is the first member of its result */
+    *(void **)&version = dlsym(RTLD_DEFAULT, "dnnl_version");
+    g_autofree char *name = g_strdup_printf("backend-onednn%d.so", *version());
+    return installed_path(name);
+}
 
-static qb_status answer_with(qb_status status, const char *text, qb_text *answer) {
-    g_strlcpy(answer->text, text, sizeof answer->text);
+static qb_status open_wrapper(const char *isa, void **backend, qb_identity *identity,
+                              qb_text *reason) {
+    g_autofree wrapper *w = g_new0(wrapper, 1);
+    g_autoptr(GError) error = NULL;
+    if (!parse_fault(g_getenv("QBENCH_FAULT"), &w->fault, &error))
+        return error_with(error->message, reason);
+    const char *chosen = g_getenv("QBENCH_WRAPPED");
+    g_autofree char *path = chosen ? g_strdup(chosen) : onednn_module();
+    void *module = path ? dlopen(path, RTLD_NOW) : NULL;
+    w->real = module ? dlsym(module, "qbench_backend") : NULL;
+    if (!w->real)
+        return error_with(dlerror(), reason);
+    qb_status status = w->real->open(isa, &w->real_state, identity, reason);
+    if (status == QB_OK)
+        *backend = g_steal_pointer(&w);
     return status;
 }
 
-static bool parse_fault(const char *text, fault *f, GError **error) {
-    g_auto(GStrv) words = split(text && *text ? text : "none", " ");
-    int kind = FIND_ROW(fault_names, words[0], "fault", error);
-    *f = (fault){(fault_kind)MAX(kind, 0), .role = -1};
-    for (char **word = words + 1; kind >= 0 && *word; word++)
-        if (!g_ascii_isalpha(**word))
-            f->n = strtod(*word, NULL);
-        else if ((f->role = FIND_ROW(role_names, *word, "tensor", error)) < 0)
-            return false;
-    return kind >= 0;
+static void close_wrapper(void *backend) {
+    wrapper *w = backend;
+    if (w->real->close)
+        w->real->close(w->real_state);
+    g_free(w);
 }
 
-static qb_status open_backend(const char *isa, void **backend, qb_identity *identity,
-                              qb_text *reason) {
-    (void)isa;
-    fault f;
-    g_autoptr(GError) error = NULL;
-    if (!parse_fault(getenv("QBENCH_FAULT"), &f, &error))
-        return answer_with(QB_ERROR, error->message, reason);
-    *backend = g_memdup2(&f, sizeof f);
-    *identity = (qb_identity){{"faulty"}, {"1.0.0"}, {"scalar"}, {"scalar"}};
-    return QB_OK;
+static void pass_settings(kernel *k) {
+    const fault *f = k->fault;
+    if (f->kind == FAULT_positive_alpha)
+        k->passed.function.alpha = fabsf(k->op->function.alpha);
+    k->passed.parameters = k->parameters = g_new(qb_parameter, (gsize)k->op->parameter_count);
+    k->passed.parameter_count = 0;
+    for (int i = 0; i < k->op->parameter_count; i++) {
+        qb_parameter parameter = k->op->parameters[i];
+        bool is_named = strcmp(parameter.name, f->name.text) == 0;
+        if (is_named)
+            parameter.value = f->n;
+        if (!is_named || f->kind == FAULT_set_parameter)
+            k->parameters[k->passed.parameter_count++] = parameter;
+    }
+}
+
+static void free_kernel(kernel *k) {
+    g_ptr_array_unref(k->copies);
+    g_free(k->parameters);
+    g_free(k);
 }
 
 static qb_status create(void *backend, const qb_op *op, void **made, qb_text *answer) {
-    if (op->implementation > 0)
-        return QB_EXHAUSTED;
-    for (int i = 0; i < op->tensor_count; i++)
-        if (op->tensors[i]->role >= G_N_ELEMENTS(role_names))
-            return answer_with(QB_UNSUPPORTED, "no operators by range", answer);
-    for (int i = 0; i < op->parameter_count; i++)
-        if (strcmp(op->parameters[i].name, "runtime-dim-mask") != 0)
-            return answer_with(QB_UNSUPPORTED, op->parameters[i].name, answer);
-    *made = g_memdup2(&(kernel){op, *(fault *)backend}, sizeof(kernel));
-    return answer_with(QB_OK, "plain", answer);
+    const wrapper *w = backend;
+    kernel *k = g_new(kernel, 1);
+    *k = (kernel){.real = w->real, .fault = &w->fault, .op = op, .passed = *op};
+    k->copies = g_ptr_array_new_with_free_func(g_free);
+    k->passed.tensors = k->tensors;
+    pass_settings(k);
+    /* What is timed must be the real kernel on the real problem. */
+    bool is_timed = w->fault.kind == FAULT_slow || w->fault.kind == FAULT_crash_after;
+    k->is_bare = !is_timed && !is_framework_operator(op);
+    if (k->is_bare)
+        describe_bare(k);
+    else
+        describe_whole(k);
+    qb_status status = w->real->create(w->real_state, &k->passed, &k->real_kernel, answer);
+    if (status == QB_OK)
+        *made = k;
+    else
+        free_kernel(k);
+    return status;
+}
+
+static void destroy(void *made) {
+    kernel *k = made;
+    k->real->destroy(k->real_kernel);
+    free_kernel(k);
+}
+
+static qb_status bind(void *made, qb_text *reason) {
+    const kernel *k = made;
+    return k->is_bare ? QB_OK : bind_real(k, reason);
+}
+
+/* Reading the clock takes time, so a wait overshoots. The next call waits that much less, unless
+ * the overshoot was so long that another process must have had the CPU. */
+static qb_status execute_slowly(kernel *k, qb_text *reason) {
+    enum { MAX_OVERSHOOT_NS = 200 };
+    int64_t started = now_ns();
+    qb_status status = execute_whole(k, reason);
+    int64_t ended = now_ns(), now = ended;
+    k->delay_owed_ns += k->fault->n / 100 * (double)(ended - started);
+    while ((double)(now - ended) < k->delay_owed_ns)
+        now = now_ns();
+    k->delay_owed_ns -= (double)(now - ended);
+    if (k->delay_owed_ns < -MAX_OVERSHOOT_NS)
+        k->delay_owed_ns = 0;
+    return status;
 }
 
 static qb_status execute(void *made, qb_text *reason) {
-    const kernel *k = made;
-    if (planted(k, FAULT_error))
-        return answer_with(QB_ERROR, "a planted error", reason);
-    if (planted(k, FAULT_crash))
-        raise(k->fault.n > 0 ? (int)k->fault.n : SIGSEGV);
-    while (planted(k, FAULT_hang))
+    kernel *k = made;
+    const fault *f = k->fault;
+    if (f->kind == FAULT_error)
+        return error_with("a planted error", reason);
+    if (f->kind == FAULT_crash)
+        raise(f->n > 0 ? (int)f->n : SIGSEGV);
+    if (f->kind == FAULT_crash_after && ++k->calls == (int64_t)f->n)
+        raise(SIGKILL);
+    while (f->kind == FAULT_hang)
         pause();
-    operations[FIND_ROW(operations, k->op->driver, "driver", NULL)].compute(k);
-    return QB_OK;
+    if (f->kind == FAULT_slow)
+        return execute_slowly(k, reason);
+    return k->is_bare ? execute_bare(k, reason) : execute_whole(k, reason);
 }
 
-const qb_backend qbench_backend = {
-    QB_BACKEND_VERSION, open_backend, create, NULL, execute, g_free, g_free};
+const qb_backend qbench_backend = {QB_BACKEND_VERSION, open_wrapper, create, bind, execute, destroy,
+                                   close_wrapper};

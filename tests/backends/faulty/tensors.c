@@ -1,47 +1,67 @@
-#include "faulty.h"
+/* Reads and writes tensors of any layout and type, and plants the faults in doing so. */
+#include "tensors.h"
 
 #include "harness/data/elements.h"
 #include "harness/problem/layout.h"
 #include "references/common/types.h"
 
+double *new_values(int64_t count) { return g_new0(double, (size_t)count + 1); }
+
+double *read_values(const qb_tensor *t) {
+    int64_t count = qb_element_count(t);
+    double *values = new_values(count);
+    for (int64_t c = 0; c < chunk_count(count); c++)
+        read_current(t, nth_chunk(count, c), values + c * CHUNK);
+    return values;
+}
+
+void write_values(const qb_tensor *t, const double *values, int64_t count) {
+    for (int64_t c = 0; c < chunk_count(count); c++) {
+        uint32_t codes[CHUNK];
+        chunk part = nth_chunk(count, c);
+        type_encode(t->type, values + part.first, part.count, codes);
+        write_codes(t, t->data, part, codes);
+    }
+}
+
+void make_row_major(qb_tensor *t) {
+    g_strlcpy(t->tag, "abcdefghijkl", (gsize)t->rank + 1);
+    tag_to_layout(t->tag, t->rank, t->dims, &t->layout, NULL);
+}
+
 double narrowed(double x, double bits) {
     return isnormal(x) ? to_multiple(x, binade(x) * two_to(-(int)bits)) : x;
 }
 
-static fault_kind fault_in(const kernel *k, const qb_tensor *t) {
-    return k->fault.role < 0 || k->fault.role == (int)t->role ? k->fault.kind : FAULT_none;
-}
-
-static qb_tensor as_addressed(const kernel *k, const qb_tensor *t) {
+/* The tensor as a kernel with the fault would take it to be. */
+static qb_tensor as_addressed(fault_kind kind, const qb_tensor *t) {
     qb_tensor seen = *t;
-    if (fault_in(k, t) == FAULT_no_offset)
+    if (kind == FAULT_no_offset)
         seen.layout.offset = 0;
-    if (fault_in(k, t) == FAULT_no_strides && !*t->tag)
-        tag_to_layout(tag_for_rank(&(tag){"abx"}, t->rank).text, t->rank, t->dims, &seen.layout,
-                      NULL);
+    if (kind == FAULT_no_strides && !*t->tag)
+        make_row_major(&seen);
     return seen;
 }
 
-double *load(const kernel *k, const qb_tensor *t) {
-    fault_kind kind = fault_in(k, t);
-    qb_tensor seen = as_addressed(k, t);
+double *load(const fault *f, const qb_tensor *t) {
+    fault_kind kind = fault_in(f, t);
+    qb_tensor seen = as_addressed(kind, t);
     if (kind == FAULT_as_signed && t->type == QB_U8)
         seen.type = QB_S8;
-    int64_t count = qb_element_count(t), n = (int64_t)k->fault.n;
-    double *values = g_new0(double, (size_t)count + 1);
-    for (int64_t c = 0; c < chunk_count(count); c++)
-        read_current(&seen, nth_chunk(count, c), values + c * CHUNK);
-
+    double *values = read_values(&seen);
+    int64_t count = qb_element_count(t), n = (int64_t)f->n;
     for (int64_t i = 0; kind != FAULT_none && i < count; i++)
         if (kind == FAULT_narrow)
-            values[i] = narrowed(values[i], k->fault.n);
+            values[i] = narrowed(values[i], f->n);
         else if (kind == FAULT_repeat)
             values[i] = values[i % n];
         else if (kind == FAULT_ignore)
-            values[i] = k->fault.n;
-    volatile uint8_t *bytes = t->data;
+            values[i] = f->n;
+        else if (kind == FAULT_nudge && values[i] == f->n)
+            values[i] += 0x1p-20;
     if (kind == FAULT_drop_last && count > n)
         values[count - 1] = 0;
+    volatile uint8_t *bytes = t->data;
     if (kind == FAULT_read_past)
         (void)bytes[t->size];
     if (kind == FAULT_change_input && count > 0)
@@ -49,32 +69,35 @@ double *load(const kernel *k, const qb_tensor *t) {
     return values;
 }
 
-double *load_over(const kernel *k, qb_role role, int index, double absent, const qb_tensor *over) {
-    const qb_tensor *t = qb_find(k->op, role, index);
-    g_autofree double *own = t ? load(k, t) : g_memdup2(&absent, sizeof absent);
+int64_t broadcast_index(const qb_tensor *t, const qb_tensor *over, int64_t index) {
+    int64_t at[QB_MAX_RANK], own = 0;
+    coordinates_of(over, index, at);
+    for (int d = 0, outer = over->rank - t->rank; d < t->rank; d++, outer++)
+        own = own * t->dims[d] + at[outer] / (over->dims[outer] / t->dims[d]);
+    return own;
+}
+
+double *load_broadcast(const fault *f, const qb_tensor *t, const qb_tensor *over) {
+    g_autofree double *own = load(f, t);
     int64_t count = qb_element_count(over), columns = over->dims[over->rank - 1];
-    double *values = g_new(double, (size_t)count + 1);
+    double *values = new_values(count);
     for (int64_t row = 0; row < count; row += columns) {
-        int64_t at[QB_MAX_RANK], first = 0, group = columns;
-        coordinates_of(over, row, at);
-        for (int d = 0; t && d < t->rank; d++) {
-            int outer = d + over->rank - t->rank;
-            group = over->dims[outer] / t->dims[d];
-            first = first * t->dims[d] + at[outer] / group;
-        }
+        const double *first = own + broadcast_index(t, over, row);
+        int64_t group = columns / t->dims[t->rank - 1];
         for (int64_t j = 0; j < columns; first++)
             for (int64_t end = j + group; j < end; j++)
-                values[row + j] = own[first];
+                values[row + j] = *first;
     }
     return values;
 }
 
-static double misconverted(const kernel *k, qb_type type, double x) {
+/* A value that the right conversion turns into what the faulty one makes of x. */
+static double misconverted(const fault *f, qb_type type, double x) {
     const type_traits *to = &types[type];
     double ulp = type_ulp(to, x), span = to->highest - to->lowest + 1;
-    switch (k->fault.kind) {
+    switch (f->kind) {
     case FAULT_ulps:
-        return x + k->fault.n * (x == 0 ? 0 : type_ulp(&types[QB_F32], x));
+        return x + f->n * (x == 0 ? 0 : type_ulp(&types[QB_F32], x));
     case FAULT_toward_zero:
         return trunc(x / ulp) * ulp;
     case FAULT_ties_away:
@@ -88,7 +111,8 @@ static double misconverted(const kernel *k, qb_type type, double x) {
     }
 }
 
-static void spoil_memory(const qb_tensor *t, fault_kind kind) {
+/* In the layouts that the tests use, the last byte is padding or a gap if any byte is. */
+static void write_stray_byte(fault_kind kind, const qb_tensor *t) {
     uint8_t *bytes = t->data;
     bool is_padded = padded_element_count(t) > qb_element_count(t);
     bool has_gaps = t->size > bytes_for(t->type, padded_element_count(t));
@@ -100,26 +124,21 @@ static void spoil_memory(const qb_tensor *t, fault_kind kind) {
         bytes[-1] = 0;
 }
 
-void save(const kernel *k, const qb_tensor *t, double *values) {
-    fault_kind kind = fault_in(k, t);
-    qb_tensor seen = as_addressed(k, t);
-    int64_t count = qb_element_count(t), n = (int64_t)k->fault.n;
-    g_autofree double *old = kind == FAULT_add_to_old ? load(k, t) : NULL;
+void save(const fault *f, const qb_tensor *t, double *values) {
+    fault_kind kind = fault_in(f, t);
+    int64_t count = qb_element_count(t), n = (int64_t)f->n;
+    g_autofree double *old = kind == FAULT_add_to_old ? read_values(t) : NULL;
     for (int64_t i = 0; kind != FAULT_none && i < count; i++) {
         if (kind == FAULT_swap_pairs && i >= n && i % 2 == 0 && i + 1 < count) {
             double first = values[i];
             values[i] = values[i + 1];
             values[i + 1] = first;
         }
-        values[i] = misconverted(k, t->type, values[i] + (old ? old[i] : 0));
+        values[i] = misconverted(f, t->type, old ? values[i] + old[i] : values[i]);
     }
-    spoil_memory(t, kind);
+    write_stray_byte(kind, t);
     if (kind == FAULT_skip_tail && count > n)
         count -= count % n;
-    for (int64_t c = 0; c < chunk_count(count); c++) {
-        uint32_t codes[CHUNK];
-        chunk part = nth_chunk(count, c);
-        type_encode(t->type, values + part.first, part.count, codes);
-        write_codes(&seen, t->data, part, codes);
-    }
+    qb_tensor seen = as_addressed(kind, t);
+    write_values(&seen, values, count);
 }

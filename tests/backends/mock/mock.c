@@ -1,4 +1,5 @@
-/* A dense f32 `square` in three implementations, which misbehaves at certain sizes. */
+/* A mock for the tests of the supervisor: an f32 `square` with two ISAs and three implementations.
+ * The number of elements chooses how it misbehaves, so that one run can meet every status. */
 #include "qbench/backend.h"
 
 #include <math.h>
@@ -9,18 +10,18 @@
 #include <unistd.h>
 
 enum { CRASHES = 13, HANGS = 17, EXITS = 19, IS_WRONG = 23, OVERREADS = 29, DECLINES = 31 };
-/* After one of these it builds no kernel, but only the first is an error itself. */
-enum { SOURS = 26, SOURS_QUIETLY = 27 };
-enum { FAST, REFERENCE, JITTERY, IMPLEMENTATIONS };
+/* After one of these, the process can create no more kernels. */
+enum { FAILS_AND_BREAKS = 26, DECLINES_AND_BREAKS = 27 };
+enum { FAST, REFERENCE, UNREPEATABLE, IMPLEMENTATIONS };
 
 typedef struct {
     const qb_op *op;
     int calls;
 } kernel;
 
-static qb_status open_moody(const char *isa, void **backend, qb_identity *identity,
-                            qb_text *reason) {
-    *identity = (qb_identity){{"moody"}, {"1.0.0"}, {""}, {"low,high"}};
+static qb_status open_mock(const char *isa, void **backend, qb_identity *identity,
+                           qb_text *reason) {
+    *identity = (qb_identity){{"mock"}, {"1.0.0"}, {""}, {"low,high"}};
     snprintf(identity->isa.text, QB_TEXT_SIZE, "%s", *isa ? isa : "high");
     *reason = (qb_text){"no such ISA"};
     if (!strstr("low,high", isa))
@@ -30,16 +31,16 @@ static qb_status open_moody(const char *isa, void **backend, qb_identity *identi
 }
 
 static qb_status create(void *backend, const qb_op *op, void **made, qb_text *answer) {
-    static const qb_text names[IMPLEMENTATIONS] = {{"fast"}, {"ref:any"}, {"jittery"}};
-    bool *is_sour = backend;
+    static const qb_text names[IMPLEMENTATIONS] = {{"fast"}, {"ref:any"}, {"unrepeatable"}};
+    bool *is_broken = backend;
     int64_t count = qb_element_count(op->tensors[0]);
     if (op->implementation >= IMPLEMENTATIONS)
         return QB_EXHAUSTED;
-    *answer = (qb_text){"not in the mood"};
-    *is_sour |= count == SOURS || count == SOURS_QUIETLY;
-    if (op->function.algorithm != QB_SQUARE || count == DECLINES || count == SOURS_QUIETLY)
+    *answer = (qb_text){"the mock refuses"};
+    *is_broken |= count == FAILS_AND_BREAKS || count == DECLINES_AND_BREAKS;
+    if (op->function.algorithm != QB_SQUARE || count == DECLINES || count == DECLINES_AND_BREAKS)
         return QB_UNSUPPORTED;
-    if (*is_sour)
+    if (*is_broken)
         return QB_ERROR;
     kernel *k = *made = malloc(sizeof *k);
     *k = (kernel){op, 0};
@@ -70,8 +71,8 @@ static qb_status execute(void *made, qb_text *reason) {
         _exit(0);
     if (count == OVERREADS)
         (void)src[count];
-    /* The sign of a zero is no error, but it is a bit. */
-    float zero = k->op->implementation == JITTERY && k->calls++ % 2 ? -0.0F : 0.0F;
+    /* Either sign of zero is right, but --same-bits tells them apart. */
+    float zero = k->op->implementation == UNREPEATABLE && k->calls++ % 2 ? -0.0F : 0.0F;
     for (int64_t i = 0; i < count; i++)
         dst[i] = src[i] == 0 ? zero : src[i] * src[i];
     if (count == IS_WRONG)
@@ -80,4 +81,4 @@ static qb_status execute(void *made, qb_text *reason) {
 }
 
 const qb_backend qbench_backend = {
-    QB_BACKEND_VERSION, open_moody, create, NULL, execute, free, free};
+    QB_BACKEND_VERSION, open_mock, create, NULL, execute, free, free};

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Planting faults, for the tests that show that a set catches them. Source it after lib.sh.
+# tests/backends/faulty/backend.c says how a fault is written.
+
+check_faulty() {
+    qbench --backend="${build:?}/tests/faulty.so" --mode=check --threads=1 --csv=run.csv "$@"
+}
+
+# caught SET FAULT [MATCH [STATUS REASON]]: of the problems of inputs/SET.lua that fit MATCH, one
+# goes wrong with the fault, and is right without it. By default it must fail by wrong elements.
+# The variable `option` may hold one more flag for the run with the fault.
+caught() {
+    echo "$*"
+    local set=--batch=${root:?}/inputs/$1.lua
+    QBENCH_FAULT=$2 exits 1 check_faulty "$set" --match="${3-}" --fail-fast ${option:+"$option"}
+    has run.csv ",${4:-fail},\"?[^,]*${5:-elements of [a-z_0-9]+ are wrong}"
+    mv run.csv caught.csv
+    QBENCH_FAULT=none exits 0 check_faulty "$set" --rerun=caught.csv --timeout=60
+}
