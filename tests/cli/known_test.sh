@@ -97,7 +97,9 @@ processes() {
         --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 2x2 2x3 >out || true
     grep -c 'info,oneDNN v' out
 }
-same "$(processes --views=::4x4@0x0) $(processes --views=::4x4@1x0)" "1 2"
+same "$(processes --views=::4x4@0x0)" 1
+# On some releases the damage kills the worker at once, and its banner is never flushed.
+[[ $(processes --views=::4x4@1x0) == 2 ]] || has run.csv ',crash,'
 lacks run.csv sum-view-overruns-scratchpad
 
 # Only its versions and its backend.
