@@ -37,13 +37,18 @@ static void compute_block(const contraction *c, const plan *pl, int64_t block, s
     int64_t column = block % across * TILE_WIDTH;
     tile_span rows = {false, batch, row, .count = (int)MIN(TILE_WIDTH, c->rows - row)};
     tile_span columns = {true, batch, column, .count = (int)MIN(TILE_WIDTH, c->columns - column)};
+    /* Where the block's first result goes in `dots`. Rows that miss `dots` are left out. */
     int64_t corner = (batch * c->rows + row) * c->columns + column - wanted.first;
-    if (corner >= wanted.count || corner + (rows.count - 1) * c->columns + columns.count <= 0)
+    for (; rows.count > 0 && corner + columns.count <= 0; rows.first++, rows.count--)
+        corner += c->columns;
+    while (rows.count > 0 && corner + (rows.count - 1) * c->columns >= wanted.count)
+        rows.count--;
+    if (rows.count == 0)
         return;
     tile_sums out;
     sum_block(c, pl, rows, columns, &out);
     for (int64_t r = 0, at = corner; r < rows.count; r++, at += c->columns)
-        for (int64_t i = MAX(0, -at); i < MIN(columns.count, wanted.count - at); i++)
+        for (int64_t i = MAX(0, -at), end = MIN(columns.count, wanted.count - at); i < end; i++)
             dots[at + i] = (dot_product){out.sums[r][i], out.squares[r][i]};
 }
 
