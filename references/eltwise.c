@@ -1,5 +1,5 @@
 /* The eltwise functions: the formulas, and then the bound of a function whose input is itself an
- * interval. The bound at a single input is in eltwise_formulas.c. */
+ * interval. The bound at a single input is in eltwise_bounds.c. */
 #include "references/eltwise.h"
 
 #include "references/common/vectorize.h"
@@ -20,7 +20,7 @@ static double gelu_cubic_slope(double s) { return sqrt(2 / M_PI) * (1 + 3 * 0.04
 /* clang-format off */
 double reference_eltwise(qb_function f, double s) {
     double alpha = f.alpha, beta = f.beta;
-    switch (plain_algorithm(f.algorithm)) {
+    switch (base_algorithm(f.algorithm)) {
     case QB_ABS:         return fabs(s);
     case QB_CLIP:        return clamp(s, alpha, beta);
     case QB_CLIP_V2:     return clamp(s, alpha, beta);
@@ -89,102 +89,90 @@ double reference_eltwise_backward(qb_function f, double data, double diff_dst) {
     return diff_dst * slope(f, data);
 }
 
-int eltwise_special_values(qb_function f, double landmarks[MAX_ELTWISE_SPECIAL_VALUES]) {
+/* The bounds. */
+
+special_inputs eltwise_special_inputs(qb_function f) {
     const double ln_flt_max = 88.72283905206835, ln_flt_min = -87.3365447505531;
     double a = f.alpha, b = f.beta;
-    int count = 0;
-    landmarks[count++] = 0;
-    switch (plain_algorithm(f.algorithm)) {
+    switch (base_algorithm(f.algorithm)) {
     case QB_CLIP:
     case QB_CLIP_V2:
-        landmarks[count++] = a;
-        landmarks[count++] = b;
-        break;
+        return (special_inputs){3, {0, a, b}};
     case QB_HARDSWISH:
-    case QB_HARDSIGMOID:
-        if (a != 0) {
-            landmarks[count++] = -b / a;
-            landmarks[count++] = (1 - b) / a;
-            landmarks[count++] = -b / (2 * a);
-        }
-        break;
-    case QB_SWISH:
-        landmarks[count++] = a != 0 ? -1.278464542761074 / a : 0;
-        break;
+    case QB_HARDSIGMOID: /* the two kinks, and the minimum of hardswish */
+        return a != 0 ? (special_inputs){4, {0, -b / a, (1 - b) / a, -b / (2 * a)}}
+                      : (special_inputs){1, {0}};
+    case QB_SWISH: /* this and the next three have one extremum each */
+        return (special_inputs){2, {0, a != 0 ? -1.278464542761074 / a : 0}};
     case QB_GELU_ERF:
-        landmarks[count++] = -0.751791524693564;
-        break;
+        return (special_inputs){2, {0, -0.751791524693564}};
     case QB_GELU_TANH:
-        landmarks[count++] = -0.752461422071016;
-        break;
+        return (special_inputs){2, {0, -0.752461422071016}};
     case QB_MISH:
-        landmarks[count++] = -1.192431214515495;
-        break;
+        return (special_inputs){2, {0, -1.192431214515495}};
     case QB_ELU:
     case QB_EXP:
     case QB_LOGISTIC:
     case QB_SOFT_RELU:
-        landmarks[count++] = ln_flt_max;
-        landmarks[count++] = ln_flt_min;
-        break;
+        return (special_inputs){3, {0, ln_flt_max, ln_flt_min}};
     default:
-        landmarks[count++] = 1;
+        return (special_inputs){2, {0, 1}};
     }
-    return count;
 }
 
-static interval forward(qb_function f, double s) {
+static interval bound_at(qb_function f, double s) {
     interval y;
-    algorithms[f.algorithm].forward(&s, 1, f.alpha, f.beta, &y);
+    eltwise_bounds[f.algorithm].forward(&s, 1, f.alpha, f.beta, &y);
     return y;
 }
 
 interval eltwise_interval(qb_function f, interval x) {
-    if (!is_ordinary(x))
+    if (!is_in_f32_range(x))
         return anything();
-    interval y = forward(f, x.value);
+    interval y = bound_at(f, x.value);
     if (is_point(x))
         return y;
-    /* Between its landmarks each function is monotonic. One that is exact at the points tried may
-     * still round between them. */
-    y = hull(hull(y, forward(f, x.low)), forward(f, x.high));
-    double landmarks[MAX_ELTWISE_SPECIAL_VALUES];
-    for (int i = eltwise_special_values(f, landmarks) - 1; i >= 0; i--)
-        if (x.low < landmarks[i] && landmarks[i] < x.high) {
-            interval there = forward(f, landmarks[i]);
-            y = is_ordinary(there) ? hull(y, there) : anything();
+    /* Each function is monotonic between its special inputs, so its extremes over x lie at those or
+     * at the ends of x. */
+    y = hull(hull(y, bound_at(f, x.low)), bound_at(f, x.high));
+    special_inputs special = eltwise_special_inputs(f);
+    for (int i = special.count - 1; i >= 0; i--)
+        if (x.low < special.at[i] && special.at[i] < x.high) {
+            interval there = bound_at(f, special.at[i]);
+            y = is_in_f32_range(there) ? hull(y, there) : anything();
         }
     return is_anything(y) ? anything() : y;
 }
 
-static inline bool is_plain_f32(double x) {
+/* Zero counts too. A kernel reads any other input with a rounding or a flush. */
+static inline bool is_normal_f32(double x) {
     double size = fabs(x);
     return ((double)(float)x == x) & (size <= FLT_MAX) & ((size >= FLT_MIN) | (x == 0));
 }
 
-VECTORIZED static bool all_plain_f32(const double *values, int count) {
-    int64_t plain = 0;
+VECTORIZED static bool all_normal_f32(const double *values, int count) {
+    int64_t normal = 0;
     for (int i = 0; i < count; i++)
-        plain += is_plain_f32(values[i]);
-    return plain == count;
+        normal += is_normal_f32(values[i]);
+    return normal == count;
 }
 
 void eltwise_intervals(qb_function f, const double *src, int count, interval *y) {
-    algorithms[f.algorithm].forward(src, count, f.alpha, f.beta, y);
-    if (all_plain_f32(src, count))
+    eltwise_bounds[f.algorithm].forward(src, count, f.alpha, f.beta, y);
+    if (all_normal_f32(src, count))
         return;
     for (int i = 0; i < count; i++)
-        if (!is_plain_f32(src[i]))
+        if (!is_normal_f32(src[i]))
             y[i] = eltwise_interval(f, rounded(exactly(src[i])));
 }
 
 void eltwise_backward_intervals(qb_function f, const double *data, const double *diff_dst,
                                 int count, interval *y) {
-    algorithms[f.algorithm].slope(data, count, f.alpha, f.beta, y);
+    eltwise_bounds[f.algorithm].slope(data, count, f.alpha, f.beta, y);
     /* These slopes have two factors, and a kernel may multiply diff_dst by each in turn. */
     bool in_two_steps = f.algorithm == QB_TANH_DST || f.algorithm == QB_LOGISTIC_DST;
     for (int i = 0; i < count; i++) {
-        factor by = {diff_dst[i], in_two_steps && !fits_f32(y[i].value * diff_dst[i])};
+        factor by = {diff_dst[i], .roundings = in_two_steps && !fits_f32(y[i].value * diff_dst[i])};
         y[i] = isfinite(data[i]) ? multiplied(y[i], by) : anything();
     }
 }

@@ -61,7 +61,7 @@ static inline interval times(interval x, double operand) {
     return multiplied(x, (factor){operand, fits_f32(operand) ? 0.0 : 1.0});
 }
 
-static inline interval plus_old(qb_post_op sum, interval x, double old) {
+static inline interval plus_old_dst(qb_post_op sum, interval x, double old) {
     return added(x, scaled(plus(rounded(exactly(old)), -(double)sum.zero_point), sum.scale));
 }
 
@@ -90,13 +90,14 @@ static interval binary(qb_binary op, interval x, double operand) {
 }
 
 interval post_op_interval(const qb_post_op *op, interval x, double operand) {
-    if (!is_ordinary(x))
+    if (!is_in_f32_range(x))
         return anything();
     switch (op->kind) {
     case QB_POST_SUM:
-        return plus_old(*op, x, operand);
+        return plus_old_dst(*op, x, operand);
     case QB_POST_ELTWISE:
-        /* The sign of a computed zero is not pinned, so neither is that of its inverse. */
+        /* A computed zero may have either sign, so a negative power of it may be either infinity.
+         */
         if (op->function.algorithm == QB_POW && op->function.beta < 0 && x.low <= 0 && x.high >= 0)
             return anything();
         return eltwise_interval(op->function, x);
@@ -107,12 +108,13 @@ interval post_op_interval(const qb_post_op *op, interval x, double operand) {
     }
 }
 
-/* The commonest kinds have loops of their own, which vectorize. */
-VECTORIZED static bool apply_common(qb_post_op op, const double *operands, int count,
+/* The fast path: the commonest kinds have loops of their own, which vectorize. False for the rest.
+ */
+VECTORIZED static bool post_op_loop(qb_post_op op, const double *operands, int count,
                                     interval *restrict y) {
     if (op.kind == QB_POST_SUM)
         for (int i = 0; i < count; i++)
-            y[i] = plus_old(op, y[i], operands[i]);
+            y[i] = plus_old_dst(op, y[i], operands[i]);
     else if (op.kind == QB_POST_BINARY && op.binary == QB_ADD)
         for (int i = 0; i < count; i++)
             y[i] = plus(y[i], operands[i]);
@@ -125,7 +127,7 @@ VECTORIZED static bool apply_common(qb_post_op op, const double *operands, int c
 }
 
 void post_op_intervals(const qb_post_op *op, const double *operands, int count, interval *y) {
-    if (!apply_common(*op, operands, count, y))
+    if (!post_op_loop(*op, operands, count, y))
         for (int i = 0; i < count; i++)
             y[i] = post_op_interval(op, y[i], operands[i]);
 }

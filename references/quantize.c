@@ -15,7 +15,7 @@ double reference_quantize(const quantize_arrays *in, int i) {
 
 /* x * scale / divisor. If a kernel takes it in two steps, the first may underflow to zero, and the
  * second then magnifies what was lost. */
-static inline interval rescaled(interval x, double scale, double divisor) {
+static inline interval times_ratio(interval x, double scale, double divisor) {
     double a = fabs(scale), b = 1 / fabs(divisor), first_step = fabs(x.value) * smaller(a, b);
     bool underflows = (first_step > 0) & (first_step < FLT_MIN) & (a != 1) & (b != 1);
     return widened(multiplied(x, factor_of(scale, 1, divisor)),
@@ -26,12 +26,12 @@ static inline interval quantize_interval(quantize_arrays in, int i, bool has_sum
     interval centred = added(rounded(exactly(in.src[i])), rounded(exactly(-in.src_zero_points[i])));
     /* A kernel may divide the sum by the dst scale, or each of its terms. The second has the larger
      * error, so it bounds both. */
-    interval x = rescaled(centred, in.src_scales[i], in.dst_scales[i]);
+    interval x = times_ratio(centred, in.src_scales[i], in.dst_scales[i]);
     interval shift = rounded(exactly(in.dst_zero_points[i]));
     if (!has_sum)
         return added(x, shift);
-    interval old = rescaled(rounded(exactly(in.old_dst[i] - in.sum_zero_point)), in.sum_scale,
-                            in.dst_scales[i]);
+    interval old = times_ratio(rounded(exactly(in.old_dst[i] - in.sum_zero_point)), in.sum_scale,
+                               in.dst_scales[i]);
     /* The old dst and the zero point may be added in either order. */
     return hull(added(added(x, old), shift), added(added(x, shift), old));
 }
@@ -54,7 +54,7 @@ void quantize_intervals(const quantize_arrays *in, int count, interval *y) {
 VECTORIZED static void conversion_loop(const double *src, int count, interval *restrict y) {
     for (int i = 0; i < count; i++) {
         interval x = rounded(exactly(src[i]));
-        y[i] = either(is_ordinary(x), x, anything());
+        y[i] = either(is_in_f32_range(x), x, anything());
     }
 }
 

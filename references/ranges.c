@@ -1,3 +1,4 @@
+/* The steps that follow from ranges, and the error bounds of arithmetic with them. */
 #include "references/ranges.h"
 
 #include "references/common/types.h"
@@ -22,25 +23,25 @@ static factor combined(double value, factor a, factor b, int cost) {
 factor step_product(factor a, factor b) { return combined(a.value * b.value, a, b, 1); }
 factor step_ratio(factor a, factor b) { return combined(a.value / b.value, a, b, 2); }
 
-interval reference_rescale(interval x, factor from, factor to) {
+interval rescaled(interval x, factor from, factor to) {
     return multiplied(rounded(x), step_ratio(from, to));
 }
 
-interval reference_halved(double q) { return around(q, fmod(q, 2)); }
+interval halved_interval(double q) { return around(q, fmod(q, 2)); }
 
-factor reference_channel_step(double radius, double bias, factor src_step, double convention) {
+factor channel_step(double radius, double bias, factor src_step, double convention) {
     factor step = range_step(QB_S8, (factor){radius, 0}, convention);
     factor least = {fabs(bias) / src_step.value * 0x1p-30, src_step.roundings + 2};
     return least.value > step.value ? least : step;
 }
 
-interval reference_weight(double weight, factor step) {
-    return type_accept(QB_S8, reference_rescale(exactly(weight), (factor){1, 0}, step));
+interval quantized_weight(double weight, factor step) {
+    return type_accept(QB_S8, rescaled(exactly(weight), (factor){1, 0}, step));
 }
 
-interval reference_biased(interval accumulator, factor accumulator_step, double bias,
-                          factor bias_step, factor to) {
-    interval steps = reference_rescale(exactly(bias), bias_step, accumulator_step);
+interval biased_accumulator(interval accumulator, factor accumulator_step, double bias,
+                            factor bias_step, factor to) {
+    interval steps = rescaled(exactly(bias), bias_step, accumulator_step);
     interval whole = {rint(steps.value), floor(steps.low), ceil(steps.high)};
     /* An s32 result is the accumulator itself, and nothing scales it. */
     factor scale = to.value == accumulator_step.value && to.roundings == accumulator_step.roundings

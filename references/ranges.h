@@ -16,23 +16,23 @@ factor range_radius(range r);
  * for a float type. A radius of 0 counts as 1, since the tensor then holds only zeros. */
 factor range_step(qb_type type, factor radius, double convention);
 
-/* Of two steps. The result is exact only if both are powers of two. */
+/* The product and the ratio of two steps. The result is exact only if both are powers of two. */
 factor step_product(factor a, factor b);
 factor step_ratio(factor a, factor b);
 
 /* x, which counts steps of `from`, in steps of `to`. */
-interval reference_rescale(interval x, factor from, factor to);
+interval rescaled(interval x, factor from, factor to);
 
 /* A u8 that is added to an s8 may be halved into an s8 first, which loses its last bit. */
-interval reference_halved(double q);
+interval halved_interval(double q);
 
 /* The step of one channel of weights. It grows where the bias would pass 2^30 accumulator steps. */
-factor reference_channel_step(double radius, double bias, factor src_step, double convention);
+factor channel_step(double radius, double bias, factor src_step, double convention);
 
 /* The s8 values that a weight may be quantized to. */
-interval reference_weight(double weight, factor step);
+interval quantized_weight(double weight, factor step);
 
 /* The accumulator plus the bias, in steps of `to`. The bias is first made a whole number of
  * accumulator steps, by truncating or by rounding. */
-interval reference_biased(interval accumulator, factor accumulator_step, double bias,
-                          factor bias_step, factor to);
+interval biased_accumulator(interval accumulator, factor accumulator_step, double bias,
+                            factor bias_step, factor to);

@@ -42,7 +42,7 @@ void contraction_read(const contraction *c, const plan *pl, chunk part, dot_prod
 /* For extra_memory(): that of one contraction, and of the library's copy of the factors. */
 double contraction_memory(const plan *pl);
 
-/* Packs a tensor whose vectors are contiguous in row-major order, less its zero points if it has
- * any. If it is `transposed`, they run along its first dim instead. */
+/* Packs a tile of a tensor, less its zero points if it has any. The tensor is taken as a matrix of
+ * its first dim by all the others. Its rows are the vectors, or its columns if `transposed`. */
 void pack_tensor(const operand *source, const operand *zero_points, bool transposed, tile_span span,
                  tile *out);

@@ -6,16 +6,17 @@
 
 /* The inputs that have a real result; for a dst, the values that the forward pass can give. */
 static interval domain_of(qb_function f, qb_role role) {
-    qb_algorithm plain = plain_algorithm(f.algorithm);
+    qb_algorithm base = base_algorithm(f.algorithm);
     bool from_dst = role == QB_DST;
-    if (plain == QB_SQRT || plain == QB_LOG || (plain == QB_POW && f.beta != rintf(f.beta)) ||
-        (from_dst && plain == QB_EXP))
+    if (base == QB_SQRT || base == QB_LOG || (base == QB_POW && f.beta != rintf(f.beta)) ||
+        (from_dst && base == QB_EXP))
         return (interval){0, 0, FLT_MAX};
-    if (from_dst && (plain == QB_TANH || plain == QB_LOGISTIC))
-        return (interval){0, plain == QB_TANH ? -1 : 0, 1};
-    return (interval){0, from_dst && plain == QB_ELU ? -f.alpha : -FLT_MAX, FLT_MAX};
+    if (from_dst && (base == QB_TANH || base == QB_LOGISTIC))
+        return (interval){0, base == QB_TANH ? -1 : 0, 1};
+    return (interval){0, from_dst && base == QB_ELU ? -f.alpha : -FLT_MAX, FLT_MAX};
 }
 
+/* Whether the function has exact results, which inputs on a grid would test. */
 static bool has_exact_data(qb_function f) {
     return is_point(eltwise_interval(f, exactly(-1))) && is_point(eltwise_interval(f, exactly(2)));
 }
@@ -36,19 +37,20 @@ static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind k
     if (kind == DATA_EXACT)
         return has_exact_data(f) ? fill_grid(type, 0x1p-4, low, high)
                                  : fill_uniform(type, low, high);
-    fill_spec r = fill_wide(type, high, domain.high);
-    r.low = larger(r.low, domain.low);
-    double landmarks[MAX_ELTWISE_SPECIAL_VALUES];
-    for (int i = eltwise_special_values(f, landmarks) - 1; i > 0; i--)
-        fill_add_special_value(&r, landmarks[i]);
-    fill_add_special_value(&r, r.low);
-    fill_add_special_value(&r, r.high);
-    /* At the very end a result may round to infinity. Here only a careless step can overflow. */
-    fill_add_special_value(&r, 0.75 * r.high);
-    return r;
+    fill_spec spec = fill_wide(type, high, domain.high);
+    spec.low = larger(spec.low, domain.low);
+    special_inputs special = eltwise_special_inputs(f);
+    for (int i = special.count - 1; i > 0; i--)
+        fill_add_special_value(&spec, special.at[i]);
+    fill_add_special_value(&spec, spec.low);
+    fill_add_special_value(&spec, spec.high);
+    /* At the largest input a right result may round to infinity. A little below it, an infinity
+     * shows that an intermediate step overflowed. */
+    fill_add_special_value(&spec, 0.75 * spec.high);
+    return spec;
 }
 
-/* The result may be kept in dst's type before it is added. */
+/* For a problem that accumulates into dst. A kernel may round the result to dst's type first. */
 static void add_old_dst(const operand *dst, chunk part, interval *values) {
     double old[CHUNK];
     read_initial(dst, &dst->tensor, part, old);

@@ -1,4 +1,4 @@
-/* The quantized fully connected layer, per tensor and per channel. */
+/* The quantized fully connected layer, stated in ranges: its plan, data and expected values. */
 #include "drivers/common/contraction.h"
 #include "drivers/ranges/ranges.h"
 #include "harness/base/hash.h"
@@ -92,14 +92,14 @@ static void quantize_channel(const plan *pl, const prepared_layer *layer, int64_
         for (int i = 0; i < part.count; i++)
             radius = larger(radius, fabs(values[i]));
     }
-    factor step = layer->channel_steps[channel] = reference_channel_step(
-        radius, read_element(pl, QB_BIAS, 0, 0, pl->tensors[2], channel),
-        given_step(pl, QB_SRC_RANGE, pl->tensors[0]->type), convention_of(pl));
+    factor step = layer->channel_steps[channel] =
+        channel_step(radius, read_element(pl, QB_BIAS, 0, 0, pl->tensors[2], channel),
+                     given_step(pl, QB_SRC_RANGE, pl->tensors[0]->type), convention_of(pl));
     for (int64_t k = 0; k < length; k += CHUNK) {
         chunk part = {channel * length + k, (int)MIN(CHUNK, length - k)};
         read_initial(weights, &weights->tensor, part, values);
         for (int i = 0; i < part.count; i++) {
-            interval q = reference_weight(values[i], step);
+            interval q = quantized_weight(values[i], step);
             layer->doubled_weights[part.first + i] = (int16_t)(q.low + q.high);
         }
     }
@@ -186,15 +186,14 @@ static void finish_dst(const plan *pl, const operand *dst, chunk part, interval 
                                                                 : weight_step);
         /* Post-ops work on real values, but in an s32 dst on the accumulator's steps. */
         factor unit = type == QB_S32 ? step : (factor){1, 0};
-        interval x = reference_biased(values[i], step, bias[i], bias_step, unit);
+        interval x = biased_accumulator(values[i], step, bias[i], bias_step, unit);
         for (int n = 0; n < pl->op.post_op_count; n++) {
             const qb_post_op *op = pl->post_ops[n];
             x = op->kind == QB_POST_SUM
-                    ? added(x,
-                            scaled(reference_rescale(exactly(old[i]), old_step, unit), op->scale))
+                    ? added(x, scaled(rescaled(exactly(old[i]), old_step, unit), op->scale))
                     : post_op_interval(op, x, 0);
         }
-        values[i] = is_int8(type) ? reference_rescale(x, unit, dst_step) : x;
+        values[i] = is_int8(type) ? rescaled(x, unit, dst_step) : x;
     }
 }
 

@@ -1,8 +1,9 @@
-/* Quantize, dequantize and requantize by range. */
+/* Quantize, dequantize and requantize, stated in ranges: their plan, data and expected values. */
 #include "drivers/ranges/ranges.h"
 #include "harness/data/elements.h"
 #include "references/common/types.h"
 
+/* Whether dst has a given range, and not that of the data. */
 static bool is_calibrated(const plan *pl) {
     return stated(pl, QB_DST_RANGE)->source != RANGE_OF_DATA;
 }
@@ -71,7 +72,7 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
         factor to = range_step(dst, radius, convention_of(pl));
         read_initial(pl->operands, &output->tensor, part, values);
         for (int i = 0; i < part.count; i++)
-            expected[i] = reference_rescale(exactly(values[i]), from, to);
+            expected[i] = rescaled(exactly(values[i]), from, to);
     } else if (dst == QB_U8 && !types[src].is_integer) {
         expect_range(r, part, expected);
     } else {

@@ -1,4 +1,4 @@
-/* The quantized elementwise add. */
+/* The quantized elementwise add, stated in ranges: its plan, data and expected values. */
 #include "drivers/ranges/ranges.h"
 #include "harness/data/elements.h"
 
@@ -42,8 +42,8 @@ static void expect_output(const plan *pl, const operand *output, chunk part, int
         factor from = given_step(pl, n ? QB_SRC1_RANGE : QB_SRC_RANGE, type);
         read_initial(&pl->operands[n], &output->tensor, part, values);
         for (int i = 0; i < part.count; i++) {
-            interval q = may_be_halved ? reference_halved(values[i]) : exactly(values[i]);
-            interval term = reference_rescale(q, from, to);
+            interval q = may_be_halved ? halved_interval(values[i]) : exactly(values[i]);
+            interval term = rescaled(q, from, to);
             expected[i] = n ? added(expected[i], term) : term;
         }
     }

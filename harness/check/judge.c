@@ -1,3 +1,4 @@
+/* Compares outputs with their acceptance intervals, and describes what is wrong. */
 #include "harness/check/judge.h"
 
 #include "harness/data/elements.h"
@@ -88,8 +89,7 @@ static void describe(const plan *pl, const mismatch *m, GString *out) {
     g_string_append_c(out, '\n');
 }
 
-/* How far outside its interval, in ULPs. */
-static double badness(const mismatch *m) {
+static double ulps_outside(const mismatch *m) {
     double outside = larger(m->accepted.low - m->got, m->got - m->accepted.high);
     double ulps = outside / type_ulp(&types[m->output->tensor.type], m->accepted.value);
     return isnan(ulps) ? INFINITY : ulps;
@@ -103,7 +103,7 @@ typedef struct {
 static void add_mismatch(mismatches *all, const mismatch *m) {
     int64_t at = MIN(all->count, WORST_SHOWN);
     all->count++;
-    for (; at > 0 && badness(m) > badness(&all->worst[at - 1]); at--)
+    for (; at > 0 && ulps_outside(m) > ulps_outside(&all->worst[at - 1]); at--)
         if (at < WORST_SHOWN)
             all->worst[at] = all->worst[at - 1];
     if (at < WORST_SHOWN)
@@ -117,8 +117,8 @@ bool confirm_mismatch(const plan *pl, mismatch *m, GString *report) {
     double right = pl->checker->reference(pl, m->output, m->index);
     interval fast;
     pl->checker->expect(pl, m->output, (chunk){m->index, 1}, &fast);
-    /* The interval must hold the right value, and `got` must still be outside when the same bound
-     * is laid around that value. */
+    /* The interval must hold the plain loop's value, and `got` must still be outside once the
+     * interval is moved onto that value. */
     double shift = isfinite(right - fast.value) ? right - fast.value : 0;
     interval plain = type_accept(type, (interval){right, fast.low + shift, fast.high + shift});
     bool agree = type_admits(m->accepted, type_round(type, right)) && !type_admits(plain, m->got);

@@ -36,7 +36,7 @@ static const char *const usual_parameters[ALGORITHM_COUNT][2] = {
 static void set_usual_parameters(problem *p, const char *name) {
     qb_algorithm algorithm;
     algorithm_value.parse(NULL, name, &algorithm, NULL);
-    const char *const *usual = usual_parameters[plain_algorithm(algorithm)];
+    const char *const *usual = usual_parameters[base_algorithm(algorithm)];
     problem_set(p, "alpha", usual[0] ? usual[0] : "0", NULL);
     problem_set(p, "beta", usual[1] ? usual[1] : "0", NULL);
 }

@@ -1,3 +1,4 @@
+/* Maps guarded buffers, and drops the least recently used ones. */
 #include "harness/data/buffer_cache.h"
 
 #include "harness/base/hash.h"
@@ -5,50 +6,50 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* What is kept beyond the needs of the problem at hand: a few times the largest round so far,
- * within these bounds. */
-enum { MIN_KEPT = 16 << 20, MAX_KEPT = 192 << 20, KEPT_ROUNDS = 4, KEPT_BUFFERS = 512 };
+/* A generation is the buffers that are asked for between two calls of buffer_cache_release(). The
+ * cache keeps a few times the largest generation so far, within these bounds. */
+enum { MIN_KEPT = 16 << 20, MAX_KEPT = 192 << 20, KEPT_GENERATIONS = 4, KEPT_BUFFERS = 512 };
 
-/* Wide enough that a kernel that runs on by whole rows still lands in it. */
-enum { FENCE = 1 << 20, HUGE_PAGE = 2 << 20 };
+/* The guard is wide enough to catch a kernel that overruns by whole rows. */
+enum { GUARD = 1 << 20, HUGE_PAGE = 2 << 20 };
 
 struct buffer_cache {
     GHashTable *by_key; /* to links of `by_age` */
     GQueue by_age;      /* of buffers, the least recently used first */
-    size_t bytes, round_bytes, most_round_bytes;
-    uint64_t round;
+    size_t bytes, generation_bytes, max_generation_bytes;
+    uint64_t generation;
 };
 
 buffer_cache *buffer_cache_new(void) {
-    buffer_cache *s = g_new0(buffer_cache, 1);
-    s->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
-    return s;
+    buffer_cache *cache = g_new0(buffer_cache, 1);
+    cache->by_key = g_hash_table_new(g_int64_hash, g_int64_equal);
+    return cache;
 }
 
 static void unmap(gpointer data) {
     buffer *b = data;
-    munmap(b->pages - FENCE, b->span + 2 * (size_t)FENCE);
+    munmap(b->pages - GUARD, b->span + 2 * (size_t)GUARD);
     g_free(b);
 }
 
-void buffer_cache_free(buffer_cache *s) {
-    g_queue_clear_full(&s->by_age, unmap);
-    g_hash_table_unref(s->by_key);
-    g_free(s);
+void buffer_cache_free(buffer_cache *cache) {
+    g_queue_clear_full(&cache->by_age, unmap);
+    g_hash_table_unref(cache->by_key);
+    g_free(cache);
 }
 
-void buffer_cache_next_round(buffer_cache *s) {
-    s->round++;
-    s->round_bytes = 0;
+void buffer_cache_release(buffer_cache *cache) {
+    cache->generation++;
+    cache->generation_bytes = 0;
 }
 
 static buffer *map(size_t span) {
     uint8_t *base =
-        mmap(NULL, span + 2 * (size_t)FENCE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, span + 2 * (size_t)GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (base == MAP_FAILED)
         return NULL;
     buffer *b = g_new(buffer, 1);
-    *b = (buffer){.pages = base + FENCE, .span = span, .sealed = true};
+    *b = (buffer){.pages = base + GUARD, .span = span, .is_read_only = true};
     if (span >= HUGE_PAGE)
         madvise(b->pages, span, MADV_HUGEPAGE);
     return b;
@@ -56,17 +57,17 @@ static buffer *map(size_t span) {
 
 /* Drops old buffers until `span` more bytes fit. Returns one of that span if it meets one: its
  * pages are in memory already, which is most of the cost of a new one. */
-static buffer *make_room(buffer_cache *s, size_t span) {
-    s->round_bytes += span;
-    s->most_round_bytes = MAX(s->most_round_bytes, s->round_bytes);
-    size_t kept = MIN(MIN_KEPT + KEPT_ROUNDS * s->most_round_bytes, MAX_KEPT);
-    while (s->bytes + span > kept || s->by_age.length >= KEPT_BUFFERS) {
-        buffer *oldest = g_queue_peek_head(&s->by_age);
-        if (!oldest || oldest->last_use == s->round)
+static buffer *make_room(buffer_cache *cache, size_t span) {
+    cache->generation_bytes += span;
+    cache->max_generation_bytes = MAX(cache->max_generation_bytes, cache->generation_bytes);
+    size_t kept = MIN(MIN_KEPT + KEPT_GENERATIONS * cache->max_generation_bytes, MAX_KEPT);
+    while (cache->bytes + span > kept || cache->by_age.length >= KEPT_BUFFERS) {
+        buffer *oldest = g_queue_peek_head(&cache->by_age);
+        if (!oldest || oldest->last_use == cache->generation)
             break;
-        g_queue_pop_head(&s->by_age);
-        g_hash_table_remove(s->by_key, &oldest->key);
-        s->bytes -= oldest->span;
+        g_queue_pop_head(&cache->by_age);
+        g_hash_table_remove(cache->by_key, &oldest->key);
+        cache->bytes -= oldest->span;
         if (oldest->span == span)
             return oldest;
         unmap(oldest);
@@ -74,50 +75,52 @@ static buffer *make_room(buffer_cache *s, size_t span) {
     return NULL;
 }
 
-static buffer *make(buffer_cache *s, size_t size, guard_side place) {
+static buffer *new_buffer(buffer_cache *cache, size_t size, guard_side side) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), span = MAX((size + page - 1) / page, 1) * page;
-    buffer *b = make_room(s, span);
+    buffer *b = make_room(cache, span);
     if (!b)
         b = map(span);
-    if (b && b->sealed && mprotect(b->pages, span, PROT_READ | PROT_WRITE) != 0)
+    if (b && b->is_read_only && mprotect(b->pages, span, PROT_READ | PROT_WRITE) != 0)
         g_clear_pointer(&b, unmap);
     if (!b)
         return NULL;
-    *b = (buffer){.data = b->pages + (place == AT_END ? span - size : 0),
+    *b = (buffer){.data = b->pages + (side == AT_END ? span - size : 0),
                   .size = size,
                   .is_new = true,
                   .pages = b->pages,
                   .span = span};
-    s->bytes += span;
+    cache->bytes += span;
     return b;
 }
 
-void buffer_cache_keep(buffer_cache *s, buffer *b) {
-    GList *link = g_hash_table_lookup(s->by_key, &b->key);
-    g_queue_unlink(&s->by_age, link);
-    g_queue_push_tail_link(&s->by_age, link);
-    b->last_use = s->round;
+void buffer_cache_keep(buffer_cache *cache, buffer *b) {
+    GList *link = g_hash_table_lookup(cache->by_key, &b->key);
+    g_queue_unlink(&cache->by_age, link);
+    g_queue_push_tail_link(&cache->by_age, link);
+    b->last_use = cache->generation;
     b->is_new = false;
 }
 
-buffer *buffer_cache_get(buffer_cache *s, uint64_t key, size_t size, guard_side place) {
-    key = hash_word(hash_word(key, size), place);
-    GList *link = g_hash_table_lookup(s->by_key, &key);
+buffer *buffer_cache_get(buffer_cache *cache, uint64_t key, size_t size, guard_side side) {
+    key = hash_word(hash_word(key, size), side);
+    GList *link = g_hash_table_lookup(cache->by_key, &key);
     if (link) {
-        buffer_cache_keep(s, link->data);
+        buffer_cache_keep(cache, link->data);
         return link->data;
     }
-    buffer *b = make(s, size, place);
+    buffer *b = new_buffer(cache, size, side);
     if (!b)
         return NULL;
     b->key = key;
-    b->last_use = s->round;
-    g_queue_push_tail(&s->by_age, b);
-    g_hash_table_insert(s->by_key, &b->key, s->by_age.tail);
+    b->last_use = cache->generation;
+    g_queue_push_tail(&cache->by_age, b);
+    g_hash_table_insert(cache->by_key, &b->key, cache->by_age.tail);
     return b;
 }
 
-void buffer_seal(buffer *b) { b->sealed = mprotect(b->pages, b->span, PROT_READ) == 0; }
+void buffer_make_read_only(buffer *b) {
+    b->is_read_only = mprotect(b->pages, b->span, PROT_READ) == 0;
+}
 
 static uint8_t *slack_of(const buffer *b) {
     return b->data == b->pages ? b->data + b->size : b->pages;

@@ -1,5 +1,5 @@
-/* A worker's memory: buffers fenced by pages that fault, kept under keys in a bounded cache.
- * Problems that follow each other mostly share their tensors, which are then made once. */
+/* A worker's memory: buffers between guard pages, kept under keys in a cache of bounded size.
+ * Problems that follow each other mostly share their tensors, which are then filled only once. */
 #pragma once
 
 #include "harness/data/checker.h"
@@ -9,29 +9,32 @@ typedef struct {
     uint8_t *data;
     size_t size;
     bool is_new;    /* its contents are not yet what the key stands for */
-    uint8_t *pages; /* all that lies between the fences */
+    uint8_t *pages; /* all that lies between the guard pages: `span` bytes */
     size_t span;
-    bool sealed;
-    uint64_t last_use;
+    bool is_read_only;
+    uint64_t last_use; /* the generation of the cache that last asked for it */
 } buffer;
 
-/* Which fence the data touches. Only the first is aligned to more than the size is. */
+/* The end of the data that touches a guard page. With AT_END, the data is only as aligned as its
+ * size is. */
 typedef enum { AT_START, AT_END } guard_side;
 
 buffer_cache *buffer_cache_new(void);
-void buffer_cache_free(buffer_cache *s);
+void buffer_cache_free(buffer_cache *cache);
 
-/* Buffers got before this call may be dropped from now on, unless they are kept. */
-void buffer_cache_next_round(buffer_cache *s);
-void buffer_cache_keep(buffer_cache *s, buffer *b);
+/* Lets the cache drop the buffers that it has handed out so far, except those that are then passed
+ * to buffer_cache_keep(). */
+void buffer_cache_release(buffer_cache *cache);
+void buffer_cache_keep(buffer_cache *cache, buffer *b);
 
-/* NULL if there is no memory for it. Others may be left half made then: drop the whole store. */
-buffer *buffer_cache_get(buffer_cache *s, uint64_t key, size_t size, guard_side place);
+/* NULL if there is no memory for it. The caller then frees the whole cache, since other buffers may
+ * be left half filled. */
+buffer *buffer_cache_get(buffer_cache *cache, uint64_t key, size_t size, guard_side side);
 
-/* Makes it read-only, so that a kernel that writes to an input faults. */
-void buffer_seal(buffer *b);
+/* So that a kernel that writes to an input faults. */
+void buffer_make_read_only(buffer *b);
 
-/* Fills, and checks, the bytes between the data and the farther fence. */
+/* The slack is the bytes between the data and the guard page that it does not touch. */
 void buffer_poison_slack(buffer *b, uint8_t poison);
 bool buffer_slack_is(const buffer *b, uint8_t poison);
 

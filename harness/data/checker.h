@@ -25,6 +25,8 @@ typedef struct {
 
 typedef struct buffer_cache buffer_cache;
 
+/* For each pass, the harness calls fill_spec() for each input, runs the kernel, calls prepare(),
+ * and then calls expect() on each chunk of each output. */
 struct checker {
     /* How to fill an input. The harness itself fills scales, zero points and post-op operands. */
     fill_spec (*fill_spec)(const plan *pl, const operand *o, data_kind kind);

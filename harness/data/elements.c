@@ -1,3 +1,4 @@
+/* Walks a tensor's layout in runs of evenly spaced elements, and copies them in or out. */
 #include "harness/data/elements.h"
 
 #include "harness/problem/layout.h"
@@ -9,21 +10,22 @@ typedef struct {
     int64_t stride; /* of a linear axis */
     int dim;        /* LINEAR, or the dim that is blocked or grouped */
     int64_t group;  /* neighbouring indices that are one element */
-} axis;
+} walk_axis;
 
 enum { LINEAR = -1 };
 
-/* An odometer over the axes, after dims of 1 are dropped and dense neighbours are merged. */
+/* A position in a tensor, as an index along each axis. The axes are the dims, less those of size 1,
+ * and with dense neighbours merged. `step` is the share of `offset` that each axis has. */
 typedef struct {
     const qb_layout *layout;
     int count;
-    axis axes[QB_MAX_RANK];
+    walk_axis axes[QB_MAX_RANK];
     int64_t index[QB_MAX_RANK], step[QB_MAX_RANK];
     int64_t offset;
-} walk;
+} layout_walk;
 
-static void add_axis(walk *w, axis next) {
-    axis *last = w->count > 0 ? &w->axes[w->count - 1] : NULL;
+static void add_axis(layout_walk *w, walk_axis next) {
+    walk_axis *last = w->count > 0 ? &w->axes[w->count - 1] : NULL;
     if (last && last->dim == LINEAR && next.dim == LINEAR &&
         last->stride == next.stride * next.extent) {
         last->extent *= next.extent;
@@ -33,8 +35,8 @@ static void add_axis(walk *w, axis next) {
     }
 }
 
-static inline void move_to(walk *w, int a, int64_t index) {
-    const axis *x = &w->axes[a];
+static inline void move_to(layout_walk *w, int a, int64_t index) {
+    const walk_axis *x = &w->axes[a];
     int64_t step = x->dim == LINEAR ? index * x->stride
                                     : layout_step(w->layout, x->dim, quotient(index, x->group));
     w->offset += step - w->step[a];
@@ -42,7 +44,7 @@ static inline void move_to(walk *w, int a, int64_t index) {
     w->index[a] = index;
 }
 
-static void walk_start(walk *w, const qb_tensor *t, const qb_tensor *over, int64_t first) {
+static void walk_start(layout_walk *w, const qb_tensor *t, const qb_tensor *over, int64_t first) {
     w->layout = &t->layout;
     w->offset = t->layout.offset;
     w->count = 0;
@@ -52,14 +54,14 @@ static void walk_start(walk *w, const qb_tensor *t, const qb_tensor *over, int64
         if (extent == 1)
             continue;
         if (own < 0 || t->dims[own] == 1)
-            add_axis(w, (axis){extent, 0, LINEAR, 1});
+            add_axis(w, (walk_axis){extent, 0, LINEAR, 1});
         else if (t->dims[own] == extent && layout_block(&t->layout, own) == 1)
-            add_axis(w, (axis){extent, t->layout.strides[own], LINEAR, 1});
+            add_axis(w, (walk_axis){extent, t->layout.strides[own], LINEAR, 1});
         else
-            add_axis(w, (axis){extent, 0, own, extent / t->dims[own]});
+            add_axis(w, (walk_axis){extent, 0, own, extent / t->dims[own]});
     }
     if (w->count == 0)
-        add_axis(w, (axis){1, 0, LINEAR, 1});
+        add_axis(w, (walk_axis){1, 0, LINEAR, 1});
     for (int a = w->count - 1; a >= 0; a--) {
         w->step[a] = 0;
         move_to(w, a, first % w->axes[a].extent);
@@ -71,11 +73,11 @@ static void walk_start(walk *w, const qb_tensor *t, const qb_tensor *over, int64
 typedef struct {
     int64_t offset, stride;
     int count;
-} run;
+} element_run;
 
-static inline run next_run(walk *w, int most) {
+static inline element_run next_run(layout_walk *w, int most) {
     int a = w->count - 1;
-    const axis *x = &w->axes[a];
+    const walk_axis *x = &w->axes[a];
     int64_t index = w->index[a], length = x->extent - index, stride = x->stride;
     if (x->dim != LINEAR && x->group > 1) {
         length = x->group - index % x->group;
@@ -86,7 +88,7 @@ static inline run next_run(walk *w, int most) {
         int64_t block = w->layout->block_sizes[j];
         length = MIN(length, (quotient(index, block) + 1) * block - index);
     }
-    run r = {w->offset, stride, (int)MIN(length, most)};
+    element_run r = {w->offset, stride, (int)MIN(length, most)};
     for (index += r.count; a > 0 && index == w->axes[a].extent; index = w->index[--a] + 1)
         move_to(w, a, 0);
     move_to(w, a, index);
@@ -102,11 +104,11 @@ static inline run next_run(walk *w, int most) {
         for (int64_t i = 0, at = (r).offset; i < (r).count; i++, at += (r).stride)                 \
         (statement)
 
-VECTORIZED static void gather(walk *w, int bits, const void *restrict data, int count,
+VECTORIZED static void gather(layout_walk *w, int bits, const void *restrict data, int count,
                               uint32_t *restrict codes) {
     const uint8_t *bytes = data;
     while (count > 0) {
-        run r = next_run(w, count);
+        element_run r = next_run(w, count);
         if (bits == 32) {
             FOR_RUN(r, codes[i] = ((const uint32_t *)data)[at]);
         } else if (bits == 16) {
@@ -129,10 +131,10 @@ static inline void put_nibble(uint8_t *bytes, int64_t at, uint32_t code) {
                        __ATOMIC_RELAXED);
 }
 
-VECTORIZED static void scatter(walk *w, int bits, void *restrict data, int count,
+VECTORIZED static void scatter(layout_walk *w, int bits, void *restrict data, int count,
                                const uint32_t *restrict codes) {
     while (count > 0) {
-        run r = next_run(w, count);
+        element_run r = next_run(w, count);
         if (bits == 32) {
             FOR_RUN(r, ((uint32_t *)data)[at] = codes[i]);
         } else if (bits == 16) {
@@ -149,13 +151,13 @@ VECTORIZED static void scatter(walk *w, int bits, void *restrict data, int count
 
 void read_codes(const qb_tensor *t, const void *data, const qb_tensor *over, chunk part,
                 uint32_t *codes) {
-    walk w;
+    layout_walk w;
     walk_start(&w, t, over, part.first);
     gather(&w, types[t->type].bits, data, part.count, codes);
 }
 
 void write_codes(const qb_tensor *t, void *data, chunk part, const uint32_t *codes) {
-    walk w;
+    layout_walk w;
     walk_start(&w, t, t, part.first);
     scatter(&w, types[t->type].bits, data, part.count, codes);
 }

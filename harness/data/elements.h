@@ -12,8 +12,8 @@ static inline chunk nth_chunk(int64_t elements, int64_t n) {
 /* Below this many chunks, waking the other threads costs more than it saves. */
 enum { PARALLEL_CHUNKS = 64 };
 
-/* `part` counts the elements of `over`, to whose dims `t` is broadcast: its own dims are aligned
- * with the last of those, and each divides its counterpart. */
+/* Reads `t` as if it were broadcast to the dims of `over`, whose elements `part` counts. The dims
+ * of `t` line up with the last dims of `over`, and each must divide its counterpart. */
 void read_codes(const qb_tensor *t, const void *data, const qb_tensor *over, chunk part,
                 uint32_t *codes);
 

@@ -1,3 +1,4 @@
+/* Fills inputs with data and outputs with poison, in guarded buffers from the cache. */
 #include "harness/data/fill.h"
 
 #include "harness/base/hash.h"
@@ -6,9 +7,10 @@
 #include "harness/problem/layout.h"
 #include "references/common/types.h"
 
-/* 0xff is a NaN in the float types, so it spreads to whatever reads it. The second pattern differs
- * in every type, so an element that is never written cannot be right in both passes. Each has equal
- * nibbles, for the 4-bit types. */
+/* Poison is the byte that fills whatever a kernel must not read, or has yet to write. 0xff is a NaN
+ * in the float types, so it spreads to whatever reads it. The second pattern differs in every type,
+ * so an element that is never written cannot be right in both passes. Each has equal nibbles, for
+ * the 4-bit types. */
 enum { INPUT_POISON = 0xff, OTHER_POISON = 0x55 };
 
 uint8_t poison_byte(const plan *pl, const operand *output) {
@@ -54,7 +56,7 @@ static void clear(const qb_tensor *t, uint8_t *data, uint8_t poison) {
     set_every_element(&padded, data, 0);
 }
 
-static bool has_elements_alone(const qb_tensor *t) {
+static bool is_dense(const qb_tensor *t) {
     return (size_t)qb_element_count(t) * (size_t)types[t->type].bits == t->size * 8;
 }
 
@@ -68,30 +70,31 @@ static uint64_t hash_layout(uint64_t hash, const qb_tensor *t) {
     return hash;
 }
 
-static bool fill(tensor_buffers *w, int i, const fill_spec *r, int round, guard_side place) {
+static bool fill_input(tensor_buffers *w, int i, const fill_spec *spec, int pass, guard_side side) {
     operand *o = &w->plan->operands[i];
     const qb_tensor *t = &o->tensor;
-    const int64_t traits[] = {(int64_t)w->seed, t->role, t->index, o->initial_type, round};
-    o->content = hash_bytes(hash_bytes(hash_bytes(0, traits, sizeof traits), r, sizeof *r), t->dims,
-                            (size_t)t->rank * sizeof *t->dims);
+    const int64_t identity[] = {(int64_t)w->seed, t->role, t->index, o->initial_type, pass};
+    o->content =
+        hash_bytes(hash_bytes(hash_bytes(0, identity, sizeof identity), spec, sizeof *spec),
+                   t->dims, (size_t)t->rank * sizeof *t->dims);
     buffer *b = w->buffers[i] =
-        buffer_cache_get(w->buffer_cache, hash_layout(o->content, t), t->size, place);
+        buffer_cache_get(w->buffer_cache, hash_layout(o->content, t), t->size, side);
     if (!b)
         return false;
     o->initial = o->tensor.data = b->data;
     if (!b->is_new)
         return true;
     buffer_poison_slack(b, INPUT_POISON);
-    if (!has_elements_alone(t))
+    if (!is_dense(t))
         clear(t, b->data, INPUT_POISON);
     int64_t elements = qb_element_count(t), chunks = chunk_count(elements);
 #pragma omp parallel for if (chunks >= PARALLEL_CHUNKS)
     for (int64_t n = 0; n < chunks; n++) {
         uint32_t codes[CHUNK];
-        generate(r, o->initial_type, o->content, nth_chunk(elements, n), codes);
+        generate(spec, o->initial_type, o->content, nth_chunk(elements, n), codes);
         write_codes(t, b->data, nth_chunk(elements, n), codes);
     }
-    buffer_seal(b);
+    buffer_make_read_only(b);
     return true;
 }
 
@@ -114,19 +117,19 @@ bool fill_parameters(tensor_buffers *w) {
         const qb_tensor *t = w->plan->tensors[i];
         if (!is_parameter(t))
             continue;
-        fill_spec r = parameter_fill_spec(w->plan, t);
-        if (!fill(w, i, &r, 0, AT_END))
+        fill_spec spec = parameter_fill_spec(w->plan, t);
+        if (!fill_input(w, i, &spec, 0, AT_END))
             return false;
     }
     return true;
 }
 
-static bool give_output_memory(tensor_buffers *w, int i, guard_side place) {
+static bool give_output_memory(tensor_buffers *w, int i, guard_side side) {
     operand *o = &w->plan->operands[i];
     qb_tensor *t = &o->tensor;
     const int identity[] = {t->role, t->index};
     buffer *b = w->buffers[i] =
-        buffer_cache_get(w->buffer_cache, hash_bytes(0, identity, sizeof identity), t->size, place);
+        buffer_cache_get(w->buffer_cache, hash_bytes(0, identity, sizeof identity), t->size, side);
     if (!b)
         return false;
     uint8_t poison = poison_byte(w->plan, o);
@@ -155,16 +158,16 @@ void refill_outputs(const tensor_buffers *w) {
 bool fill_tensors(tensor_buffers *w, data_kind kind) {
     plan *pl = w->plan;
     /* The last pass's tensors may go, but the kernel still points at the parameters. */
-    buffer_cache_next_round(w->buffer_cache);
+    buffer_cache_release(w->buffer_cache);
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (is_parameter(pl->tensors[i]))
             buffer_cache_keep(w->buffer_cache, w->buffers[i]);
     for (int i = 0; i < pl->op.tensor_count; i++) {
         const operand *o = &pl->operands[i];
         if (o->initial_type && !is_parameter(&o->tensor)) {
-            fill_spec r = o->tensor.role == QB_OPERAND ? fill_default(o->initial_type, kind, 4)
-                                                       : pl->checker->fill_spec(pl, o, kind);
-            if (!fill(w, i, &r, pl->pass, guard_side_for(kind)))
+            fill_spec spec = o->tensor.role == QB_OPERAND ? fill_default(o->initial_type, kind, 4)
+                                                          : pl->checker->fill_spec(pl, o, kind);
+            if (!fill_input(w, i, &spec, pl->pass, guard_side_for(kind)))
                 return false;
         }
         if (o->tensor.is_output && !give_output_memory(w, i, guard_side_for(kind)))

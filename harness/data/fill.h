@@ -10,18 +10,18 @@ typedef struct {
     buffer *buffers[QB_MAX_TENSORS]; /* what each tensor's `data` lies in */
 } tensor_buffers;
 
-/* Each is false if memory ran out. */
-
-/* Scales and zero points, which a kernel may take in when it is created. */
+/* Fills the scales and zero points, which a kernel may read when it is created. False if memory ran
+ * out. */
 bool fill_parameters(tensor_buffers *w);
 
-/* All the rest, for plan->pass. */
+/* Fills all other tensors, for plan->pass. False if memory ran out. */
 bool fill_tensors(tensor_buffers *w, data_kind kind);
 
 /* Puts back what the outputs held before the kernel ran, where it reads them. */
 void refill_outputs(const tensor_buffers *w);
 
-/* What lies in every byte of an output that is no element and no padding. */
+/* The byte that fills an output before the kernel runs, apart from its padding and from elements
+ * that the kernel reads. */
 uint8_t poison_byte(const plan *pl, const operand *output);
 
 /* The tensor with its padding counted as elements. */

@@ -1,3 +1,4 @@
+/* The fill_specs that checkers share. */
 #include "harness/data/fill_spec.h"
 
 #include "references/common/types.h"
@@ -9,11 +10,11 @@ static fill_spec within_type(fill_kind kind, qb_type type, double low, double hi
 }
 
 fill_spec fill_grid(qb_type type, double step, double low, double high) {
-    fill_spec r = within_type(FILL_GRID, type, low, high);
-    r.step = types[type].is_integer ? larger(step, 1) : step;
-    r.low = ceil(r.low / r.step) * r.step;
-    r.high = larger(r.low, floor(r.high / r.step) * r.step);
-    return r;
+    fill_spec spec = within_type(FILL_GRID, type, low, high);
+    spec.step = types[type].is_integer ? larger(step, 1) : step;
+    spec.low = ceil(spec.low / spec.step) * spec.step;
+    spec.high = larger(spec.low, floor(spec.high / spec.step) * spec.step);
+    return spec;
 }
 
 fill_spec fill_uniform(qb_type type, double low, double high) {
@@ -22,10 +23,10 @@ fill_spec fill_uniform(qb_type type, double low, double high) {
 }
 
 fill_spec fill_wide(qb_type type, double typical, double limit) {
-    fill_spec r = within_type(FILL_WIDE, type, -limit, limit);
-    r.typical = smaller(typical, r.high);
-    r.special_value_count = 1;
-    return r;
+    fill_spec spec = within_type(FILL_WIDE, type, -limit, limit);
+    spec.typical = smaller(typical, spec.high);
+    spec.special_value_count = 1;
+    return spec;
 }
 
 fill_spec fill_default(qb_type type, data_kind kind, double size) {
@@ -57,7 +58,7 @@ double scale_size(const problem *p, qb_role tensor) {
     return tensor == QB_WEIGHTS && types[q->type].bias >= types[QB_F16].bias ? 0x1p-10 : 1;
 }
 
-void fill_add_special_value(fill_spec *r, double x) {
-    if (r->special_value_count < MAX_SPECIAL_VALUES && x >= r->low && x <= r->high)
-        r->special_values[r->special_value_count++] = x;
+void fill_add_special_value(fill_spec *spec, double x) {
+    if (spec->special_value_count < MAX_SPECIAL_VALUES && x >= spec->low && x <= spec->high)
+        spec->special_values[spec->special_value_count++] = x;
 }

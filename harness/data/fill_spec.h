@@ -1,9 +1,10 @@
-/* How to fill a tensor. Drivers choose recipes; harness/data/generate.c follows them. */
+/* How to fill a tensor. A checker chooses a fill_spec for each input, and generate.c follows it. */
 #pragma once
 
 #include "harness/problem/problem.h"
 
-/* Each problem is checked on exact and on full-range data, and timed on ordinary data. */
+/* Each problem is checked on exact data, on which little or nothing rounds, and on full-range data,
+ * which has every magnitude and mantissa bit. It is timed on ordinary data, of moderate size. */
 typedef enum { DATA_EXACT, DATA_FULL_RANGE, DATA_ORDINARY } data_kind;
 
 typedef enum {
@@ -12,12 +13,12 @@ typedef enum {
     /* Every mantissa bit, evenly from `low` to `high`. */
     FILL_UNIFORM,
     /* Mostly within `typical` of 0, but also every magnitude from `low` to `high`, values halfway
-     * between those of narrower types, and the landmarks and their neighbours. For an integer type:
-     * all of its values from `low` to `high`, and those two ends. */
+     * between those of narrower types, and the special values and their neighbours. For an integer
+     * type: all of its values from `low` to `high`, and those two ends. */
     FILL_WIDE,
     /* Positive, near `typical`: powers of two at even indices, and full mantissas at odd ones. */
     FILL_SCALES,
-    /* The landmarks, in order, over and over. */
+    /* The special values, in order, over and over. */
     FILL_LISTED
 } fill_kind;
 
@@ -50,4 +51,4 @@ double typical_size(qb_type type);
 double scale_size(const problem *p, qb_role tensor);
 
 /* The last ones added are the first to be placed in a small tensor. */
-void fill_add_special_value(fill_spec *r, double x);
+void fill_add_special_value(fill_spec *spec, double x);

@@ -1,3 +1,4 @@
+/* Turns random words into values, with a vectorized loop for each kind of fill_spec. */
 #include "harness/data/generate.h"
 
 #include "harness/base/hash.h"
@@ -30,42 +31,42 @@ static inline uint32_t to_bits(float x) {
     return bits;
 }
 
-VECTORIZED static void on_grid(fill_spec r, const uint32_t *words, int count, double *values) {
-    double points = (r.high - r.low) / r.step + 1;
+VECTORIZED static void on_grid(fill_spec spec, const uint32_t *words, int count, double *values) {
+    double points = (spec.high - spec.low) / spec.step + 1;
     for (int i = 0; i < count; i++)
-        values[i] =
-            smaller(r.low + to_multiple(fraction(words[i]) * points - 0.5, 1) * r.step, r.high);
+        values[i] = smaller(
+            spec.low + to_multiple(fraction(words[i]) * points - 0.5, 1) * spec.step, spec.high);
 }
 
-VECTORIZED static void evenly(fill_spec r, const uint32_t *words, int count, double *values) {
+VECTORIZED static void uniform(fill_spec spec, const uint32_t *words, int count, double *values) {
     for (int i = 0; i < count; i++)
-        values[i] = r.low + fraction(words[i]) * (r.high - r.low);
+        values[i] = spec.low + fraction(words[i]) * (spec.high - spec.low);
 }
 
 /* Of 16 values: 8 from the whole range, 6 of every magnitude, and one at or near each end. */
-VECTORIZED static void wide_integers(fill_spec r, int bits, const uint32_t *words,
+VECTORIZED static void wide_integers(fill_spec spec, int bits, const uint32_t *words,
                                      const uint32_t *choices, int count, double *values) {
     for (int i = 0; i < count; i++) {
         uint32_t kind = choices[i] & 15, shift = (choices[i] >> 4) & (uint32_t)(bits - 1);
-        double x = r.low - 0.5 + fraction(words[i]) * (r.high - r.low + 1);
+        double x = spec.low - 0.5 + fraction(words[i]) * (spec.high - spec.low + 1);
         double shrunk = x * from_bits((127 - shift) << 23), inward = (int32_t)(words[i] & 1);
         values[i] = kind < 8     ? x
                     : kind < 14  ? shrunk
-                    : kind == 14 ? r.low + inward
-                                 : r.high - inward;
+                    : kind == 14 ? spec.low + inward
+                                 : spec.high - inward;
     }
 }
 
 /* Of 16 values: 4 within the typical size and 4 within an eighth of it; 2 from 2^-24 to 2^7 times
  * it; 2 of any magnitude; 3 cut to a short mantissa, which makes ties for every narrower type; and
- * a landmark. Half of the last four are then moved by one ULP. */
-VECTORIZED static void wide_floats(fill_spec r, float least, const uint32_t *words,
+ * a special value. Half of the last four are then moved by one ULP. */
+VECTORIZED static void wide_floats(fill_spec spec, float least, const uint32_t *words,
                                    const uint32_t *choices, int count, double *restrict values) {
-    float typical = (float)r.typical, most = (float)larger(r.high, -r.low);
+    float typical = (float)spec.typical, most = (float)larger(spec.high, -spec.low);
     float special_values[MAX_SPECIAL_VALUES];
     for (int i = 0; i < MAX_SPECIAL_VALUES; i++)
-        special_values[i] = (float)r.special_values[i % r.special_value_count];
-    uint32_t sign_kept = r.low >= 0 ? INT32_MAX : UINT32_MAX;
+        special_values[i] = (float)spec.special_values[i % spec.special_value_count];
+    uint32_t sign_kept = spec.low >= 0 ? INT32_MAX : UINT32_MAX;
     uint32_t least_exponent = to_bits(least) >> 23;
     uint32_t exponents = (to_bits(most) >> 23) - least_exponent + 1;
     for (int i = 0; i < count; i++) {
@@ -76,62 +77,62 @@ VECTORIZED static void wide_floats(fill_spec r, float least, const uint32_t *wor
         float far =
             from_bits(sign_and_mantissa | (least_exponent + (pick * exponents >> 16)) << 23);
         uint32_t cut = to_bits(body) & UINT32_MAX << (12 + (pick * 11 >> 16));
-        uint32_t landmark = to_bits(special_values[pick % MAX_SPECIAL_VALUES]);
-        uint32_t special = kind < 15 ? cut : landmark;
+        uint32_t listed = to_bits(special_values[pick % MAX_SPECIAL_VALUES]);
+        uint32_t special = kind < 15 ? cut : listed;
         uint32_t step = (nudge == 2 ? 1U : 0U) - (nudge == 3 ? 1U : 0U);
         special += special << 1 == 0 ? 0 : step;
         float x = kind < 12 ? far : from_bits(special);
         x = kind < 10 ? near : x;
         x = kind < 8 ? body * (kind < 4 ? 1 : 0.125F) : x;
         x = fabsf(x) < least ? 0 : from_bits(to_bits(x) & sign_kept);
-        values[i] = smaller(larger(x, r.low), r.high);
+        values[i] = smaller(larger(x, spec.low), spec.high);
     }
 }
 
-static void scales(fill_spec r, chunk part, const uint32_t *words, double *values) {
+static void scales(fill_spec spec, chunk part, const uint32_t *words, double *values) {
     for (int i = 0; i < part.count; i++) {
-        double power = binade(r.typical) * two_to((int)(words[i] % 5) - 2);
+        double power = binade(spec.typical) * two_to((int)(words[i] % 5) - 2);
         values[i] = (part.first + i) % 2 ? power * (1 + fraction(words[i])) : power;
     }
 }
 
-/* Even a tensor of a few elements holds the landmarks, or the ends of an integer type. */
-static void place_landmarks(const fill_spec *r, qb_type type, int count, double *values) {
-    const double ends[] = {r->low, r->high};
-    const double *special_values = types[type].is_integer ? ends : r->special_values;
-    int left = types[type].is_integer ? 2 : r->special_value_count;
+/* Even a tensor of a few elements holds the special values, or the ends of an integer type. */
+static void place_special_values(const fill_spec *spec, qb_type type, int count, double *values) {
+    const double ends[] = {spec->low, spec->high};
+    const double *special_values = types[type].is_integer ? ends : spec->special_values;
+    int left = types[type].is_integer ? 2 : spec->special_value_count;
     for (int i = 1; i < count && left > 0; i += 2)
         values[i] = special_values[--left];
 }
 
-void generate(const fill_spec *r, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
+void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
     uint32_t words[CHUNK], choices[CHUNK];
     double values[CHUNK];
     key = hash_word(key, (uint64_t)part.first);
     random_words(key, part.count, words);
-    switch (r->kind) {
+    switch (spec->kind) {
     case FILL_GRID:
-        on_grid(*r, words, part.count, values);
+        on_grid(*spec, words, part.count, values);
         break;
     case FILL_UNIFORM:
-        evenly(*r, words, part.count, values);
+        uniform(*spec, words, part.count, values);
         break;
     case FILL_WIDE:
         random_words(hash_word(key, 1), part.count, choices);
         if (types[type].is_integer)
-            wide_integers(*r, types[type].bits, words, choices, part.count, values);
+            wide_integers(*spec, types[type].bits, words, choices, part.count, values);
         else
-            wide_floats(*r, (float)larger(FLT_MIN, type_ulp(&types[type], 0) / 2), words, choices,
-                        part.count, values);
+            wide_floats(*spec, (float)larger(FLT_MIN, type_ulp(&types[type], 0) / 2), words,
+                        choices, part.count, values);
         if (part.first == 0)
-            place_landmarks(r, type, part.count, values);
+            place_special_values(spec, type, part.count, values);
         break;
     case FILL_SCALES:
-        scales(*r, part, words, values);
+        scales(*spec, part, words, values);
         break;
     case FILL_LISTED:
         for (int i = 0; i < part.count; i++)
-            values[i] = r->special_values[(part.first + i) % r->special_value_count];
+            values[i] = spec->special_values[(part.first + i) % spec->special_value_count];
     }
     type_encode(type, values, part.count, codes);
 }

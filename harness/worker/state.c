@@ -86,7 +86,7 @@ static bool create(worker_state *w, const job *j, int implementation) {
     if (w->plan.state != PLAN_READY)
         return state_end(w, w->plan.state == PLAN_UNSUPPORTED ? STATUS_UNSUPPORTED : STATUS_INVALID,
                          w->plan.reason.text);
-    buffer_cache_next_round(w->tensors.buffer_cache);
+    buffer_cache_release(w->tensors.buffer_cache);
     if (!fill_parameters(&w->tensors))
         return state_out_of_memory(w);
     qb_text answer = {""};
@@ -150,7 +150,7 @@ bool state_fill(worker_state *w, int pass, data_kind kind) {
                       sizeof page->buffers[i].name);
         page->buffers[i].data = (uintptr_t)w->plan.tensors[i]->data;
         page->buffers[i].size = w->plan.tensors[i]->size;
-        page->buffers[i].is_read_only = w->tensors.buffers[i]->sealed;
+        page->buffers[i].is_read_only = w->tensors.buffers[i]->is_read_only;
     }
     page->buffer_count = w->plan.op.tensor_count;
     state_stage(w, "binding the tensors");

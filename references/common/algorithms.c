@@ -1,3 +1,4 @@
+/* The names of the eltwise algorithms, and the limits on their parameters. */
 #include "references/common/algorithms.h"
 
 const char *const algorithm_names[ALGORITHM_COUNT] = {[QB_RELU] = "relu",
@@ -30,12 +31,12 @@ const char *const algorithm_names[ALGORITHM_COUNT] = {[QB_RELU] = "relu",
                                                       [QB_CLIP_V2_DST] = "clip_v2_dst"};
 
 const char *invalid_parameters_reason(qb_function f) {
-    qb_algorithm plain = plain_algorithm(f.algorithm);
-    if ((plain == QB_CLIP || plain == QB_CLIP_V2) && f.beta < f.alpha)
+    qb_algorithm base = base_algorithm(f.algorithm);
+    if ((base == QB_CLIP || base == QB_CLIP_V2) && f.beta < f.alpha)
         return "clip needs beta >= alpha";
     if ((f.algorithm == QB_RELU_DST || f.algorithm == QB_ELU_DST) && f.alpha < 0)
         return "relu_dst and elu_dst need alpha >= 0";
-    if (plain == QB_SOFT_RELU && f.alpha == 0)
+    if (base == QB_SOFT_RELU && f.alpha == 0)
         return "soft_relu needs an alpha other than 0";
     return NULL;
 }

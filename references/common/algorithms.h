@@ -11,7 +11,7 @@ extern const char *const algorithm_names[ALGORITHM_COUNT];
 static inline bool works_from_dst(qb_algorithm algorithm) { return algorithm >= QB_RELU_DST; }
 
 /* The algorithm that a _dst variant shares its forward pass with; else the algorithm itself. */
-static inline qb_algorithm plain_algorithm(qb_algorithm algorithm) {
+static inline qb_algorithm base_algorithm(qb_algorithm algorithm) {
     return works_from_dst(algorithm) ? (qb_algorithm)(algorithm - QB_RELU_DST) : algorithm;
 }
 

@@ -1,3 +1,4 @@
+/* Rounding to each data type, what a correct conversion may give, and encoding and decoding. */
 #include "references/common/types.h"
 
 #include "references/common/vectorize.h"
@@ -57,7 +58,8 @@ static interval accept_integer(qb_type type, interval x) {
                       round_integer(traits, x.high)};
 }
 
-/* An f8 may be rounded through f16. With no mantissa bit, a tie has no even side. */
+/* Widens x for two special cases. A kernel may round to f16 on its way to an f8. And f4_e3m0 has no
+ * mantissa bit, so neither neighbour of a tie is even, and both are right. */
 static interval with_other_roundings(qb_type type, interval x) {
     if (type == QB_F4_E3M0)
         return widened(x, magnitude(x) * DBL_EPSILON);
@@ -90,10 +92,11 @@ interval type_accept(qb_type type, interval x) {
     return ends;
 }
 
-/* Integers are floats whose step never changes, and whose ends are clamped. A float that overflows,
- * and a NaN, fail the comparisons, and so stay in doubt. */
+/* One loop serves all types: an integer is treated as a float whose ULP is always 1, and whose
+ * range is clamped. A NaN, or a float that overflows, fails the comparisons, and so stays unsure.
+ */
 VECTORIZED static int screen(type_traits type, const interval *expected, const double *got,
-                             int count, int64_t *restrict doubts, worst_errors *worst) {
+                             int count, int64_t *restrict unsure, worst_errors *worst) {
     double least = type.is_integer ? 1 : two_to(1 - type.bias),
            most = type.is_integer ? 1 : type.highest;
     double precision = two_to(-type.mantissa_bits), most_ulps = worst->ulps, most_share = 0;
@@ -109,7 +112,7 @@ VECTORIZED static int screen(type_traits type, const interval *expected, const d
         bool is_sure = (got[i] >= to_multiple(low, STEP_AT(low))) &
                        (got[i] <= to_multiple(high, STEP_AT(high))) & (ulps < INFINITY) &
                        (expected[i].low > -INFINITY);
-        doubts[i] = is_sure ? 0 : 1;
+        unsure[i] = is_sure ? 0 : 1;
         left += is_sure ? 0 : 1;
         double share = share_of_bound((interval){value, low, high}, got[i], STEP_AT(value));
         most_ulps = larger(is_sure ? ulps : 0, most_ulps);
@@ -120,11 +123,11 @@ VECTORIZED static int screen(type_traits type, const interval *expected, const d
 }
 
 int type_screen(qb_type type, const interval *expected, const double *got, int count,
-                int64_t *doubts, worst_errors *worst) {
+                int64_t *unsure, worst_errors *worst) {
     if (type != QB_E8M0)
-        return screen(types[type], expected, got, count, doubts, worst);
+        return screen(types[type], expected, got, count, unsure, worst);
     for (int i = 0; i < count; i++)
-        doubts[i] = 1;
+        unsure[i] = 1;
     return count;
 }
 

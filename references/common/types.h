@@ -12,13 +12,13 @@ typedef struct {
     bool is_integer;
     double lowest, highest; /* finite */
     int mantissa_bits;      /* as stored */
-    int bias;
-    double overflow; /* what lies beyond `highest`: infinity, NaN, or `highest` itself */
+    int bias;               /* of the exponent */
+    double overflow;        /* what lies beyond `highest`: infinity, NaN, or `highest` itself */
 } type_traits;
 
 extern const type_traits types[TYPE_COUNT];
 
-/* For -1022 <= exponent <= 1023. */
+/* 2^exponent, for -1022 <= exponent <= 1023. */
 static inline double two_to(int exponent) {
     uint64_t bits = (uint64_t)(exponent + 1023) << 52;
     double x;
@@ -61,8 +61,8 @@ static inline bool type_admits(interval accepted, double got) {
 void type_decode(qb_type type, const uint32_t *codes, int count, double *values);
 void type_encode(qb_type type, const double *values, int count, uint32_t *codes);
 
-/* How much of the way to the end of the interval `got` has gone. Rounding that end into the type
- * may add half of the type's `step`. */
+/* The error of `got` as a share of the error that the interval allows: 0 at the right value, and 1
+ * at an end. Rounding that end into the type may add half of the type's ULP, which is `step`. */
 static inline double share_of_bound(interval x, double got, double step) {
     double allowed = got > x.value ? x.high - x.value : x.value - x.low;
     return fabs(got - x.value) / (larger(allowed, 0) + step / 2);
@@ -72,7 +72,8 @@ typedef struct {
     double ulps, share;
 } worst_errors;
 
-/* A quick first look at many results. It sets doubts[i] to 0 where type_accept() is sure to admit
- * got[i], and raises `worst` to the largest errors of those. Returns how many are left in doubt. */
+/* The fast path of type_accept() and type_admits(), for many results. It sets unsure[i] to 0 where
+ * type_accept() is sure to admit got[i], and raises `worst` to the largest errors of those. Returns
+ * how many are unsure, and so need the slow path. */
 int type_screen(qb_type type, const interval *expected, const double *got, int count,
-                int64_t *doubts, worst_errors *worst);
+                int64_t *unsure, worst_errors *worst);

@@ -1,8 +1,9 @@
+/* Compiles a function for several instruction sets. */
 #pragma once
 
-/* Compiles a scalar loop, with all that it calls, again for wider vectors; the program chooses when
- * it starts. Unless a loop says otherwise, all give the same bits, since the build forbids
- * contraction and reassociation. For static functions. */
+/* Marks a static function to be compiled, with all that it calls, once for each vector width. The
+ * program picks one when it starts. All give the same bits, since the build lets the compiler
+ * neither fuse nor reorder floating-point operations. */
 #if defined(__x86_64__) && !defined(__clang__)
 #define VECTORIZED __attribute__((flatten, target_clones("avx512f", "avx2", "default")))
 #elif defined(__x86_64__)

@@ -1,5 +1,5 @@
-/* The value of each eltwise formula against MPFR. Slopes are checked against difference quotients
- * of the forward formula, so no derivative is written down twice. */
+/* Each eltwise formula and its fast path against MPFR. Slopes are checked against difference
+ * quotients of the forward formula, so no derivative is written down twice. */
 #include "references/eltwise.h"
 #include "tests/unit/intervals.h"
 
@@ -58,12 +58,12 @@ static void affine(mpfr_t y, double a, double b) {
     mpfr_add_d(y, y, b, N);
 }
 
-/* y = f(s). The gated functions are built on the one that is their gate. */
+/* y = f(s). Cases that break out of the switch are multiplied by s. */
 static void evaluate(mpfr_t y, qb_function f, const mpfr_t s) {
     MPFR_DECL_INIT(t, BITS);
     double a = f.alpha, b = f.beta;
     mpfr_set(y, s, N);
-    switch (plain_algorithm(f.algorithm)) {
+    switch (base_algorithm(f.algorithm)) {
     case QB_ELU:
         if (mpfr_sgn(s) <= 0)
             mpfr_expm1(y, s, N);
@@ -166,7 +166,7 @@ static double right_value(qb_function f, double at, double *slope) {
     return mpfr_get_d(y, N);
 }
 
-/* The plain formula must be right to 12 digits, but for cancellation in a sum of terms near 1. The
+/* The plain formula must be right to 12 digits, except where a slope cancels to nearly 0. The
  * fast path's error must be nothing beside its bound, and beside an f32's ULP. */
 static void check(qb_function f, double s, double plain, interval x, double right, double slack) {
     if (!same_value(plain, right) &&
@@ -200,19 +200,19 @@ static void values_and_slopes(void **state) {
     assert_int_equal(covered, (UINT64_C(1) << ALGORITHM_COUNT) - 1);
 }
 
-/* What the image of an interval rests on: the slope changes sign only at a landmark. */
-static void monotonic_between_landmarks(void **state) {
+/* What the image of an interval rests on: the slope changes sign only at a special input. */
+static void monotonic_between_special_inputs(void **state) {
     (void)state;
     for (const qb_function *f = functions; f < functions + G_N_ELEMENTS(functions); f++) {
-        double landmarks[MAX_ELTWISE_SPECIAL_VALUES], before, after;
-        int count = eltwise_special_values(*f, landmarks);
+        double before, after;
+        special_inputs special = eltwise_special_inputs(*f);
         for (int step = -32; step < 32; step++) {
             double low = step / 4.0 + 0.01, high = low + 0.25;
             right_value(*f, low, &before);
             right_value(*f, high, &after);
             bool explained = !(before * after < 0);
-            for (int i = 0; i < count && !explained; i++) {
-                double left, right, x = landmarks[i];
+            for (int i = 0; i < special.count && !explained; i++) {
+                double left, right, x = special.at[i];
                 right_value(*f, x - 1e-12, &left);
                 right_value(*f, x + 1e-12, &right);
                 explained = low < x && x < high && left * right < 0;
@@ -226,7 +226,7 @@ static void monotonic_between_landmarks(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_and_slopes),
-        cmocka_unit_test(monotonic_between_landmarks),
+        cmocka_unit_test(monotonic_between_special_inputs),
     };
     return cmocka_run_group_tests(tests, seed_random, free_random);
 }

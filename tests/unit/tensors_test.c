@@ -1,4 +1,4 @@
-/* Layouts, generated data, fenced buffers and the memory at hand. */
+/* Layouts, generated data, guarded buffers and the memory at hand. */
 #include "harness/data/buffer_cache.h"
 #include "harness/data/elements.h"
 #include "harness/data/generate.h"
@@ -84,7 +84,7 @@ static void data_covers_its_type_without_a_period(void **state) {
     assert_true(codes[1] == 0x7f && codes[3] == 0x80);
 }
 
-static void the_store_keeps_what_is_in_use_and_forgets_the_rest(void **state) {
+static void the_cache_keeps_what_is_in_use_and_forgets_the_rest(void **state) {
     (void)state;
     buffer_cache *s = buffer_cache_new();
     buffer *first = buffer_cache_get(s, 0, 10, AT_END);
@@ -92,7 +92,7 @@ static void the_store_keeps_what_is_in_use_and_forgets_the_rest(void **state) {
     for (uint64_t key = 1; key < 2000; key++)
         buffer_cache_get(s, key, 10, AT_END);
     assert_false(buffer_cache_get(s, 0, 10, AT_END)->is_new);
-    buffer_cache_next_round(s);
+    buffer_cache_release(s);
     buffer_cache_get(s, 2000, 10, AT_END);
     assert_true(buffer_cache_get(s, 1, 10, AT_END)->is_new);
     buffer_cache_free(s);
@@ -140,7 +140,7 @@ int main(void) {
         cmocka_unit_test(blocked_layouts_have_worked_strides),
         cmocka_unit_test(walks_follow_the_layout),
         cmocka_unit_test(data_covers_its_type_without_a_period),
-        cmocka_unit_test(the_store_keeps_what_is_in_use_and_forgets_the_rest),
+        cmocka_unit_test(the_cache_keeps_what_is_in_use_and_forgets_the_rest),
         cmocka_unit_test(ids_never_change),
         cmocka_unit_test(cgroups_of_both_versions_limit_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);

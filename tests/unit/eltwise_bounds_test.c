@@ -2,12 +2,12 @@
 #include "references/eltwise.h"
 #include "tests/unit/intervals.h"
 
-/* From `sharp_low` to `sharp_high`, an error of 32 ULPs must lie outside the interval. */
-static const struct subject {
+/* From `tight_low` to `tight_high`, an error of 32 ULPs must lie outside the interval. */
+static const struct test_case {
     qb_function f;
-    double sharp_low, sharp_high;
+    double tight_low, tight_high;
     double slope_low, slope_high; /* the same for the slope */
-} subjects[] = {
+} test_cases[] = {
     {{QB_RELU, 0.3F}, -1e30, 1e30, -1e30, 1e30},
     {{QB_ELU, 1.7F}, -1e30, -0.3, -15, 1e30},
     {{QB_TANH}, -1e30, 1e30, -1, 1},
@@ -64,7 +64,7 @@ static void check(bool wanted, qb_function f, double s, interval x, float got) {
 }
 
 static void plain_f32_is_admitted(void **state) {
-    for (const struct subject *t = subjects; t < subjects + G_N_ELEMENTS(subjects); t++)
+    for (const struct test_case *t = test_cases; t < test_cases + G_N_ELEMENTS(test_cases); t++)
         for (int trial = 0; trial < 8000; trial++) {
             float s = trial % 2 ? random_float(*state, -8, 8) : random_magnitude(*state, -30, 6),
                   y[2];
@@ -75,24 +75,24 @@ static void plain_f32_is_admitted(void **state) {
         }
 }
 
-static void check_sharp(qb_function f, double s, interval x) {
+static void check_tight(qb_function f, double s, interval x) {
     for (int ulps = -32; ulps <= 32; ulps += 64)
         check(false, f, s, x, (float)(x.value + ulps * type_ulp(&types[QB_F32], x.value)));
 }
 
 static void tens_of_ulps_are_not(void **state) {
-    for (const struct subject *t = subjects; t < subjects + G_N_ELEMENTS(subjects); t++)
+    for (const struct test_case *t = test_cases; t < test_cases + G_N_ELEMENTS(test_cases); t++)
         for (int trial = 0; trial < 8000; trial++) {
             double s =
                 trial % 2 ? random_float(*state, -16, 16) : random_magnitude(*state, -99, 99);
-            if (s >= t->sharp_low && s <= t->sharp_high)
-                check_sharp(t->f, s, eltwise_interval(t->f, exactly(s)));
+            if (s >= t->tight_low && s <= t->tight_high)
+                check_tight(t->f, s, eltwise_interval(t->f, exactly(s)));
             if (s >= t->slope_low && s <= t->slope_high)
-                check_sharp(t->f, s, backward_interval(t->f, s, 1));
+                check_tight(t->f, s, backward_interval(t->f, s, 1));
         }
 }
 
-static void floors_fade_in_the_tails(void **state) {
+static void absolute_errors_shrink_in_the_tails(void **state) {
     (void)state;
     static const qb_algorithm vanishing[] = {QB_EXP,      QB_LOGISTIC,  QB_SWISH,
                                              QB_GELU_ERF, QB_GELU_TANH, QB_MISH};
@@ -109,7 +109,7 @@ static void floors_fade_in_the_tails(void **state) {
 
 /* As a post-op, a function gets an interval. */
 static void images_hold_every_member(void **state) {
-    for (const struct subject *t = subjects; t < subjects + G_N_ELEMENTS(subjects); t++)
+    for (const struct test_case *t = test_cases; t < test_cases + G_N_ELEMENTS(test_cases); t++)
         for (int trial = 0; trial < 4000; trial++) {
             double centre = random_float(*state, -8, 8),
                    reach = fabsf(random_magnitude(*state, -18, 2));
@@ -161,7 +161,7 @@ static void kinks(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         qb_function f = rows[i].f;
         interval x;
-        algorithms[f.algorithm].slope(&rows[i].at, 1, f.alpha, f.beta, &x);
+        eltwise_bounds[f.algorithm].slope(&rows[i].at, 1, f.alpha, f.beta, &x);
         assert_true(x.value == rows[i].slope);
         assert_true(reference_eltwise_backward(f, rows[i].at, 1) == rows[i].slope);
         assert_true(is_point(x) || x.high - x.low < 1e-5);
@@ -199,7 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_f32_is_admitted),
         cmocka_unit_test(tens_of_ulps_are_not),
-        cmocka_unit_test(floors_fade_in_the_tails),
+        cmocka_unit_test(absolute_errors_shrink_in_the_tails),
         cmocka_unit_test(images_hold_every_member),
         cmocka_unit_test(slopes_of_two_factors),
         cmocka_unit_test(kinks),
