@@ -13,7 +13,8 @@ typedef struct {
 } inner_product;
 
 static const field fields[] = {
-    {"dims", &ip_sizes_value, SIZES(ip_sizes), .help = "the batch, the inputs and the outputs"},
+    {"dims", &ip_sizes_value, SIZES(ip_sizes), .help = "the batch, the inputs and the outputs",
+     .kind = &ip_sizes_kind},
     DIRECTION_FIELD(
         inner_product, "FWD_B",
         "forward with bias, for training or for inference; backward to data or weights"),

@@ -67,5 +67,5 @@ static void sizes_draw(const drawing *d) {
 }
 
 const value_type ip_sizes_value = {"mbNicN[idN][ihN][iwN]ocN", sizeof(ip_sizes), sizes_parse,
-                                   sizes_print,
-                                   .kind = &(const value_kind){&ip_sizes_value, sizes_draw}};
+                                   .print = sizes_print};
+const value_kind ip_sizes_kind = {&ip_sizes_value, sizes_draw};

@@ -9,3 +9,4 @@ typedef struct {
 } ip_sizes;
 
 extern const value_type ip_sizes_value;
+extern const struct value_kind ip_sizes_kind;

@@ -48,15 +48,15 @@ static void compensations_draw(const drawing *d) {
         g_string_append_printf(d->out, "%szp_comp:%d", wanted & 1 ? "+" : "", mask);
 }
 
-static const value_kind compensations_kind = {&compensations_value, compensations_draw, 2,
-                                              .trait = first_part, .follows_sizes = true};
+const value_kind compensations_kind = {&compensations_value, compensations_draw, 2,
+                                       .trait = first_part, .follows_sizes = true};
 
 const value_type compensations_value = {"s8s8_comp:MASK+zp_comp:MASK",
                                         sizeof(compensations),
                                         compensations_parse,
                                         compensations_print,
                                         '+',
-                                        .kind = &compensations_kind};
+                                        NULL};
 
 void plan_compensations(plan *pl, const compensations *wanted, const operand *dst) {
     for (int kind = 0; kind < 2; kind++) {

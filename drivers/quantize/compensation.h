@@ -10,6 +10,7 @@ typedef struct {
 } compensations;
 
 extern const value_type compensations_value;
+extern const struct value_kind compensations_kind;
 
 void plan_compensations(plan *pl, const compensations *wanted, const operand *dst);
 

@@ -83,11 +83,11 @@ static void ranges_draw(const drawing *d) {
     }
 }
 
-static const value_kind ranges_kind = {&ranges_value, ranges_draw, 2, .trait = first_part};
+const value_kind ranges_kind = {&ranges_value, ranges_draw, 2, .trait = first_part};
 
 const value_type ranges_value = {"TENSOR:MIN:MAX, dst:data or wei:per_oc",
                                  sizeof(stated_range[RANGE_COUNT]),
                                  ranges_parse,
                                  ranges_print,
                                  '+',
-                                 .kind = &ranges_kind};
+                                 NULL};

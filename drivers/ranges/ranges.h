@@ -20,11 +20,13 @@ typedef struct {
 } ranges;
 
 extern const value_type ranges_value;
+extern const struct value_kind ranges_kind;
 extern const char *const range_names[RANGE_COUNT];
 
 /* clang-format off */
 #define RANGE_FIELDS(help_text) \
-    {"ranges", &ranges_value, OWN(ranges, of), "", "ranges in place of scales: " help_text}, \
+    {"ranges", &ranges_value, OWN(ranges, of), "", "ranges in place of scales: " help_text, \
+     .kind = &ranges_kind}, \
     {"convention", &choice_value, OWN(ranges, convention), "127.5", \
      "the s8 value of a range's end; that of u8 is 128 more", \
      .choices = (const char *const[]){"127.5", "127", NULL}}

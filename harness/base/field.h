@@ -17,7 +17,6 @@ typedef struct value_type {
     char joiner;                   /* between the entries, if Lua may give them as a list */
     const struct value_type *item; /* of a list */
     bool is_repeatable;            /* each use of the option adds to its value */
-    const struct value_kind *kind; /* how the fuzzer draws a type that a driver defines */
 } value_type;
 
 /* A table of fields ends with a row that has no name. */
@@ -27,10 +26,11 @@ struct field {
     size_t offset;
     const char *default_text; /* the default, in canonical text; NULL if the field is required */
     const char *help;
-    const char *const *choices; /* of a choice_value; ends with NULL */
-    double min, max;            /* of an integer or a positive number; of a list, its length */
-    bool repeats;               /* a list whose one entry stands for all */
-    int rank;                   /* of a tag's tensor, where that is not the problem's */
+    const char *const *choices;    /* of a choice_value; ends with NULL */
+    double min, max;               /* of an integer or a positive number; of a list, its length */
+    bool repeats;                  /* a list whose one entry stands for all */
+    int rank;                      /* of a tag's tensor, where that is not the problem's */
+    const struct value_kind *kind; /* how the fuzzer draws it, if its type does not tell */
 };
 
 /* A list is `struct { int64_t count; T items[N]; }`, written with ':' between its entries. */

@@ -41,10 +41,10 @@ static const value_kind kinds[] = {
 };
 
 const value_kind *kind_of(const field *f) {
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !f->kind; i++)
         if (kinds[i].type == f->type || kinds[i].type == f->type->item)
             return &kinds[i];
-    return f->type->kind;
+    return f->kind;
 }
 
 char *problem_text(const problem *p) {
