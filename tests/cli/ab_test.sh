@@ -1,5 +1,6 @@
 #!/bin/bash
-# What ab reports whatever the speed of the machine. scripts/calibrate-ab measures the rest.
+# The ab command, in cases whose verdict is the same on any machine.
+# scripts/calibrate-ab measures how often it is right in the others.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -24,7 +25,7 @@ if [[ -f $build/tests/libdnnl-wrapper.so ]]; then
     has out 'of a budget of 10 s that may stretch to 180 s'
 fi
 
-# With no time, a verdict stays open.
+# With too small a budget, the verdict is inconclusive.
 exits 5 qbench ab --base=native --new=native --budget=0.000001 "${relu[@]}" 256
 same "$(column verdict ab.csv)" inconclusive
 has out 'Raise --budget'

@@ -49,7 +49,7 @@ cmp out clean
 exits 2 qbench --mode=list --driver=sum --ddt=s8 --batch=imported.LUA
 has err 'would change nothing'
 
-# One word that only 2.x has gives the whole file its defaults of alpha and beta.
+# One word that only benchdnn 2.x has gives the whole file the 2.x defaults of alpha and beta.
 echo '--alg=linear 4 --alpha=6 --beta=0 --alg=bounded_relu 4' >old
 exits 0 qbench --mode=list --driver=eltwise --batch=old
 same "$(wc -l <out)" 10

@@ -5,12 +5,14 @@ source "$(dirname "$0")/lib.sh"
 
 ! is_sanitized || skip "ASan would stop the library's own overruns, which are the point here"
 
-# Capped, every CPU runs the same kernels. But some defects need one that lacks an instruction.
+# Under an ISA cap, every CPU runs the same kernels. But the defects in cannot_show appear only on a
+# CPU that lacks some instruction.
 grep -qw avx2 /proc/cpuinfo || skip "the defects need AVX2"
 isas=(avx2 sse41)
 cannot_show='eltwise-avx2-illegal-instruction|ip-(diff-bias|dst)-bf16-instruction'
 
-# use_if CPU_FLAG ISA MARK: runs that ISA too, or else does without the problems with that mark.
+# use_if CPU_FLAG ISA MARK: if the CPU has the flag, that ISA runs too. If not, the issues whose
+# problems have MARK in a comment need not show.
 use_if() {
     if grep -qw "$1" /proc/cpuinfo; then
         isas+=("$2")
@@ -25,8 +27,8 @@ use_if amx_tile avx512_core_amx AMX
 # rows: the name, the status and the reason of each row of run.csv.
 rows() { paste -d ' ' <(column name run.csv) <(column status run.csv) <(column reason run.csv); }
 
-# confirm LIBRARY ISA REGEX: adds to the file shown each id whose problem fails under --strict, and
-# else is excused by it.
+# confirm LIBRARY ISA REGEX: a problem of regressions.lua is named by the id of its known issue.
+# This adds the id to the file "shown" if the problem fails under --strict, and else is excused.
 confirm() {
     local run=(qbench --onednn="$1" --isa="$2" --match="$3" --threads=7 --mode=check --jobs=1
         --batch="$root/inputs/regressions.lua" --csv=run.csv)
@@ -43,8 +45,9 @@ confirm() {
     done <failing
 }
 
-# Sound problems beside a defect. An entry that fitted one would hide a new defect there. Each runs
-# under every entry's id, so that an entry that fits is listed as possibly fixed.
+# Problems that oneDNN gets right, though they are close to a defect. An entry that fitted one would
+# hide a new defect there. Each runs under every entry's id, so that qbench lists an entry that fits
+# as possibly fixed.
 cat >beside.lua <<'LUA'
 for _, name in ipairs(ids) do
     quantize { name = name, dims = 3, ddt = "u4" }

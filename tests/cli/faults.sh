@@ -1,6 +1,6 @@
-# shellcheck shell=bash
 # Planting faults, for the tests that show that a set catches them. Source it after lib.sh.
 # tests/backends/faulty/backend.c says how a fault is written.
+# shellcheck shell=bash
 
 check_faulty() {
     qbench --backend="${build:?}/tests/faulty.so" --mode=check --threads=1 --csv=run.csv "$@"

@@ -6,15 +6,19 @@ source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/cli/faults.sh
 source "$root/tests/cli/faults.sh"
 
-# The sanitizers are ten times slower, and are there for the harness: a sample serves them.
+# A sanitized build is ten times slower. It looks for errors in the harness, so a sample is enough.
 sample=1
 ! is_sanitized || sample=12
 
-# With no fault, nothing fails. The library's known issues remain, and what it cannot do even in f32.
+# With no fault, nothing fails, apart from the library's known issues.
 exits 0 check_faulty --batch="$root/inputs/ci.lua" --shard=$sample/$sample
 
 # fpmath permits the mantissa of bf16, and the table plants fewer bits.
 QBENCH_FAULT="narrow src 7" exits 0 check_faulty --batch="$root/inputs/inner_product.lua" --match=fpmath=bf16
+
+# The faults in partial sums run the real kernel in steps. The steps alone change no result.
+QBENCH_FAULT="narrow_total 40" exits 0 check_faulty --batch="$root/inputs/ci.lua" \
+    --match='^sum.*--sdt=(bf16|s8):\w+:\w+ |mb13ic71oc37' --shard=$sample/$sample
 
 # A fault that is misspelt is not taken for none.
 QBENCH_FAULT="ignore scales:dts 1" exits 2 check_faulty --driver=sum 8
@@ -25,6 +29,7 @@ option=--timeout=0.5 caught sum hang ' 1$' timeout .
 # oneDNN 3.x has this fault itself, so a known issue would excuse it.
 option=--strict caught inner_product 'no_offset weights' --views
 
+# Each row has the arguments of `caught`.
 number=0
 while IFS=';' read -r set fault match status reason; do
     ((number++ % sample == 0)) || continue

@@ -13,7 +13,8 @@ has out ' inner-product [a-z]'
 same "$(wc -l <clean.csv)" 1
 same "$(find reports -mindepth 1)" ""
 
-# shrinks FAULT DRIVER REGEX: the first finding fits that, and its file repeats it.
+# shrinks FAULT DRIVER REGEX: the first finding's problem fits REGEX. Its Lua file and its repro
+# fail with the fault, and the repro passes without.
 shrinks() {
     export QBENCH_FAULT=$1
     rm -rf "the finds"
@@ -33,14 +34,14 @@ has "the finds/quantize-1.md" '^    +dst\[40\]: got 0, right '
 has "the finds/quantize-1.md" '^    library +onednn [0-9.]+$'
 exits 0 qbench report found.csv --html=found.html
 
-# The seed decides all of it, and findings are never written over.
+# The same seed gives the same findings, and a folder of findings is never overwritten.
 mv found.csv first.csv
 exits 2 fuzz --problems=1 --out="the finds"
 has err 'the finds is not empty'
 exits 1 fuzz --driver=quantize --problems=150 --csv=found.csv
 same "$(column problem found.csv)" "$(column problem first.csv)"
 
-# Failures alike make one finding, shrunk in threads too.
+# Failures of one cause make one finding, whose thread count is shrunk too.
 QBENCH_FAULT=crash threads=1,3 exits 1 fuzz --driver=sum --problems=20 --csv=found.csv
 same "$(column problem found.csv) $(column status found.csv) $(column threads found.csv)" "sum 1 crash 1"
 has out '^ +[12][0-9]  sum-1$'
@@ -60,7 +61,7 @@ same $code 143
 has out '^stopped early; seed 1'
 has kept/sum-1.md 'a planted error'
 
-# With oneDNN, a report has the library's own line and benchdnn's. This defect is in every release.
+# A report has the library's own line and benchdnn's. This defect is in every release of oneDNN.
 # What a seed draws depends on the ISAs, so the cap is one that every CPU has.
 unset QBENCH_FAULT
 real() { qbench fuzz --strict --isa=sse41 --threads=1 --problems=1500 "$@"; }
@@ -69,8 +70,8 @@ cat real/*.md >all.md
 has all.md 'dnn_verbose,.*,eltwise,'
 has all.md 'benchdnn .*--eltwise --dt=s32 '
 
-# So is this one. A crash is laid to its own problem, and the worker goes on. The two are the
-# smallest problems that show it on simple:any and on ref:any.
+# So is this one. The crash is blamed on the problem that caused it, and the run goes on. The two
+# views are the smallest that show it on simple:any and on ref:any.
 exits 1 real --driver=sum --timeout=2 --out=crashes --csv=found.csv
 has out 'seed 1: 1500 problems'
 has found.csv ' --views=(2@1 1|2x2@1x0 1x1),crash,.*while executing: an access . bytes past the end of dst'

@@ -1,11 +1,10 @@
 #!/bin/bash
+# The gate: which results of a run or a merge give which exit code. See docs/gate.md.
 # shellcheck source-path=SCRIPTDIR
-# What a run and a merge let pass, on backends with planted faults. See docs/gate.md.
 source "$(dirname "$0")/lib.sh"
 
 run=(qbench --backend="$build/tests/faulty.so" --threads=1 --mode=check)
 mock=(qbench --backend="$build/tests/mock.so" --mode=check --csv=run.csv)
-joined() { column "$1" "$2" | paste -sd ' '; }
 echo 'sum { dims = each { 3, 20, 21, 22 } } quantize { dims = 4 }' >set.lua
 
 # A pass shows its error as a share of the bound, and the last line says what was checked on what.
@@ -22,7 +21,7 @@ same "$(grep -c '^FAIL ' out) $(grep -c 'repro: ' out)" "1 1"
 has out '^  2 results, such as:'
 same "$(joined gate run.csv)" "fails holds fails holds holds"
 
-# A driver none of whose problems ran, and a call of the user's program that did not.
+# A run is undecided if no problem of some driver ran, or if one from a program's log did not.
 echo 'eltwise { alg = "square", dims = each { 1, 31 } }' >some.lua
 exits 0 "${mock[@]}" --batch=some.lua
 has out 'Left out: 1 unsupported.$'
@@ -60,7 +59,7 @@ echo 'sum { dims = 23 }' >more.lua
 exits 1 "${gated[@]}" --batch=set.lua --batch=more.lua
 exits 2 "${run[@]}" --baseline=absent.csv --batch=set.lua
 
-# A shard does not miss the problems of the others, but their merge does.
+# A problem of the baseline that is gone shows in the merge, since a shard has only some problems.
 for i in 1 2; do exits 0 "${gated[@]}" --batch=set.lua --shard=$i/2 --csv=s$i.csv; done
 exits 0 qbench merge s?.csv --baseline=base.csv
 exits 2 qbench merge s?.csv
@@ -83,7 +82,7 @@ exits 0 qbench --backend=./rebuilt.so "${run[@]:2}" --batch=set.lua --shard=2/2 
 exits 2 qbench merge s?.csv
 has err "of different runs"
 
-# Last night's shards and JUnit files do not stand in for those of a run that was stopped.
+# The shards and JUnit files of an earlier run are not taken for those of a run that was stopped.
 for signal in TERM KILL; do
     shard 2
     exits 0 qbench merge s?.csv --junit=all.xml
@@ -101,17 +100,17 @@ shard 2
 exits 2 "${run[@]}" --batch=absent.lua --shard=2/2 --csv=s2.csv
 exits 2 qbench merge s?.csv
 
-# A run of nothing leaves a good report alone.
+# A run in which no problem matches does not replace an earlier report.
 cp s1.csv good.csv
 exits 3 "${run[@]}" --batch=set.lua --match=nothing --csv=good.csv
 cmp s1.csv good.csv
 
-# A crash while timing gets a repro that times.
+# The repro of a crash during timing times the problem too, so that it crashes again.
 export QBENCH_FAULT="crash_after 12"
 exits 1 qbench --backend="$build/tests/faulty.so" --threads=1 --csv=run.csv --driver=eltwise 256
 exits 1 bash -c "$(column repro run.csv)"
 
-# What a set claims must be well formed.
+# The arguments of required_since and not_required are checked.
 for claim in 'required_since(2.3)' 'required_since "new"' 'not_required "("'; do
     printf '%s\nsum { dims = 1 }\n' "$claim" >bad.lua
     exits 2 qbench --batch=bad.lua --mode=list

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The set of every driver catches the faults that any kernel can have. A new driver needs no line here.
+# Every driver's set catches the faults that any kernel can have. A new driver needs no line here.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/cli/faults.sh

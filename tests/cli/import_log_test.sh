@@ -5,7 +5,7 @@ source "$(dirname "$0")/lib.sh"
 
 logs=$root/tests/fuzz/seeds/log
 
-# imports LOG PROBLEM...
+# imports LOG PROBLEM...: the log imports as exactly those problems.
 imports() {
     exits 0 qbench import "$1"
     mv out set.lua
@@ -56,7 +56,7 @@ has err '2 verbose lines could not be read'
 has err "mixed.log:4: .*unknown data type 'f99"
 has err 'mixed.log:5: it does not end in a time'
 
-# One torn line among many is told, and no more.
+# One truncated line among many gives a warning, and the import still succeeds.
 { for _ in {1..20}; do copy jit 4 1; done && copy jit 4 1 | cut -c-70; } | exits 0 qbench import
 has err 'of the logged time that could be read'
 

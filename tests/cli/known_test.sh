@@ -19,7 +19,8 @@ known(entry)
 EOF
 }
 
-# gives STATUS FAULT [ARGUMENTS]: the status of a sum of 20 elements, or of the problem given.
+# gives STATUS FAULT [ARGUMENTS]: with the fault and mine.lua, the problem gets that status. By
+# default the problem is a sum of 20 elements.
 gives() {
     local wanted=$1 fault=$2 code=1
     shift 2
@@ -44,7 +45,7 @@ lacks out 'possibly fixed'
 gives pass none --driver=sum --name=mine 4x5
 has out 'possibly fixed'
 
-# Only the problems and the elements that it names.
+# An entry excuses only the problems and the elements that it names.
 entry 'problem = function(p) return p.dims[2] == 6 end'
 gives fail "$tail_fault"
 gives pass none --driver=sum --name=mine 4x5
@@ -57,7 +58,7 @@ gives fail "$tail_fault"
 has run.csv '1 of 20 elements'
 has run.csv 'dst\[3,4\]'
 
-# Only the value that it predicts.
+# It excuses only the value that it predicts.
 entry 'element = function(e, p) return e.is(p.inputs[1].scale * e.src, 1e-6 * math.abs(e.src)) end'
 gives known 'drop_term src 1' --driver=sum --scales=3:1 4x5
 gives fail 'drop_term src 0' --driver=sum --scales=3:1 4x5
@@ -68,7 +69,7 @@ entry 'element = function(e) return e.is(e.before(3)) end'
 gives known 'skip_post_op 2' "${chain[@]}"
 gives fail 'skip_post_op 1' "${chain[@]}"
 
-# Only its symptoms.
+# It excuses only its symptoms.
 padded=(--driver=eltwise --tag=aB16b 2x3)
 entry ''
 gives fail dirty_padding "${padded[@]}"
@@ -102,7 +103,7 @@ same "$(processes --views=::4x4@0x0)" 1
 [[ $(processes --views=::4x4@1x0) == 2 ]] || has run.csv ',crash,'
 lacks run.csv sum-view-overruns-scratchpad
 
-# Only its versions and its backend.
+# It applies only to its versions and its backend.
 entry 'versions = "9000, 0 - 8000.1"'
 gives known "$tail_fault"
 exits 0 qbench known "$backend" --known-issues=mine.lua
@@ -113,7 +114,7 @@ for other in 'versions = "9000-9001"' 'backend = "mock"'; do
     gives fail "$tail_fault"
 done
 
-# What p holds.
+# The fields of the problem that an entry is given.
 entry 'problem = function(p)
   local post = p.post_ops[1]
   return p.driver == "eltwise" and p.alg == "elu" and p.alpha == 0.5 and p.inplace == false
@@ -161,7 +162,7 @@ echo 'known(entry)' >>mine.lua
 refused 'mine.lua:5: .*already used at mine.lua:4'
 refused 'absent.lua' absent.lua
 
-# As an editor on Windows saves it.
+# A file with a byte order mark and CRLF, as an editor on Windows saves it.
 entry 'reason = "défaut"'
 sed -i -e '1s/^/\xef\xbb\xbf/' -e 's/$/\r/' mine.lua
 gives known "$tail_fault"

@@ -1,5 +1,5 @@
+# What every *_test.sh shares. A test takes the build folder, and runs in an empty folder.
 # shellcheck shell=bash
-# Sourced by each *_test.sh, whose argument is the build folder. A test runs in an empty folder.
 set -euo pipefail
 
 build=$(realpath "$1")
@@ -8,7 +8,7 @@ export build root PATH="$build:$PATH"
 scratch=$(mktemp -d)
 # A worker's exit code goes unseen, so what a sanitizer says of any process is collected here.
 # Clang 14 misjudges the thread-local storage of a loaded library when that lies 16 bytes into a
-# page, and its leak checker then crashes. The second option spares it the guess.
+# page, and its leak checker then crashes. The second option turns that tracking off.
 export ASAN_OPTIONS=log_path=$scratch/.sanitizer:intercept_tls_get_addr=0
 finish() {
     local code=$?
@@ -40,7 +40,7 @@ exits() {
     [[ $got == "$wanted" ]] || die "exit code $got, not $wanted: $*"
 }
 
-# has FILE REGEX, lacks FILE REGEX
+# has FILE REGEX, lacks FILE REGEX: some line of the file fits, or none does.
 has() { grep -Eq -- "$2" "$1" || die "$1 lacks /$2/"; }
 lacks() { if [[ ! -f $1 ]] || grep -Eq -- "$2" "$1"; then die "$1 has /$2/"; fi; }
 
@@ -51,3 +51,7 @@ column() {
     # shellcheck disable=SC2016
     mlr --icsv --onidx --infer-none put -q -s name="$1" 'print gsub($[@name], "\n", " ")' "$2"
 }
+
+# joined NAME [FILE]: the column on one line. distinct NAME [FILE]: its different values, sorted.
+joined() { column "$1" "${2:-run.csv}" | paste -sd ' '; }
+distinct() { column "$1" "${2:-run.csv}" | sort -u | paste -sd ' '; }

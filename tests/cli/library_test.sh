@@ -1,23 +1,22 @@
 #!/bin/bash
-# shellcheck source-path=SCRIPTDIR
 # The library that is tested is the one that was asked for, and nothing else changes the test.
+# shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
 
 wrapper=$build/tests/libdnnl-wrapper.so
 [[ -f $wrapper ]] || skip "it needs oneDNN 3.x"
 check=(qbench --mode=check --csv=run.csv)
 wrapped=("${check[@]}" --onednn="$wrapper")
-only() { column "$1" run.csv | sort -u | paste -sd ' '; }
 
 # The summary and the report name the file and its contents.
 exits 0 "${wrapped[@]}" --driver=sum 8
-same "$(only library_path)" "$wrapper"
-hash=$(only library_hash)
+same "$(distinct library_path)" "$wrapper"
+hash=$(distinct library_hash)
 has out "from $wrapper \(hash $hash\)"
 mkdir -p prefix/lib
 { cat "$wrapper" && echo; } >prefix/lib/libdnnl.so.3.1
 exits 0 "${check[@]}" --onednn=prefix --driver=sum 8
-[[ $(only library_hash) != "$hash" ]] || die "other contents have the same hash"
+[[ $(distinct library_hash) != "$hash" ]] || die "other contents have the same hash"
 cp "$wrapper" prefix/lib/libdnnl.so.3.2
 exits 2 "${check[@]}" --onednn=prefix --driver=sum 8
 has err 'libdnnl.so.3.1.*libdnnl.so.3.2'
@@ -33,13 +32,13 @@ export WRAPPER_FAULT=wrong-alpha
 exits 1 "${wrapped[@]}" --isa=sse41 --threads=3 --driver=eltwise --alg=relu --alpha=0.5 64
 mv run.csv failed.csv
 exits 1 qbench --rerun=failed.csv --csv=run.csv
-same "$(only library_path) $(only isa) $(only threads)" "$wrapper sse41 3"
+same "$(distinct library_path) $(distinct isa) $(distinct threads)" "$wrapper sse41 3"
 exits 0 "${check[@]}" --rerun=failed.csv --onednn=/usr
 
-# --isa=all leaves out what the library refuses, and an ISA that is named is not left out.
+# --isa=all skips an ISA that the library refuses. Naming that ISA is an error.
 export WRAPPER_FAULT=refuses-sse41
 exits 0 "${wrapped[@]}" --isa=all --driver=sum 8
-[[ $(only isa) != *sse41* ]] || die "sse41 ran"
+[[ $(distinct isa) != *sse41* ]] || die "sse41 ran"
 exits 2 "${wrapped[@]}" --isa=sse41 --driver=sum 8
 
 # A cache whose key lacks an attribute is caught in each mode, and the repro has both problems.
@@ -58,9 +57,9 @@ unset WRAPPER_FAULT
 
 # Variables that would change the test are ignored, and the user is told.
 exits 0 "${check[@]}" --isa=all --driver=sum 8
-isas=$(only isa)
+isas=$(distinct isa)
 ONEDNN_MAX_CPU_ISA=SSE41 exits 0 "${check[@]}" --isa=all --driver=sum 8
-same "$(only isa)" "$isas"
+same "$(distinct isa)" "$isas"
 has err 'ignoring ONEDNN_MAX_CPU_ISA=SSE41'
 for variable in ONEDNN_DEFAULT_FPMATH_MODE=BF16 OMP_THREAD_LIMIT=1 OMP_MAX_ACTIVE_LEVELS=0; do
     exits 0 env $variable "${check[@]}" --threads=4 --driver=ip --dir=FWD_B,BWD_W mb64ic2048oc64
@@ -72,10 +71,10 @@ lacks err '_verbose,'
 
 # Those that are honoured show in the summary, the report and the repro.
 ONEDNN_MAX_CPU_ISA=SSE41 exits 0 "${check[@]}" --driver=sum 8
-same "$(only isa)" sse41
+same "$(distinct isa)" sse41
 has out 'with .*ONEDNN_MAX_CPU_ISA=SSE41'
-has <(only environment) 'ONEDNN_MAX_CPU_ISA=SSE41'
-has <(only repro) 'ONEDNN_MAX_CPU_ISA=SSE41 .*qbench '
+has <(distinct environment) 'ONEDNN_MAX_CPU_ISA=SSE41'
+has <(distinct repro) 'ONEDNN_MAX_CPU_ISA=SSE41 .*qbench '
 ONEDNN_VERBOSE=1 exits 0 qbench --mode=check --csv=- --driver=sum 8
 same "$(wc -l <out)" 2
 has err '_verbose,'

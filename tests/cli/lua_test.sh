@@ -1,12 +1,12 @@
 #!/bin/bash
-# How problem files find each other, and their limits.
+# Lua problem files: require, error messages, and the limits on time and memory.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
 list() { qbench --mode=list --batch="$1"; }
 
 # ASan reserves terabytes of address space, so it cannot run under ulimit -v.
-cramped() (
+list_in_little_memory() (
     if ! is_sanitized; then ulimit -v 600000; fi
     list "$1"
 )
@@ -36,7 +36,7 @@ echo 'require "loop"' >loop.lua
 exits 2 list loop.lua
 has err "loop.lua:1: module 'loop' requires itself"
 
-# A user's own sum.lua extends the shipped one, and does not stand in for it in ci.lua.
+# A user's own sum.lua extends the shipped one, and does not replace it in ci.lua.
 echo 'require "ci"; require "sum"; sum { dims = 987654 }' >sum.lua
 exits 0 list sum.lua
 same "$(wc -l <out)" "$(($(list "$root/inputs/ci.lua" | wc -l) + 1))"
@@ -66,13 +66,13 @@ end
 setmetatable({}, { __gc = function() coroutine.wrap(spin)() end })
 collectgarbage()
 LUA
-exits 2 cramped endless.lua
+exits 2 list_in_little_memory endless.lua
 has err 'endless.lua:[0-9]: still running at the limit'
 
 echo 'local t = {} while true do pcall(function() t[#t + 1] = ("x"):rep(1 << 10):rep(1 << 12) end) end' >bomb.lua
-exits 2 cramped bomb.lua
+exits 2 list_in_little_memory bomb.lua
 has err 'bomb.lua:1: out of memory'
 
 echo 'local t = { name = ("x"):rep(1 << 20) } for _ = 1, 6 do t = each { t, t, t, t } end sum(t)' >wide.lua
-exits 2 cramped wide.lua
+exits 2 list_in_little_memory wide.lua
 has err 'wide.lua:1: .* limit'

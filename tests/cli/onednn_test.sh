@@ -30,7 +30,7 @@ eltwise { dims = "19", alg = each { "hardsigmoid", "hardswish", "soft_relu" }, a
 inner_product { dims = "mb3ic37oc19", ["attr-post-ops"] = "prelu:per_oc" }
 LUA
 
-# all_are STATUS CODE BATCH
+# all_are STATUS CODE BATCH: every problem gets that status, and the run that exit code.
 all_are() {
     exits "$2" "${run[@]}" --batch="$3"
     same "$(column status run.csv | sort -u)" "$1"
@@ -46,11 +46,11 @@ for library in $(library_of_each_major); do
 
     # Every implementation comes once, also after the problem has been run before.
     exits 0 "${run[@]}" --driver=ip --dt=f32 --impl=all mb2ic8oc8
-    walk=$(column impl run.csv)
-    [[ $walk == *$'\n'*ref* ]] || die "the walk ends early: $walk"
-    same "$(sort <<<"$walk" | uniq -d)" ""
+    implementations=$(column impl run.csv)
+    [[ $implementations == *$'\n'*ref* ]] || die "the list ends early: $implementations"
+    same "$(sort <<<"$implementations" | uniq -d)" ""
 
-    # On a CPU with VNNI, the walk reaches kernels whose pairs of products saturate.
+    # On a CPU with VNNI, --impl=all reaches kernels whose pairs of products saturate.
     exits 0 "${run[@]}" --driver=ip --dt=s8:s8:s32 --impl=all mb4ic64oc16
 
     # This known defect writes just past the scratchpad. ASan would report it as its own.

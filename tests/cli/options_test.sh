@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# No option is lost in silence, and no output destroys a file that the user did not mean to replace.
+# Empty or repeated options are refused, as is output that would overwrite an input or a report.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -35,24 +35,24 @@ ln -s base.csv link.csv
 kept=(set.lua module.lua outer inner base.csv new.csv)
 cat "${kept[@]}" >before
 
-# spares CAUSE COMMAND...
-spares() {
+# keeps_files CAUSE COMMAND...: the command is refused for that cause, and changes no file.
+keeps_files() {
     exits 2 "${@:2}"
     has err "$1"
     cat "${kept[@]}" | cmp - before
 }
-spares 'an input' "${native[@]}" --batch=set.lua --csv=./set.lua
-spares 'a Lua file' "${native[@]}" --batch=set.lua --junit=module.lua
-spares 'an input' "${native[@]}" --batch outer --html=inner
-spares 'an input' "${native[@]}" --rerun=base.csv --csv=base.csv
-spares 'an input' qbench compare base.csv new.csv --csv=link.csv
-spares 'an input' qbench merge base.csv --csv=base.csv
-spares 'an input' qbench ab --base=native --new=native --batch=outer --markdown=outer
-spares 'a CSV report' qbench report --html base.csv new.csv
-spares 'a CSV report' qbench report --bencher base.csv new.csv
-spares 'the report of a run' qbench history --csv base.csv new.csv third.csv
-spares 'the report of a run' qbench compare --csv base.csv new.csv third.csv
-spares 'both name' "${native[@]}" --batch=set.lua --csv=one --junit=./one
-spares 'both name' "${native[@]}" --batch=set.lua --csv=- --html=/dev/stdout
+keeps_files 'an input' "${native[@]}" --batch=set.lua --csv=./set.lua
+keeps_files 'a Lua file' "${native[@]}" --batch=set.lua --junit=module.lua
+keeps_files 'an input' "${native[@]}" --batch outer --html=inner
+keeps_files 'an input' "${native[@]}" --rerun=base.csv --csv=base.csv
+keeps_files 'an input' qbench compare base.csv new.csv --csv=link.csv
+keeps_files 'an input' qbench merge base.csv --csv=base.csv
+keeps_files 'an input' qbench ab --base=native --new=native --batch=outer --markdown=outer
+keeps_files 'a CSV report' qbench report --html base.csv new.csv
+keeps_files 'a CSV report' qbench report --bencher base.csv new.csv
+keeps_files 'the report of a run' qbench history --csv base.csv new.csv third.csv
+keeps_files 'the report of a run' qbench compare --csv base.csv new.csv third.csv
+keeps_files 'both name' "${native[@]}" --batch=set.lua --csv=one --junit=./one
+keeps_files 'both name' "${native[@]}" --batch=set.lua --csv=- --html=/dev/stdout
 [[ ! -e one ]] || die "a refused run left a file"
 exits 0 "${native[@]}" --batch=set.lua --csv=/dev/null --junit=/dev/null

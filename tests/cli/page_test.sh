@@ -1,6 +1,6 @@
 #!/bin/bash
+# The HTML page, as headless Chromium shows it. Frames let one browser run load every page.
 # shellcheck source-path=SCRIPTDIR disable=SC2016
-# The HTML page, as headless Chromium shows it. Frames put all the pages into one start of it.
 source "$(dirname "$0")/stored.sh"
 source "$(dirname "$0")/lib.sh"
 

@@ -38,7 +38,7 @@ done
 exits 0 qbench --driver=sum --sdt=u8:s8 --ddt=s32 '--ranges=SRC1:-1e+0:2.50 + src0:0:6' 8 --mode=list
 has out ' --ranges=src:0:6\+src1:-1:2.5 8$'
 
-# refuses CODE RANGES MESSAGE
+# refuses CODE RANGES MESSAGE: a conversion with those ranges gives that exit code and message.
 refuses() {
     exits "$1" qbench --driver=quantize --ddt=s8 --ranges="$2" 8 --mode=check --csv=run.csv
     cat out err >both

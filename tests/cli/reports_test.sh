@@ -1,6 +1,6 @@
 #!/bin/bash
-# shellcheck source-path=SCRIPTDIR disable=SC2016
 # What a run writes, also when writing fails; and merge.
+# shellcheck source-path=SCRIPTDIR disable=SC2016
 source "$(dirname "$0")/lib.sh"
 
 cat >set.lua <<'LUA'
@@ -31,7 +31,7 @@ same "$(xpath 'count(//skipped)')" 40
 TERM=xterm exits 0 script -qec "${run[*]@Q} --csv=spare.csv" /dev/null </dev/null
 has out '\[#* *\] [0-9]+ of 40'
 
-# A run that is stopped leaves valid files, none of which passes for whole.
+# A run that is stopped leaves valid files, each of which says that it is incomplete.
 QBENCH_FAULT=hang "${run[@]}" --csv=stopped.csv --junit=stopped.xml --html=stopped.html >out 2>err &
 until [[ -s stopped.csv ]] && pgrep -P $! >/dev/null; do sleep 0.02; done
 kill $!
@@ -40,13 +40,13 @@ has out '^INCOMPLETE'
 has stopped.html '"incomplete":true'
 same "$(xmllint --xpath 'count(//error)' stopped.xml)" 1
 
-# Two runs in one folder.
+# Two runs at once in one folder get a report each.
 "${run[@]}" >first &
 "${run[@]}" >second
 wait $!
 same "$(cat reports/*.csv | grep -c ',pass,') $(find reports -type f | wc -l)" "80 2"
 
-# Streams and links.
+# A report may go to a stream, or through a symbolic link.
 echo before >log
 "${run[@]}" --csv=/dev/stdout >>log 2>err
 same "$(head -n 1 log) $(wc -l <log)" "before 42"
@@ -58,7 +58,7 @@ exits 0 "${run[@]}" --csv=link.csv
 [[ -L link.csv ]] || die "the link was replaced"
 lacks wrong.csv ',fail,'
 
-# No failure to write passes, or damages an earlier report.
+# A failure to write is an error, and leaves an earlier report as it was.
 cp whole.csv earlier.csv
 for bad in --junit=/dev/full --html=/dev/full --junit=no/j.xml --html=.; do
     exits 2 "${run[@]}" --csv=spare.csv "$bad"
@@ -99,7 +99,7 @@ done
 QBENCH_FAULT="ulps 1000" exits 1 "${run[@]}" --shard=2/3 --csv=s2.csv
 exits 1 qbench merge s?.csv --csv=all.csv
 
-# More shards than problems.
+# Shards merge even if there are more of them than problems.
 for i in 1 2 3; do "${run[@]}" --match=' [12]x19' --shard=$i/3 --csv=s$i.csv >out || [[ $? == 3 ]]; done
 exits 0 qbench merge s?.csv --csv=all.csv
 has out '^OK: 2 results '

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# The run command: statuses, exit codes, the matrix, and choosing problems.
+# The run command: statuses, exit codes, targets, and choosing problems.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
-mock=(qbench --backend="$build/tests/mock.so" --driver=eltwise --alg=square --csv=r.csv)
-joined() { column "$1" "${2:-r.csv}" | paste -sd ' '; }
+mock=(qbench --backend="$build/tests/mock.so" --driver=eltwise --alg=square --csv=run.csv)
 
 # Each mode measures what it says, and nothing else.
 exits 0 "${mock[@]}" --threads=1 --label 'a b' 64
@@ -20,13 +19,14 @@ same "$(cat out)" "eltwise --alg=square 8x64  # first"
 # A crash, an exit or a hang costs one row, even with jobs queued behind it.
 exits 1 "${mock[@]}" --mode=check --timeout=1 1 13 2 19 23 29 31 17 3
 same "$(joined status)" "pass crash pass crash fail crash unsupported timeout pass"
-has r.csv 'exited with code 0 while executing'
-has r.csv 'past the end of src'
-has r.csv 'dst\[22\]: got -1, right'
+has run.csv 'exited with code 0 while executing'
+has run.csv 'past the end of src'
+has run.csv 'dst\[22\]: got -1, right'
 exits 1 "${mock[@]}" --mode=check --fail-fast 1 23 2
 same "$(joined status)" "pass fail"
 
-# So does an error that lasts, even from a declined problem if a known issue warns of it.
+# An error that leaves the library broken costs one row too, since the worker is replaced. If the
+# library broke while it declined a problem, that takes a known issue that expects a crash.
 exits 1 "${mock[@]}" --mode=check --jobs=1 26 1 27 2 3
 same "$(joined status)" "fail pass unsupported fail pass"
 echo 'known { id = "planted", backend = "mock", versions = "1.0.0", driver = "eltwise", reason = "planted",
@@ -46,13 +46,13 @@ exits 3 "${mock[@]}" --mode=check --match=nothing 64
 exits 0 "${mock[@]}" --mode=list '--match= [0-9]$' 5 64 7
 same "$(wc -l <out)" 2
 
-# The matrix.
+# Each combination of ISA, thread count and implementation gets a row.
 exits 0 "${mock[@]}" --mode=check --isa=ALL --threads=1,3 64
 same "$(joined isa) $(joined threads)" "low low high high 1 3 1 3"
-same "$(column id r.csv | sort -u | wc -l)" 1
+same "$(column id run.csv | sort -u | wc -l)" 1
 exits 0 "${mock[@]}" --mode=check --impl=all 64 31
 same "$(joined status) $(joined impl)" "pass pass pass unsupported fast ref:any unrepeatable "
-has r.csv ' --impl=ref:any\. '
+has run.csv ' --impl=ref:any\. '
 exits 3 "${mock[@]}" --mode=check --impl=ref. 64
 exits 0 "${mock[@]}" --mode=check --impl=ref.,any. 64
 same "$(joined impl)" ref:any
@@ -61,17 +61,17 @@ same "$(joined impl)" unrepeatable
 exits 3 "${mock[@]}" --mode=check --impl=none 64
 exits 1 "${mock[@]}" --mode=check --impl=all --no-reference --same-bits 4096
 same "$(joined status)" "pass fail fail"
-has r.csv 'fell back to a reference' && has r.csv 'other bits'
+has run.csv 'fell back to a reference' && has run.csv 'other bits'
 
 # Only what failed runs again, from the report alone or from the set.
 exits 1 "${mock[@]}" --mode=check --isa=all 1 23 2 13
-mv r.csv old.csv
+mv run.csv old.csv
 exits 0 qbench --rerun=old.csv --mode=list
 same "$(paste -sd ' ' out)" "eltwise --alg=square 23 eltwise --alg=square 13"
 exits 0 "${mock[@]}" --rerun=old.csv --mode=list 2 13 5
 same "$(cat out)" "eltwise --alg=square 13"
 
-# Shards under GNU parallel, merged, are one run. So are several workers.
+# Several workers give the rows that one gives, and so do merged shards under GNU parallel.
 echo 'for n = 32, 231 do eltwise { alg = "square", dims = n } end
       eltwise { alg = "square", dims = each { 13, 23, 31, 64, 300000, 300001 } }' >set.lua
 sharded=(--backend="$build/tests/mock.so" --batch=set.lua)

@@ -1,5 +1,5 @@
-# shellcheck shell=bash
 # Stored reports with chosen figures, for the tests of the commands that read them.
+# shellcheck shell=bash
 
 # stored ROWS [EDIT]: a report in which problem i takes 10.5 i us. EDIT is Miller code for each row.
 stored() {

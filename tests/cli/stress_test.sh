@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Signals, deaths, and libraries or problems that cannot be used.
+# Signals to qbench and its worker, and libraries or problems that cannot be used.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
 mock=(qbench --backend="$build/tests/mock.so" --driver=eltwise --alg=square --mode=check)
-statuses() { column status "$1" | paste -sd ' '; }
 
 eventually() {
     for _ in {1..1500}; do
@@ -16,8 +15,9 @@ eventually() {
 is_gone() { [[ $(ps -o state= -p "$1" || true) != [RSDT]* ]]; }
 has_two_rows() { [[ $(cat "$1"* 2>/dev/null | grep -c ',pass,') == 2 ]]; }
 
-# strike SIGNAL supervisor|worker EXIT_CODE REPORT: while the third of four problems hangs.
-strike() {
+# interrupt SIGNAL supervisor|worker EXIT_CODE REPORT: sends the signal to that process while
+# the third of four problems hangs.
+interrupt() {
     rm -f hung
     "${mock[@]}" --csv="$4" 1 2 17 3 >out 2>err &
     local supervisor=$! worker code=0
@@ -30,21 +30,21 @@ strike() {
     eventually is_gone "$worker"
 }
 
-strike INT supervisor 130 int.csv
-same "$(statuses int.csv)" "pass pass"
-strike TERM supervisor 143 term.csv
-same "$(statuses term.csv)" "pass pass"
-strike KILL supervisor 137 kill.csv
-same "$(statuses kill.csv)" "pass pass"
-strike KILL worker 1 worker.csv
-same "$(statuses worker.csv)" "pass pass crash pass"
+interrupt INT supervisor 130 int.csv
+same "$(joined status int.csv)" "pass pass"
+interrupt TERM supervisor 143 term.csv
+same "$(joined status term.csv)" "pass pass"
+interrupt KILL supervisor 137 kill.csv
+same "$(joined status kill.csv)" "pass pass"
+interrupt KILL worker 1 worker.csv
+same "$(joined status worker.csv)" "pass pass crash pass"
 has worker.csv 'Killed \(signal 9\) while executing'
 
 # An earlier report outlives a run that does not finish.
 for signal in TERM:143 KILL:137; do
     exits 3 "${mock[@]}" --csv="earlier${signal%:*}.csv" 31
     cp "earlier${signal%:*}.csv" copy
-    strike "${signal%:*}" supervisor "${signal#*:}" "earlier${signal%:*}.csv"
+    interrupt "${signal%:*}" supervisor "${signal#*:}" "earlier${signal%:*}.csv"
     cmp "earlier${signal%:*}.csv" copy
 done
 
@@ -58,7 +58,7 @@ if ! is_sanitized; then
     has err '200000000 needs 1[0-9]{3} MiB of memory, and 977 MiB are at hand'
 fi
 
-# library MAJOR CPU_RUNTIME: one that tells its version and does nothing else.
+# library MAJOR CPU_RUNTIME: builds a libdnnl.so that has only dnnl_version().
 library() {
     echo "struct { int major, minor, patch; char *hash; unsigned runtime; } v = {$1, 7, 1, 0, $2};
           void *dnnl_version(void) { return &v; }" | cc -shared -fPIC -x c - -o libdnnl.so

@@ -1,4 +1,5 @@
 #!/bin/bash
+# The sweep command: which inputs it takes, and how it measures and reports their errors.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -15,13 +16,13 @@ has sweep.html max_ulp_input
 exits 0 faulty none --sdt=s8,u4,f8_e4m3,f4_e2m1,e8m0
 same "$(total inputs)" $((256 + 16 + 256 + 16 + 256))
 
-# The ends of a range count, and a stride runs through it.
+# Both ends of a range are included, and --stride takes every nth input of it.
 exits 0 faulty none --sdt=s32 --from=-5 --to=70000
 same "$(total inputs)" 70006
 exits 0 faulty none --alg=exp --dir=BWD_D --from=-2 --to=-1 --stride=1024
 same "$(total inputs)" 8193
 
-# An error in a narrow range is found, and laid to its binade.
+# An error in a narrow range is found, and reported in the row of its binade.
 exits 1 faulty 'band 3' --alg=tanh --from=1 --to=8 --stride=101
 same "$(paste -d' ' <(column status sweep.csv) <(column least_input sweep.csv) | grep -c '^fail')" 1
 has sweep.csv ',normal,fail,2\.0'
@@ -49,7 +50,7 @@ has sweep.csv ',ref:'
 # Zero is an input like any other.
 exits 1 faulty 'ulps 1000' --alg=exp --from=0 --to=0
 
-# A range in which no result is promised shows nothing.
+# A range in which no result is promised leaves the run undecided.
 exits 5 faulty none --alg=sqrt --dir=BWD_D --from=-4 --to=-2 --stride=100003
 has out '^UNDECIDED: 1 problem had no input with a promised result'
 lacks out 'no problem ran'

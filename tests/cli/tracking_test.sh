@@ -1,6 +1,6 @@
 #!/bin/bash
-# shellcheck source-path=SCRIPTDIR disable=SC2016
 # compare, history and the JSON exports, on reports whose figures are chosen.
+# shellcheck source-path=SCRIPTDIR disable=SC2016
 source "$(dirname "$0")/stored.sh"
 source "$(dirname "$0")/lib.sh"
 
@@ -23,11 +23,11 @@ has out 'Geometric mean.*: 2.000$'
 exits 0 qbench compare new.csv base.csv
 has out '^OK: .*: 30 faster.$'
 
-# Noise that leaves every problem's slowdown open is no pass.
+# A run is undecided if its noise could hide a slowdown.
 stored 30 '$time_us *= 1.7; $spread_pct = 60' >new.csv
 exits 5 qbench compare base.csv new.csv
 exits 0 qbench compare base.csv new.csv --allow=inconclusive
-# Nor is a mean that has grown, or a run that shows less than its baseline.
+# So is one whose mean time has grown, or that measured less than its baseline did.
 stored 30 '$mean_us = $time_us' >means.csv
 stored 30 '$mean_us = $time_us * (i == 3 ? 11 : 1)' >new.csv
 exits 5 qbench compare means.csv new.csv
@@ -35,7 +35,7 @@ stored 30 '$time_us *= 8; $wait_pct = 90' >overloaded.csv
 exits 5 qbench compare base.csv overloaded.csv
 exits 5 qbench compare overloaded.csv base.csv
 has out '^UNDECIDED: 30 problems had too little CPU time'
-# Where most problems waited, the others' times mean no more. A few that waited hide no slowdown.
+# If most problems waited for a CPU, no time of the run counts. If only a few did, the rest count.
 stored 30 '$time_us *= 8; $wait_pct = i <= 20 ? 90 : 0' >overloaded.csv
 exits 5 qbench compare base.csv overloaded.csv
 has out '^UNDECIDED: 30 problems had too little CPU time'
@@ -106,7 +106,7 @@ has c.md '^## qbench FAILED'
 lacks c.md '<b>|\*y|\[z|@me'
 same "$(grep still-wrong c.md | tail -1 | tr -cd '|')" "|||||"
 
-# As a spreadsheet saves it.
+# A report that a spreadsheet has saved: a title line, semicolons, decimal commas and another order.
 {
     printf '\xef\xbb\xbfNightly; "run"\r\n\r\n'
     mlr --csv --ofs ';' --quote-all reorder -f row,time_us 'then' sort -r problem 'then' \

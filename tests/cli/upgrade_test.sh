@@ -1,6 +1,6 @@
 #!/bin/bash
-# shellcheck source-path=SCRIPTDIR
 # The gate on oneDNN itself: known defects, declined problems, and releases that no entry names.
+# shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/lib.sh"
 
 wrapper=$build/tests/libdnnl-wrapper.so
@@ -8,9 +8,8 @@ wrapper=$build/tests/libdnnl-wrapper.so
 grep -qw avx2 /proc/cpuinfo || skip "the defects need AVX2"
 check=(qbench --mode=check --isa=avx2 --csv=run.csv)
 wrapped=("${check[@]}" --onednn="$wrapper")
-only() { column "$1" "${2:-run.csv}" | sort -u | paste -sd ' '; }
 
-# A library may not decline what the shipped sets require, be it one algorithm.
+# A library fails if it declines what the shipped sets require, even a single algorithm.
 eltwise=(--batch="$root/inputs/ci.lua" --match='^eltwise.* (1|17)$|alg=tanh')
 exits 0 "${wrapped[@]}" "${eltwise[@]}"
 for fault in declines-eltwise declines-tanh; do
@@ -21,12 +20,12 @@ WRAPPER_FAULT=declines-tanh exits 0 "${wrapped[@]}" "${eltwise[@]}" --allow=unsu
 
 # A known defect on extreme inputs alone is excused anywhere.
 exits 0 "${wrapped[@]}" --driver=eltwise --dir=FWD_I --dt=s32 --alg=relu 1024
-same "$(only status) $(only known_ordinary)" "known "
+same "$(distinct status) $(distinct known_ordinary)" "known "
 
 # On ordinary data it fails, unless the set provokes it or the user accepts it.
 problem=(--ip --dir=FWD_I --dt=u8:s8:s32 mb2ic64ih7iw7oc100)
 exits 1 "${wrapped[@]}" "${problem[@]}"
-id=$(only known_ordinary)
+id=$(distinct known_ordinary)
 has out "^FAIL the known defect $id, on ordinary data; --allow=$id accepts it"
 mv run.csv wrong.csv
 exits 1 "${wrapped[@]}" "${problem[@]}" --allow=eltwise-s32-wraps
@@ -45,7 +44,7 @@ mv run.csv new.csv
 exits 0 "${check[@]}" --onednn=/usr "${problem[@]}"
 sides=(ab --base=/usr --new="$wrapper" --isa=avx2 --mode=check --csv=ab.csv)
 exits 1 qbench "${sides[@]}" "${problem[@]}"
-same "$(only verdict ab.csv)" broken
+same "$(distinct verdict ab.csv)" broken
 exits 1 qbench "${sides[@]}" --batch=provoking.lua --allow=known
 exits 0 qbench "${sides[@]}" "${problem[@]}" --allow="$id"
 exits 1 qbench compare --keep-order run.csv new.csv
@@ -59,7 +58,7 @@ has out '^OK: both sides are right on 1 problem'
 export WRAPPER_VERSION=3.999.0
 exits 0 "${wrapped[@]}" --batch=provoking.lua
 has out '^onednn 3.999.0 .*judged by the known issues of 3\.[0-9.]+'
-same "$(only status)" known
+same "$(distinct status)" known
 WRAPPER_FAULT=wrong-alpha exits 1 "${wrapped[@]}" --batch="$root/inputs/ci.lua" --match=alg=elu
 has out 'give its report as --baseline.$'
 unset WRAPPER_VERSION
@@ -67,8 +66,8 @@ unset WRAPPER_VERSION
 # A sweep sees an output that was never written, even where NaN is right.
 WRAPPER_FAULT=writes-nothing exits 1 qbench sweep --onednn="$wrapper" --alg=log --from=-4 --to=-2 --stride=1001
 
-# The cache of 2.6.3 takes these two problems for one. That must not hide the defect of the one, and
-# where it breaks the other, the repro has both.
+# The primitive cache of 2.6.3 gives these two problems one kernel. The defective one must fail even
+# after the sound one. When the sound one fails because it came second, its repro has both.
 exits 0 qbench known --onednn=/usr
 grep -q 'for onednn 2.6.3$' out || exit 0
 sound=(--driver=quantize --ddt=s8 --stag=aB16b --oflag=zp_comp:3 1x32)

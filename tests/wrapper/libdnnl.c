@@ -1,5 +1,14 @@
 /* A oneDNN 3.x with a fault: it replaces a few functions of the library that it is linked to.
- * $WRAPPER_FAULT names the fault, and $WRAPPER_VERSION, such as 3.14.0, the version to report. */
+ * Unlike tests/backends/faulty, it is a library for --onednn, so it tests how qbench treats those.
+ * $WRAPPER_VERSION, such as 3.14.0, is the version to report. $WRAPPER_FAULT is one of:
+ *
+ *   refuses-sse41      the ISA cannot be capped at sse41
+ *   declines-eltwise   no forward eltwise is implemented
+ *   declines-tanh      tanh alone is not
+ *   wrong-alpha        eltwise's alpha is 0.001 too large
+ *   key-lacks-alpha    the key of the primitive cache lacks alpha
+ *   stalls             every eighth execution takes 5 ms longer
+ *   writes-nothing     an execution succeeds without running */
 #include <dlfcn.h>
 #include <oneapi/dnnl/dnnl.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
-/* A yardstick for `ab --mode=perf`. It computes nothing: it reads and writes as many bytes in all
- * as the problem does, with memcpy. */
+/* The speed of memcpy, for `ab --mode=perf` to compare a kernel with. It computes nothing: it
+ * reads and writes as many bytes in all as the problem does. */
 #include "qbench/backend.h"
 
 #include <omp.h>
@@ -12,7 +12,7 @@ enum { HUGE_PAGE = 2 << 20, LINE = 64 };
 
 typedef struct {
     char *memory; /* for each thread, its source and then its destination */
-    size_t share;
+    size_t share; /* the bytes that each thread copies */
 } copier;
 
 static qb_status open_backend(const char *isa, void **backend, qb_identity *id, qb_text *reason) {
@@ -41,7 +41,7 @@ static qb_status create(void *backend, const qb_op *op, void **kernel, qb_text *
         destroy(c);
         return QB_ERROR;
     }
-    madvise(c->memory, span, MADV_HUGEPAGE); /* as tensors are */
+    madvise(c->memory, span, MADV_HUGEPAGE); /* qbench's tensors are on huge pages too */
 #pragma omp parallel
     memset(c->memory + 2 * c->share * (size_t)omp_get_thread_num(), 1, 2 * c->share);
     snprintf(answer->text, sizeof answer->text, "memcpy");
