@@ -46,7 +46,8 @@ typedef struct {
     const char *later_passes; /* if there are more than two, how a report tells the rest apart */
     /* What the data and the references may need to know of the run. */
     int pass;
-    bool int8_pairs_saturate;
+    bool int8_pairs_saturate;                 /* in the chosen implementation */
+    const qb_identity *identity;              /* of the backend; NULL until it has made a kernel */
     _Alignas(8) char prepared[PREPARED_SIZE]; /* see PREPARED() */
 
     operand operands[QB_MAX_TENSORS];

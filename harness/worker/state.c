@@ -101,6 +101,7 @@ static bool create(worker_state *w, const job *j, int implementation) {
     w->has_kernel = true;
     if (j->time)
         w->outcome->figures.create_us = (double)elapsed / 1000;
+    w->plan.identity = &w->identity;
     w->plan.int8_pairs_saturate =
         w->identity.int8_pairs_saturate ||
         contains_any_word(answer.text, w->identity.saturating_impls.text, ",");
