@@ -2,4 +2,4 @@
  * and describe_NAME() in onednn.c. */
 #pragma once
 
-#define DRIVERS(X) X(sum) X(eltwise) X(quantize) X(inner_product)
+#define DRIVERS(X) X(sum) X(eltwise) X(quantize) X(inner_product) X(softmax)

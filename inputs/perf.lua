@@ -42,6 +42,10 @@ quantize {
 }
 quantize { name = "bert weights", dims = bert.weights[1], dtag = "ba" }
 
+softmax {
+    name = "bert attention", dims = bert.attention_scores, axis = 3, dir = each { "FWD_I", "BWD_D" },
+}
+
 local precisions = each {
     { dt = "f32" },
     { dt = "u8:s8:s8", attr_scales = "src:common:0.05+wei:per_oc+dst:common:0.25" },

@@ -180,3 +180,13 @@ quantize {
     dims = "0x1", ddt = "s8", dtag = "BA16a64b4a", oflag = "s8s8_comp:2",
 }
 quantize { name = "reorder-tile-drops-compensation", compensated, dims = "8x8", stag = "ba" }
+
+softmax {
+    name = "softmax-transposed-operand", dims = "2x2", stag = "ba",
+    attr_post_ops = "add:f32:per_oc",
+}
+softmax {
+    name = "softmax-comparison-loses-tail", dims = "1x9", attr_post_ops = "gt:f32:per_tensor",
+}
+softmax { name = "softmax-view-offset-ignored", dims = "1x2", views = "2x2@1x0:2x2@1x0" }
+softmax { name = "softmax-scale-ignored", dims = "1x2", attr_scales = "src:common:2" }

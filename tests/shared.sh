@@ -16,7 +16,7 @@ while read -r driver file cases; do
     exits 0 qbench --batch=imported.lua --mode=list
     cmp out listed
     checked=$((checked + 1))
-done < <(tail -n +2 "$shared/benchdnn-inputs/counts.tsv")
+done < <(tail -n +2 "$shared/benchdnn-inputs/counts.tsv" && grep ^softmax "$shared/benchdnn-inputs/counts-more.tsv")
 ((checked > 0)) || die "counts.tsv lists no files"
 
 for log in "$shared"/verbose-logs/*.log; do

@@ -230,6 +230,8 @@ typedef struct {
     bool int8_pairs_saturate;
     /* Implementations that may saturate even if that is not set, as words for --impl. */
     qb_text saturating_impls;
+    /* Set it if a softmax keeps its numerators in a float dst even under strict accumulation. */
+    bool softmax_rounds_twice;
 } qb_identity;
 
 typedef struct {

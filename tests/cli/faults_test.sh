@@ -132,4 +132,20 @@ inner_product;drop_term diff_dst 4096;BWD_D.*oc\d{4}
 inner_product;add_to_old diff_weights;BWD_W mb
 inner_product;drop_last diff_dst 0;BWD_WB
 inner_product;skip_tail diff_bias 16;BWD_WB
+softmax;set_parameter axis 0;--axis=3
+softmax;set_parameter log 0;--alg=logsoftmax
+softmax;set_parameter log 0;BWD_D --alg=logsoftmax
+softmax;ulps 30;^softmax 8191x5
+softmax;narrow src 20;^softmax 331x67
+softmax;drop_term src 4098;^softmax 67x4099
+softmax;drop_term diff_dst 50256;BWD_D 16x50257
+softmax;narrow dst 12;BWD_D 331x67
+softmax;ignore scales:src 1;--ddt=s8
+softmax;ignore scales:dst 1;--ddt=u8
+softmax;wrap_around;--ddt=s8
+softmax;toward_zero;--ddt=u8
+softmax;early_dst_scale;dst:.*--attr-post-ops
+softmax;skip_post_op 1;relu
+softmax;repeat operand 64;add:f32:per_oc
+softmax;dirty_padding;aBcd16b;fail;padding
 TABLE

@@ -20,6 +20,7 @@ cat >common <<'X'
   mb3ic5oc7 mb3ic5ih2iw3oc7
   --dir=FWD_I --dt=u8:s8:f32,s8:s8:u8 --attr-scales=,wei:per_oc,wei:common:0.5
   --attr-post-ops=,sum:0.5+relu:0.25+add:f32:per_oc mb3ic5oc7
+--softmax --dir=FWD_D,BWD_D --alg=softmax,logsoftmax --axis=0,2 --stag=axb --dtag=axb 2x17x3
 X
 cat >only3 <<'X'
 --sum 3x5
@@ -30,6 +31,7 @@ cat >only3 <<'X'
 --ip --dir=FWD_B,BWD_D,BWD_WB --attr-fpmath=strict,bf16 mb3ic5oc7
 --ip --dir=FWD_I --dt=u8:s8:u8 --bia-dt=f32 --attr-scales=src:common:0.5+wei:per_oc+dst:common:0.5
   --attr-post-ops=prelu:per_oc mb3ic5oc7
+--softmax --dir=FWD_I --ddt=u8 --attr-scales=dst:common:0.5 --attr-post-ops=,add:f32:per_oc 3x40
 X
 
 # round_trip MAJOR_VERSION OPTION. Whether the results are right is for other tests to say.

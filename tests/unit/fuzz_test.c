@@ -70,7 +70,9 @@ static void simplifying_ends_at_one_element_and_no_option(void **state) {
                 assert_true(problem_parse(&p, simpler->pdata[0], NULL));
             }
             g_autofree char *text = problem_text(&p);
-            if (strstr(text, "--") || strpbrk(text, "23456789"))
+            /* A tensor of one dim lacks the default axis. */
+            bool has_option = strstr(text, "--") && strcmp(text, "softmax --axis=0 1") != 0;
+            if (has_option || strpbrk(text, "23456789"))
                 fail_msg("it ends at %s", text);
         }
 }
@@ -140,6 +142,7 @@ static void layouts_and_masks_follow_the_sizes(void **state) {
     assert_true(is_proposed("quantize --views=70x8@5x0 64x8", "quantize --views=66x8@1x0 64x8"));
     assert_true(is_proposed("quantize --dtag=CaB4b8c --attr-scales=src:per_dim_2 2x3x4",
                             "quantize --dtag=Ba8b --attr-scales=src:per_dim_1 2x4"));
+    assert_true(is_proposed("softmax --axis=3 2x3x4x5", "softmax --axis=2 3x4x5"));
     assert_true(
         is_proposed("sum --sdt=s8:u8:s32 --scales=2:3:4 5", "sum --sdt=s8:s32 --scales=2:4 5"));
 }

@@ -31,6 +31,7 @@ static qb_status open_library(const char *isa, void **backend, qb_identity *iden
     g_strlcpy(identity->name.text, "onednn", sizeof identity->name);
     snprintf(identity->version.text, sizeof identity->version, "%d.%d.%d", version->major,
              version->minor, version->patch);
+    identity->softmax_rounds_twice = version->major == 2 || version->minor < 5;
     if (!cap_isa(isa, identity, reason))
         return QB_ERROR;
     state *s = g_new0(state, 1);

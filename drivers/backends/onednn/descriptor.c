@@ -74,3 +74,13 @@ bool adopt_layout(qb_tensor *t, const_descriptor chosen) {
     t->size = size;
     return true;
 }
+
+void require_alike(kernel *k, const_descriptor input, const_descriptor output) {
+    if (DNNL_VERSION_MAJOR > 2 || !is_ok(k))
+        return;
+    bool is_forward = k->op->direction < QB_BACKWARD_DATA;
+    const qb_tensor *in = qb_find(k->op, is_forward ? QB_SRC : QB_DIFF_DST, 0);
+    const qb_tensor *out = qb_find(k->op, is_forward ? QB_DST : QB_DIFF_SRC, 0);
+    if (is_open(out) ? in->type != out->type : !dnnl_memory_desc_equal(input, output))
+        refuse(k, "this oneDNN takes one descriptor for the input and the output");
+}

@@ -21,3 +21,6 @@ bool adopt_layout(qb_tensor *t, const_descriptor chosen);
 
 /* Of the elements and their padding. A 4-bit element counts as a byte. */
 size_t span_in_bytes(const qb_tensor *t, const qb_layout *layout);
+
+/* For a primitive that in 2.x takes one descriptor for src and dst, or for their gradients. */
+void require_alike(kernel *k, const_descriptor input, const_descriptor output);
