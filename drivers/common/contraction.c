@@ -110,10 +110,10 @@ double contraction_memory(const plan *pl) {
 void pack_tensor(const operand *source, const operand *zero_points, bool transposed, tile_span span,
                  tile *out) {
     const qb_tensor *t = &source->tensor;
-    int64_t row_size = qb_element_count(t) / MAX(t->dims[0], 1);
+    int64_t stride = matrix_columns(t);
     for (int n = 0; n < (transposed ? span.length : span.count); n++) {
-        chunk part = transposed ? (chunk){(span.first_k + n) * row_size + span.first, span.count}
-                                : (chunk){(span.first + n) * row_size + span.first_k, span.length};
+        chunk part = transposed ? (chunk){(span.first_k + n) * stride + span.first, span.count}
+                                : (chunk){(span.first + n) * stride + span.first_k, span.length};
         double values[CHUNK], zeros[CHUNK];
         read_initial(source, t, part, values);
         if (zero_points)

@@ -5,22 +5,19 @@
 #include "harness/base/hash.h"
 #include "harness/data/elements.h"
 
-/* The product of all dims but the first. */
-static int64_t row_size(const qb_tensor *t) { return qb_element_count(t) / MAX(t->dims[0], 1); }
-
 static double element_at(const void *pl, qb_role tensor, int64_t row, int64_t column) {
     const qb_tensor *t = &plan_find(pl, tensor, 0)->tensor;
-    return read_element(pl, tensor, 0, 0, t, row * row_size(t) + column);
+    return read_element(pl, tensor, 0, 0, t, row * matrix_columns(t) + column);
 }
 
 static double zero_point_at(const void *pl, qb_role tensor, int64_t row, int64_t column) {
     const qb_tensor *t = &plan_find(pl, tensor, 0)->tensor;
-    return read_element(pl, QB_ZERO_POINTS, (int)tensor, 0, t, row * row_size(t) + column);
+    return read_element(pl, QB_ZERO_POINTS, (int)tensor, 0, t, row * matrix_columns(t) + column);
 }
 
 static double reference_element(const plan *pl, const operand *output, int64_t index) {
     const qb_tensor *t = &output->tensor, *left = pl->tensors[0];
-    int64_t row = index / row_size(t), column = index % row_size(t);
+    int64_t row = index / matrix_columns(t), column = index % matrix_columns(t);
     inner_product_inputs in = {
         .mb = left->dims[0], .at = element_at, .zero_point = zero_point_at, .tensors = pl};
     if (t->role == QB_DIFF_BIAS)
@@ -30,7 +27,7 @@ static double reference_element(const plan *pl, const operand *output, int64_t i
     in.oc = pl->tensors[1]->dims[0];
     if (t->role == QB_DIFF_SRC)
         return reference_inner_product_diff_src(&in, row, column);
-    in.ic = row_size(left);
+    in.ic = matrix_columns(left);
     in.src_scale = read_element(pl, QB_SCALES, QB_SRC, 1, t, index);
     in.weight_scale = read_element(pl, QB_SCALES, QB_WEIGHTS, 1, t, index);
     in.bias = read_element(pl, QB_BIAS, 0, 0, t, index);
@@ -52,8 +49,8 @@ static void pack_factor(const plan *pl, tile_span span, tile *out) {
 static bool prepare_inner_product(plan *pl, buffer_cache *memory) {
     const qb_tensor *result = pl->tensors[2];
     contraction *c = PREPARED(contraction, pl);
-    *c = (contraction){1, result->dims[0], row_size(result), inner_product_accumulator(pl).length,
-                       pack_factor};
+    *c = (contraction){1, result->dims[0], matrix_columns(result),
+                       inner_product_accumulator(pl).length, pack_factor};
     /* A factor's content includes its role and its dims, and so tells the directions apart. */
     uint64_t key = 0;
     for (int side = 0; side < 2; side++) {

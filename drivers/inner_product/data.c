@@ -1,13 +1,12 @@
 /* Chooses the sizes of an inner product's data, so that errors in a long sum stay visible. */
 #include "drivers/inner_product/data.h"
 
+#include "harness/data/elements.h"
 #include "references/common/types.h"
 
 static int64_t reduction_length(const plan *pl) {
     const qb_tensor *left = pl->tensors[0];
-    if (pl->op.direction == QB_BACKWARD_WEIGHTS)
-        return left->dims[0];
-    return qb_element_count(left) / MAX(left->dims[0], 1);
+    return pl->op.direction == QB_BACKWARD_WEIGHTS ? left->dims[0] : matrix_columns(left);
 }
 
 static bool in_integers(const plan *pl) {

@@ -105,18 +105,20 @@ static void quantize_channel(const plan *pl, const prepared_layer *layer, int64_
     }
 }
 
-static int doubled_weight(const plan *pl, int64_t channel, int64_t k) {
-    const prepared_layer *layer = PREPARED(const prepared_layer, pl);
-    return layer->doubled_weights[channel * layer->sums.length + k];
+/* The s8 weight at an index, or the middle of its two right values. */
+static double weight_at(const plan *pl, int64_t index) {
+    return is_per_channel(pl) ? PREPARED(const prepared_layer, pl)->doubled_weights[index] / 2.0
+                              : read_element(pl, QB_WEIGHTS, 0, 0, pl->tensors[1], index);
 }
 
 static void pack_values(const plan *pl, tile_span span, tile *out) {
+    int64_t length = matrix_columns(pl->tensors[1]);
     if (!span.is_right || !is_per_channel(pl))
         pack_tensor(&pl->operands[span.is_right], NULL, false, span, out);
     else
         for (int i = 0; i < span.count; i++)
             for (int k = 0; k < span.length; k++)
-                out->at[k][i] = doubled_weight(pl, span.first + i, span.first_k + k) / 2.0;
+                out->at[k][i] = weight_at(pl, (span.first + i) * length + span.first_k + k);
 }
 
 /* A quantized weight is a whole number unless it is the middle of two. */
@@ -140,7 +142,7 @@ static double extra_memory(const plan *pl) {
 static bool prepare_layer(plan *pl, buffer_cache *memory) {
     prepared_layer *layer = PREPARED(prepared_layer, pl);
     int64_t rows = pl->tensors[0]->dims[0], channels = pl->tensors[1]->dims[0];
-    int64_t length = qb_element_count(pl->tensors[1]) / MAX(channels, 1);
+    int64_t length = matrix_columns(pl->tensors[1]);
     *layer = (prepared_layer){{1, rows, channels, length, pack_values},
                               {1, rows, channels, length, pack_uncertainties}};
     uint64_t key = hash_word(pl->operands[0].content, pl->operands[1].content);
@@ -230,13 +232,11 @@ static double reference_element(const plan *pl, const operand *output, int64_t i
         return x.value;
     }
     int64_t row = index / output->tensor.dims[1], channel = index % output->tensor.dims[1];
-    int64_t length = qb_element_count(pl->tensors[1]) / output->tensor.dims[1];
+    int64_t length = matrix_columns(pl->tensors[1]);
     double sum = 0;
     for (int64_t k = 0; k < length; k++)
         sum += read_element(pl, QB_SRC, 0, 0, pl->tensors[0], row * length + k) *
-               (is_per_channel(pl)
-                    ? doubled_weight(pl, channel, k) / 2.0
-                    : read_element(pl, QB_WEIGHTS, 0, 0, pl->tensors[1], channel * length + k));
+               weight_at(pl, channel * length + k);
     x = exactly(sum);
     finish_dst(pl, output, (chunk){index, 1}, &x);
     return x.value;

@@ -9,6 +9,11 @@ static inline chunk nth_chunk(int64_t elements, int64_t n) {
     return (chunk){n * CHUNK, (int)MIN(CHUNK, elements - n * CHUNK)};
 }
 
+/* For a tensor taken as a matrix of its first dim by all the others. 0 if it is empty. */
+static inline int64_t matrix_columns(const qb_tensor *t) {
+    return qb_element_count(t) / MAX(t->dims[0], 1);
+}
+
 /* Below this many chunks, waking the other threads costs more than it saves. */
 enum { PARALLEL_CHUNKS = 64 };
 

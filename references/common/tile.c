@@ -3,16 +3,15 @@
 
 #include "references/common/vectorize.h"
 
+#include <string.h>
+
 VECTORIZED static void multiply(const tile *left, const tile *right, int rows, int columns,
                                 int length, tile_sums *restrict out) {
     for (int column = 0; column < columns; column += TILE_LANES)
         for (int row = 0; row < rows; row++) {
             double sums[TILE_LANES], squares[TILE_LANES];
-#pragma GCC unroll 4
-            for (int i = 0; i < TILE_LANES; i++) {
-                sums[i] = out->sums[row][column + i];
-                squares[i] = out->squares[row][column + i];
-            }
+            memcpy(sums, &out->sums[row][column], sizeof sums);
+            memcpy(squares, &out->squares[row][column], sizeof squares);
             for (int k = 0; k < length; k++)
 #pragma GCC unroll 4
                 for (int i = 0; i < TILE_LANES; i++) {
@@ -20,11 +19,8 @@ VECTORIZED static void multiply(const tile *left, const tile *right, int rows, i
                     sums[i] += term;
                     squares[i] += term * term;
                 }
-#pragma GCC unroll 4
-            for (int i = 0; i < TILE_LANES; i++) {
-                out->sums[row][column + i] = sums[i];
-                out->squares[row][column + i] = squares[i];
-            }
+            memcpy(&out->sums[row][column], sums, sizeof sums);
+            memcpy(&out->squares[row][column], squares, sizeof squares);
         }
 }
 

@@ -19,17 +19,18 @@ static void fill_and_prepare(tensor_buffers *w, int pass) {
 }
 
 /* The interval must hold the plain value, and its own value must be far nearer to that than to its
- * ends. Only a post-op that jumps, such as a comparison, may part them, and then the interval spans
- * the jump. Values that overflow an f32 are all alike. */
+ * ends. Only a post-op that jumps, such as a comparison, may part the two, and then they are at
+ * opposite ends. Values that overflow an f32 alike are the same. */
 static bool agrees(interval fast, double plain) {
     if (isnan(plain) || isnan(fast.value))
         return isnan(plain) && isnan(fast.value);
-    if (isinf((float)plain))
-        return (float)plain == (float)fast.value;
-    double slack = 1e-10 * fabs(plain) + 1e-4 * (fast.high - fast.low);
-    bool spans_jump = fast.value == fast.low || fast.value == fast.high;
+    if (isinf((float)plain) && (float)plain == (float)fast.value)
+        return true;
+    double near = 1e-10 * fabs(fast.value) + 1e-4 * (fast.high - fast.low);
+    bool spans_jump =
+        fmin(plain, fast.value) <= fast.low + near && fmax(plain, fast.value) >= fast.high - near;
     return fast.low <= plain && plain <= fast.high &&
-           (fabs(plain - fast.value) <= slack || spans_jump);
+           (fabs(plain - fast.value) <= near || spans_jump);
 }
 
 /* Compares some elements of a random chunk, and returns how many. */
@@ -143,6 +144,33 @@ static void a_wrong_fast_path_fails_without_blaming_the_library(void **state) {
     }
 }
 
+static void a_wrong_element_is_found_beyond_the_first_slab(void **state) {
+    problem p;
+    plan pl;
+    assert_true(problem_parse(&p, "inner-product mb1500ic2oc1500", NULL));
+    plan_make(&pl, &p);
+    tensor_buffers w = {&pl, *state};
+    fill_and_prepare(&w, 0);
+    const operand *dst = plan_find(&pl, QB_DST, 0);
+    int64_t elements = qb_element_count(&dst->tensor);
+    assert_true(elements > SLAB);
+    float *got = dst->tensor.data;
+    for (int64_t n = 0; n < chunk_count(elements); n++) {
+        interval expected[CHUNK];
+        chunk part = nth_chunk(elements, n);
+        pl.checker->expect(&pl, dst, part, expected);
+        for (int i = 0; i < part.count; i++)
+            got[part.first + i] = (float)expected[i].value;
+    }
+    got[7] += 1;
+    got[elements - 1] += 1;
+    g_autoptr(GString) report = g_string_new("");
+    judge(&w, (known_issue_filter){explain, &(explanation){EXPLAINED_NOT}},
+          &(check_totals){.report = report});
+    assert_non_null(strstr(report->str, "2 of 2250000 elements of dst are wrong"));
+    assert_true(strstr(report->str, "dst[0,7]") && strstr(report->str, "dst[1499,1499]"));
+}
+
 static int make_cache(void **state) {
     *state = buffer_cache_new();
     return 0;
@@ -156,6 +184,7 @@ static int free_cache(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_paths_agree_with_the_plain_loops),
+        cmocka_unit_test(a_wrong_element_is_found_beyond_the_first_slab),
         cmocka_unit_test(a_report_gives_the_value_of_the_plain_loop),
         cmocka_unit_test(a_wrong_fast_path_fails_without_blaming_the_library)};
     return cmocka_run_group_tests(tests, make_cache, free_cache);
