@@ -22,7 +22,7 @@ double reference_eltwise(qb_function f, double s) {
     double alpha = f.alpha, beta = f.beta;
     switch (base_algorithm(f.algorithm)) {
     case QB_ABS:         return fabs(s);
-    case QB_CLIP:        return clamp(s, alpha, beta);
+    case QB_CLIP:
     case QB_CLIP_V2:     return clamp(s, alpha, beta);
     case QB_ELU:         return s > 0 ? s : alpha * expm1(s);
     case QB_EXP:         return exp(s);

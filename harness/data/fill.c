@@ -127,7 +127,7 @@ bool fill_parameters(tensor_buffers *w) {
 static bool give_output_memory(tensor_buffers *w, int i, guard_side side) {
     operand *o = &w->plan->operands[i];
     qb_tensor *t = &o->tensor;
-    const int identity[] = {t->role, t->index};
+    const int identity[] = {(int)t->role, t->index};
     buffer *b = w->buffers[i] =
         buffer_cache_get(w->buffer_cache, hash_bytes(0, identity, sizeof identity), t->size, side);
     if (!b)
