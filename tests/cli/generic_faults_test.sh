@@ -5,17 +5,28 @@ source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/cli/faults.sh
 source "$root/tests/cli/faults.sh"
 
-for table in "$root"/drivers/*/driver.c; do
-    driver=$(basename "$(dirname "$table")")
-    for fault in 'narrow 7' 'drop_last 0' 'repeat 16' 'ulps 1000' 'swap_pairs 0' 'skip_tail 16' \
-        add_to_old; do
-        caught "$driver" "$fault"
-    done
-    caught "$driver" read_past '' crash '(outside|past)'
-    caught "$driver" change_input '' crash 'a write to the input'
-    caught "$driver" write_past '' '(fail|crash)' '(outside|past)'
-    caught "$driver" write_before '' '(fail|crash)' '(outside|before)'
-    caught "$driver" error '' fail 'a planted error'
-    caught "$driver" crash '' crash 'signal 11'
-    option=--timeout=0.3 caught "$driver" hang '' timeout .
-done
+mapfile -t drivers < <(dirname "$root"/drivers/*/driver.c | sed 's|.*/||')
+turn=0
+
+# all_catch FAULT [STATUS REASON]. A sanitized build is ten times slower, and looks for errors in
+# the harness, so there the drivers take turns.
+all_catch() {
+    local driver chosen=("${drivers[@]}")
+    ! is_sanitized || chosen=("${drivers[turn++ % ${#drivers[@]}]}")
+    for driver in "${chosen[@]}"; do caught "$driver" "$1" '' "${@:2}"; done
+}
+
+all_catch 'narrow 7'
+all_catch 'drop_last 0'
+all_catch 'repeat 16'
+all_catch 'ulps 1000'
+all_catch 'swap_pairs 0'
+all_catch 'skip_tail 16'
+all_catch add_to_old
+all_catch read_past crash '(outside|past)'
+all_catch change_input crash 'a write to the input'
+all_catch write_past '(fail|crash)' '(outside|past)'
+all_catch write_before '(fail|crash)' '(outside|before)'
+all_catch error fail 'a planted error'
+all_catch crash crash 'signal 11'
+option=--timeout=0.3 all_catch hang timeout .
