@@ -29,11 +29,11 @@ option=--timeout=0.5 caught sum hang ' 1$' timeout .
 # oneDNN 3.x has this fault itself, so a known issue would excuse it.
 option=--strict caught inner_product 'no_offset weights' --views
 
-# Each row has the arguments of `caught`.
+# Each row has the arguments of fails_with. The first run above shows that the fault is the cause.
 number=0
 while IFS=';' read -r set fault match status reason; do
     ((number++ % sample == 0)) || continue
-    caught "$set" "$fault" "$match" "$status" "$reason"
+    fails_with "$set" "$fault" "$match" "$status" "$reason"
 done <<'TABLE'
 sum;narrow src 16;^sum --scales=[^ ]* 65$
 sum;ulps 20;^sum --scales=[^ ]* 4097$
