@@ -190,7 +190,7 @@ typedef struct {
 } qb_parameter;
 
 typedef struct {
-    const char *driver; /* "sum", "eltwise", "quantize" or "inner-product" */
+    const char *driver; /* as docs/drivers.md names it, such as "sum" or "inner-product" */
     qb_direction direction;
     int tensor_count;
     qb_tensor *const *tensors;
