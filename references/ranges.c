@@ -21,7 +21,7 @@ static factor combined(double value, factor a, factor b, int cost) {
 }
 
 factor step_product(factor a, factor b) { return combined(a.value * b.value, a, b, 1); }
-factor step_ratio(factor a, factor b) { return combined(a.value / b.value, a, b, 2); }
+static factor step_ratio(factor a, factor b) { return combined(a.value / b.value, a, b, 2); }
 
 interval rescaled(interval x, factor from, factor to) {
     return multiplied(rounded(x), step_ratio(from, to));

@@ -18,7 +18,6 @@ factor range_step(qb_type type, factor radius, double convention);
 
 /* The product and the ratio of two steps. The result is exact only if both are powers of two. */
 factor step_product(factor a, factor b);
-factor step_ratio(factor a, factor b);
 
 /* x, which counts steps of `from`, in steps of `to`. */
 interval rescaled(interval x, factor from, factor to);

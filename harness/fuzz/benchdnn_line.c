@@ -1,5 +1,5 @@
 /* From canonical text to a benchdnn command. */
-#include "harness/fuzz/benchdnn_line.h"
+#include "harness/fuzz/failure.h"
 
 #include "harness/input/benchdnn/syntax.h"
 

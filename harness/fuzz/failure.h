@@ -22,3 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(failure, failure_free)
 /* Replaces the failure by the simplest one with the same signature that it can find, and adds the
  * work to `effort` (see effort_of()). After an error, the failure is the simplest found so far. */
 bool shrink(target_pool *pool, failure **fault, int64_t *effort, GError **error);
+
+/* In benchdnn_line.c. The command for benchdnn 3.x that runs a problem, from its canonical text.
+ * Nothing if benchdnn cannot say it. */
+void print_benchdnn_line(GString *out, const char *text, const setup *s);

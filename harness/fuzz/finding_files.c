@@ -1,7 +1,7 @@
 /* Formats a finding as a Lua file and as a bug report. */
 #include "harness/fuzz/finding_files.h"
 
-#include "harness/fuzz/benchdnn_line.h"
+#include "harness/fuzz/failure.h"
 #include "harness/input/lua/lua.h"
 #include "harness/report/output.h"
 #include "harness/run/interrupt.h"

@@ -47,6 +47,3 @@ extern const driver *const drivers[];
 
 const driver *driver_find(const char *name, GError **error);
 int driver_index(const driver *d);
-
-/* Joined by commas, for a message. */
-char *driver_names(void);

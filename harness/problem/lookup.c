@@ -21,13 +21,6 @@ const driver *driver_find(const char *name, GError **error) {
     return NULL;
 }
 
-char *driver_names(void) {
-    GString *names = g_string_new("");
-    for (const driver *const *d = drivers; *d; d++)
-        g_string_append_printf(names, "%s%s", d > drivers ? ", " : "", (*d)->name);
-    return g_string_free(names, false);
-}
-
 bool problem_parse_next(problem *p, problem *defaults, const char *text, GError **error) {
     g_autofree char *copy = g_strdup(text);
     char *rest = copy;

@@ -1,5 +1,5 @@
 /* From a tag, explicit strides or a view to a tensor's layout. */
-#include "harness/problem/placement.h"
+#include "harness/problem/problem.h"
 
 #include "harness/problem/layout.h"
 

@@ -3,7 +3,7 @@
 
 #include "harness/problem/driver.h"
 #include "harness/problem/layout.h"
-#include "harness/problem/placement.h"
+#include "harness/problem/problem.h"
 #include "references/common/algorithms.h"
 #include "references/common/types.h"
 

@@ -79,3 +79,7 @@ int usual_policy_mask(const problem *p, qb_role tensor, int policy);
 /* The same, except that per_tensor and the mask of all dims stay apart. It is for the drivers whose
  * released ids tell the two apart. */
 int literal_policy_mask(const problem *p, qb_role tensor, int policy);
+
+/* In placement.c. Gives a tensor that has its dims a layout: from the tag, or from the problem's
+ * strides or view at position `place`. */
+bool lay_out(qb_tensor *t, const problem *p, const tag *given, int place, GError **error);

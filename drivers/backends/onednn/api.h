@@ -1,7 +1,9 @@
 /* What oneDNN 2.x and 3.x spell differently. A module has api2.c or api3.c, never both. */
 #pragma once
 
-#include "drivers/backends/onednn/codes.h"
+#include "qbench/backend.h"
+
+#include <oneapi/dnnl/dnnl.h>
 
 typedef struct kernel kernel;
 
@@ -81,3 +83,15 @@ void api_set_modes(kernel *k);
 void api_append_sum(kernel *k, dnnl_post_ops_t post_ops, const qb_post_op *sum);
 void api_append_eltwise(kernel *k, dnnl_post_ops_t post_ops, qb_function f);
 void api_append_prelu(kernel *k, dnnl_post_ops_t post_ops, int mask);
+
+/* The rest is in codes.c, and is the same for both major versions. */
+
+dnnl_data_type_t data_type(qb_type type);
+
+/* The argument that a tensor of scales or zero points belongs to. */
+int quantized_argument(const qb_tensor *quantizer);
+
+/* A dnnl_fpmath_mode_t, which older headers lack. */
+int fpmath_code(qb_fpmath mode);
+
+dnnl_alg_kind_t common_algorithm(qb_algorithm algorithm);

@@ -1,5 +1,5 @@
 /* oneDNN's codes for qbench's types, algorithms and modes. */
-#include "drivers/backends/onednn/codes.h"
+#include "drivers/backends/onednn/api.h"
 
 #include <glib.h>
 

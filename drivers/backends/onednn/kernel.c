@@ -1,21 +1,15 @@
 /* The life of a kernel: it is described by its driver's binding, built, bound to data, and run. */
 #include "drivers/backends/onednn/descriptor.h"
 
-static bool is_binding_of(const char *identifier, const char *driver) {
-    for (; *identifier; identifier++, driver++)
-        if (*driver != (*identifier == '_' ? '-' : *identifier))
-            return false;
-    return !*driver;
-}
-
 static void describe(kernel *k) {
 #define BINDING(name) {#name, describe_##name},
     static const struct {
         const char *name;
         void (*describe)(kernel *k);
     } bindings[] = {DRIVERS(BINDING)};
+    g_autofree char *identifier = g_strdelimit(g_strdup(k->op->driver), "-", '_');
     for (size_t i = 0; i < G_N_ELEMENTS(bindings); i++)
-        if (is_binding_of(bindings[i].name, k->op->driver))
+        if (strcmp(bindings[i].name, identifier) == 0)
             bindings[i].describe(k);
     if (!k->description)
         refuse(k, "the oneDNN backend has no driver %s", k->op->driver);

@@ -59,10 +59,8 @@ static GPtrArray *set_2x_defaults(settings *s) {
 bool settings_expand(settings *s, const char *sizes, problem_list *list, GError **error) {
     if (strstr(sizes, "_verbose,"))
         return fail(error, "this is a verbose log; give it to qbench import, with no options");
-    if (!s->options) {
-        g_autofree char *names = driver_names();
-        return fail(error, "'%.80s' needs a driver: give --driver= and one of %s", sizes, names);
-    }
+    if (!s->options)
+        return fail(error, "'%.80s' " NEEDS_DRIVER, sizes);
     size_t length = strcspn(sizes, "nN");
     const char *name = sizes[length] ? sizes + length + 1 : "";
     g_autofree char *dims = g_strndup(sizes, length - (length > 0 && sizes[length - 1] == '_'));

@@ -1,7 +1,6 @@
 /* Sorts an option into one that is ignored, one that is global, a special one, or a field. */
 #include "harness/input/benchdnn/options.h"
 
-#include "harness/input/benchdnn/special_options.h"
 #include "harness/input/benchdnn/tokens.h"
 #include "harness/problem/driver.h"
 
@@ -65,12 +64,8 @@ bool settings_set(settings *s, const char *word, GError **error) {
     int global = value ? FIND_ROW(global_options, name, "", NULL) : -1;
     if (global >= 0)
         keep_text(&s->global[global], value);
-    if (!s->options) {
-        g_autofree char *names = driver_names();
-        return global >= 0 ||
-               fail(error, "--%.80s is unknown, or needs a driver: give --driver= and one of %s",
-                    name, names);
-    }
+    if (!s->options)
+        return global >= 0 || fail(error, "--%.80s is unknown, or " NEEDS_DRIVER, name);
     const field *f = NULL;
     if (!is_special_option(s, name) &&
         !(f = field_find(settings_driver(s)->fields, name, "option", error)))

@@ -1,5 +1,5 @@
 /* Options that qbench cannot honour, implementation filters, scales, --cfg, --match and --name. */
-#include "harness/input/benchdnn/special_options.h"
+#include "harness/input/benchdnn/options.h"
 
 #include "harness/input/benchdnn/syntax.h"
 

@@ -2,7 +2,6 @@
 #include "harness/input/benchdnn/tokens.h"
 
 #include "harness/base/paths.h"
-#include "harness/input/benchdnn/transcript.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -30,3 +30,7 @@ char *find_batch_file(const token_list *list, const char *name, const char *incl
 const char *option_value(const char *word, const char *name);
 
 bool is_lua_file(const char *name);
+
+/* In transcript.c. People paste benchdnn's command lines and output into batch files. This gives
+ * the text with such lines cut down to the problems that they name. Each line keeps its number. */
+char *problems_in_transcript(const char *text);

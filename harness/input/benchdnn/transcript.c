@@ -1,8 +1,6 @@
 /* Picks the commands out of pasted text, and drops the rest of benchdnn's output. */
-#include "harness/input/benchdnn/transcript.h"
+#include "harness/input/benchdnn/tokens.h"
 
-#include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* A result, whatever a log has put before it; or the program's name, after a prompt. */

@@ -3,7 +3,7 @@
  *     to 2.2   oscale:0:0.25;zero_points:'src:0:1_dst:0:2';post_ops:'sum;eltwise_relu;';
  *     to 2.7   attr-oscale:0:0.25 attr-zero-points:src:0:1+dst:0:2 attr-post-ops:sum+eltwise_relu
  *     3.x      attr-scales:src0:0:f32+wei:1:f32 attr-zero-points:dst:0:s32 */
-#include "harness/input/verbose/record.h"
+#include "harness/input/verbose/call.h"
 
 /* From TENSOR:MASK[:VALUE] or TENSOR:MASK[:TYPE[:GROUPS]]. */
 static void append_quantizer(GString *out, const char *entry, bool is_scale, logged_call *call) {

@@ -39,3 +39,15 @@ const char *logged_detail(const logged_call *call, const char *name);
 /* Sets the types, layouts and strides by the driver's list of tensors, `dir` from the pass, and the
  * field that each detail names. */
 bool read_as_declared(logged_call *call, GError **error);
+
+/* The rest is for the reader of logs. A record is the line of one execution, from its engine to its
+ * sizes. */
+enum { RECORD_FIELDS = 8 };
+
+/* The caller sets `spelling` and `all_assumptions` of the call. Afterwards its `problem` and its
+ * `assumptions` are valid. */
+bool read_record(const char *record, const driver *d, logged_call *call, GError **error);
+
+/* These read a record's tensors and its attributes, in the form of any version. */
+bool read_tensors(const char *text, logged_call *call, GError **error);
+void read_attributes(const char *text, logged_call *call);

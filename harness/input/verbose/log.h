@@ -1,7 +1,7 @@
 /* What a program's ONEDNN_VERBOSE output says that it ran. See docs/problem-sets.md. */
 #pragma once
 
-#include "harness/input/verbose/record.h"
+#include "harness/input/verbose/call.h"
 
 /* The calls of one problem, or of one kind of primitive. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Splits a record into its fields, and has the driver read them. */
-#include "harness/input/verbose/record.h"
+#include "harness/input/verbose/call.h"
 
 #include "harness/problem/list.h"
 

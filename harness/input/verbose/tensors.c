@@ -1,5 +1,5 @@
 /* Reads the tensors of a record. */
-#include "harness/input/verbose/record.h"
+#include "harness/input/verbose/call.h"
 
 #define COPY(array, text) (g_strlcpy(array, text, sizeof(array)) < sizeof(array))
 
