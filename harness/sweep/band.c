@@ -25,7 +25,7 @@ static void keep_worse(worst_case *kept, const worst_case *other) {
         *kept = *other;
 }
 
-void band_merge(band *into, const band *b) {
+static void band_merge(band *into, const band *b) {
     into->least_input = smaller(b->least_input, into->least_input);
     into->most_input = larger(b->most_input, into->most_input);
     into->least_output = smaller(b->least_output, into->least_output);

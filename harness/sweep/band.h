@@ -32,7 +32,6 @@ typedef struct {
 enum { MAX_JOB_BANDS = 80 };
 
 band band_empty(band_kind kind, int key);
-void band_merge(band *into, const band *b);
 
 /* Adds `b` to an array of bands that is sorted by key, merging it with a band of the same key. */
 void bands_add(GArray *bands, const band *b);

@@ -68,6 +68,7 @@ static void examine(chunk_errors *r, int i, known_issue_filter filter, band *b) 
         set_errors(r, i, -1);
     } else {
         b->wrong++;
+        r->wrong = (mismatch){r->output, r->first + i, r->got[i], accepted};
         r->share[i] = larger(r->share[i], 1);
         if (!isfinite(r->absolute[i]))
             set_errors(r, i, INFINITY);

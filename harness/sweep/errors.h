@@ -11,6 +11,7 @@ typedef struct {
     interval expected[CHUNK];
     /* Filled by measure_errors(). An error is negative where there is nothing to measure. */
     double absolute[CHUNK], ulps[CHUNK], share[CHUNK];
+    mismatch wrong; /* the last one, if the band has any */
 } chunk_errors;
 
 /* Fills the empty band `b` from the elements in [from, to), whose inputs must be monotonic. Several

@@ -10,7 +10,8 @@ typedef struct {
     const sweep_kernel *k;
     operand *input, *output;
     GArray *bands;
-    void *first_output; /* a copy of the output of the first of the two executions */
+    GString *disagreement; /* between the fast path and the plain loop, if one was seen */
+    void *first_output;    /* a copy of the output of the first of the two executions */
 } sweep;
 
 const operand *swept_operand(const plan *pl) {
@@ -63,7 +64,11 @@ static void judge_chunk(const sweep *s, chunk part) {
         band b = band_empty(kind_of(key, type), key);
         measure_errors(&r, from, to, s->k->filter, &b);
 #pragma omp critical
-        bands_add(s->bands, &b);
+        {
+            bands_add(s->bands, &b);
+            if (b.wrong > 0 && band_is_gated(&b) && s->disagreement->len == 0)
+                confirm_mismatch(pl, &r.wrong, s->disagreement);
+        }
     }
 }
 
@@ -85,7 +90,7 @@ static void judge_output(const sweep *s, int64_t count) {
 
 static bool has_faults(const sweep *s, int64_t count) {
     g_autoptr(GArray) bands = g_array_new(false, false, sizeof(band));
-    judge_output(&(sweep){s->k, s->input, s->output, bands}, count);
+    judge_output(&(sweep){s->k, s->input, s->output, bands, s->disagreement}, count);
     band total = bands_gated_total(bands);
     return total.wrong + total.excused > 0;
 }
@@ -105,7 +110,8 @@ static bool execute_and_judge(const sweep *s, int64_t count, qb_text *reason) {
         memcpy(t->data, s->first_output, t->size);
     }
     judge_output(s, count);
-    return true;
+    g_strlcpy(reason->text, s->disagreement->str, sizeof reason->text);
+    return s->disagreement->len == 0;
 }
 
 /* Writes `count` codes to the start of the input tensor, executes, and judges those elements. */
@@ -133,7 +139,8 @@ bool sweep_codes(const sweep_kernel *k, uint64_t first, uint64_t count, uint64_t
                  void *payload, size_t *payload_size, qb_text *reason) {
     plan *pl = k->plan;
     g_autoptr(GArray) bands = g_array_new(false, false, sizeof(band));
-    sweep s = {k, (operand *)swept_operand(pl), pl->operands, bands};
+    g_autoptr(GString) disagreement = g_string_new("");
+    sweep s = {k, (operand *)swept_operand(pl), pl->operands, bands, disagreement};
     while (!s.output->tensor.is_output)
         s.output++;
     G_GNUC_UNUSED g_autofree void *first_output = s.first_output = g_malloc(s.output->tensor.size);

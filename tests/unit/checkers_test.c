@@ -4,6 +4,8 @@
 #include "harness/data/elements.h"
 #include "harness/fuzz/draw.h"
 #include "harness/fuzz/kinds.h"
+#include "harness/sweep/band.h"
+#include "harness/sweep/sweep.h"
 
 #include <setjmp.h>
 #undef fail
@@ -171,6 +173,35 @@ static void a_wrong_element_is_found_beyond_the_first_slab(void **state) {
     assert_true(strstr(report->str, "dst[0,7]") && strstr(report->str, "dst[1499,1499]"));
 }
 
+static qb_status write_fives(void *kernel, qb_text *reason) {
+    (void)reason;
+    const qb_tensor *dst = kernel;
+    for (int64_t i = 0; i < qb_element_count(dst); i++)
+        ((float *)dst->data)[i] = 5;
+    return QB_OK;
+}
+
+static void a_sweep_does_not_blame_the_library_either(void **state) {
+    problem p;
+    plan pl;
+    assert_true(problem_parse(&p, "eltwise 4", NULL));
+    plan_make(&pl, &p);
+    pl.checker = &(checker){pl.checker->fill_spec, .expect = expect_planted, .reference = five};
+    fill_and_prepare(&(tensor_buffers){&pl, *state}, 0);
+    sweep_kernel k = {&pl,
+                      &(qb_backend){.execute = write_fives},
+                      qb_find(&pl.op, QB_DST, 0),
+                      {explain, &(explanation){EXPLAINED_NOT}}};
+    band bands[MAX_JOB_BANDS];
+    qb_text reason;
+    const uint64_t code_of_one = 0x3f800000;
+    planted = around(5, 1);
+    assert_true(sweep_codes(&k, code_of_one, 4, 1, bands, &(size_t){0}, &reason));
+    planted = around(8, 1);
+    assert_false(sweep_codes(&k, code_of_one, 4, 1, bands, &(size_t){0}, &reason));
+    assert_non_null(strstr(reason.text, "qbench has a bug"));
+}
+
 static int make_cache(void **state) {
     *state = buffer_cache_new();
     return 0;
@@ -186,6 +217,7 @@ int main(void) {
         cmocka_unit_test(fast_paths_agree_with_the_plain_loops),
         cmocka_unit_test(a_wrong_element_is_found_beyond_the_first_slab),
         cmocka_unit_test(a_report_gives_the_value_of_the_plain_loop),
-        cmocka_unit_test(a_wrong_fast_path_fails_without_blaming_the_library)};
+        cmocka_unit_test(a_wrong_fast_path_fails_without_blaming_the_library),
+        cmocka_unit_test(a_sweep_does_not_blame_the_library_either)};
     return cmocka_run_group_tests(tests, make_cache, free_cache);
 }
