@@ -21,7 +21,8 @@ static GPtrArray *option_names(const command *c) {
     return names;
 }
 
-const char *given_value(const arguments *a, const char *name) {
+/* NULL if the option was not given. */
+static const char *given_value(const arguments *a, const char *name) {
     for (guint i = 0; i < a->given->len; i++)
         if (strcmp(g_array_index(a->given, given_option, i).field->name, name) == 0)
             return g_array_index(a->given, given_option, i).value;

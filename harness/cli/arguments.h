@@ -20,9 +20,6 @@ bool arguments_parse(arguments *a, const command *c, char **argv, GError **error
 void arguments_clear(arguments *a);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(arguments, arguments_clear)
 
-/* NULL if the option was not given. */
-const char *given_value(const arguments *a, const char *name);
-
 /* The reader of problems reports unknown options, but knows only the drivers' fields. This adds a
  * suggestion to its error if one of the command's own options is close. */
 void suggest_option(const command *c, GError **error);

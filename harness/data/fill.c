@@ -3,7 +3,6 @@
 
 #include "harness/base/hash.h"
 #include "harness/data/elements.h"
-#include "harness/data/generate.h"
 #include "harness/problem/layout.h"
 #include "references/common/types.h"
 

@@ -31,3 +31,7 @@ void set_every_element(const qb_tensor *t, void *data, uint32_t code);
 
 /* The most memory that filling and checking can need. */
 double memory_needed(const plan *pl);
+
+/* In generate.c. The codes of part of a tensor. Each is a function of the spec, the key and its
+ * index alone, so chunks can be made in any order and on any thread. */
+void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uint32_t *codes);

@@ -1,5 +1,5 @@
 /* Turns random words into values, with a vectorized loop for each kind of fill_spec. */
-#include "harness/data/generate.h"
+#include "harness/data/fill.h"
 
 #include "harness/base/hash.h"
 #include "references/common/types.h"

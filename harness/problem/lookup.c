@@ -14,6 +14,8 @@ const driver *driver_find(const char *name, GError **error) {
     for (const driver *const *d = drivers; *d; d++)
         if (same_word(name, (*d)->name) || ((*d)->alias && same_word(name, (*d)->alias)))
             return *d;
+    if (!error)
+        return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const driver *const *d = drivers; *d; d++)
         g_ptr_array_add(names, (gpointer)(*d)->name);
@@ -30,7 +32,7 @@ bool problem_parse_next(problem *p, problem *defaults, const char *text, GError 
     if (defaults->driver != d)
         problem_init(defaults, d);
     if (p != defaults)
-        *p = *defaults;
+        problem_copy(p, defaults);
     for (char *word; (word = strsep(&rest, " "));) {
         char *equals = g_str_has_prefix(word, "--") ? strchr(word, '=') : NULL;
         if (equals)

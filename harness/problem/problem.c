@@ -6,15 +6,18 @@
 #include <string.h>
 
 void problem_init(problem *p, const driver *d) {
-    /* The struct is large, and its lists mean nothing past their counts, so it is not zeroed. */
+    /* Strides and views are long lists, which mean nothing past their counts. */
+    memset(p, 0, offsetof(problem, strides.items));
+    p->views.count = 0;
     p->driver = d;
-    p->minibatch = p->strides.count = p->views.count = p->post_ops.count = p->scratchpad = 0;
-    p->impl[0] = p->skip_impl[0] = p->unhonoured[0] = '\0';
-    p->in_place = p->deterministic = false;
-    p->scales = p->zero_points = (quantizers){0};
-    p->fpmath = (fpmath){0};
-    p->accumulation = QB_ACCUMULATE_STRICT;
     fields_set_defaults(d->fields, p);
+}
+
+void problem_copy(problem *to, const problem *from) {
+    memcpy(to, from,
+           offsetof(problem, strides.items) + (size_t)from->strides.count * sizeof(shape));
+    memcpy(&to->views, &from->views,
+           offsetof(view_list, items) + (size_t)from->views.count * sizeof(view));
 }
 
 bool problem_set(problem *p, const char *name, const char *text, GError **error) {
@@ -78,10 +81,15 @@ bool problem_finish(problem *p, GError **error) {
     return check_element_count(&p->dims, error) || fail_within(error, "mb: ");
 }
 
-void problem_print(const problem *p, GString *out) {
+void problem_print(const problem *p, GString *out) { problem_print_over(p, NULL, out); }
+
+void problem_print_over(const problem *p, const problem *defaults, GString *out) {
     const field *dims = p->driver->fields;
     g_string_append(out, p->driver->name);
     for (const field *f = dims + 1; f->name; f++) {
+        if (defaults && !f->type->item &&
+            memcmp((char *)p + f->offset, (char *)defaults + f->offset, f->type->size) == 0)
+            continue;
         size_t start = out->len;
         g_string_append_c(g_string_append(g_string_append(out, " --"), f->name), '=');
         size_t value = out->len;

@@ -22,8 +22,6 @@ typedef struct {
     /* What several drivers share. A member without a row in the driver's table stays empty. */
     int64_t minibatch;
     bool in_place;
-    strides_list strides;
-    view_list views;
     quantizers scales, zero_points;
     post_op_list post_ops;
     fpmath fpmath;
@@ -33,6 +31,9 @@ typedef struct {
     char impl[WORD_SIZE], skip_impl[WORD_SIZE], unhonoured[WORD_SIZE];
     /* The driver's own struct, for the fields that it does not share. */
     _Alignas(8) char own[OWN_SIZE];
+    /* These two are shared too. They come last for problem_copy(). */
+    strides_list strides;
+    view_list views;
 } problem;
 
 /* An expression of value 0 that does not compile if the type is larger than `bytes`. */
@@ -51,6 +52,9 @@ typedef struct {
 /* With every field at its default. */
 void problem_init(problem *p, const driver *d);
 
+/* Much quicker than an assignment, as it leaves out the unused entries of strides and views. */
+void problem_copy(problem *to, const problem *from);
+
 bool problem_set(problem *p, const char *name, const char *text, GError **error);
 
 /* Where the value of one of its driver's fields is kept. */
@@ -61,6 +65,10 @@ void *problem_value(problem *p, const char *name);
 bool problem_finish(problem *p, GError **error);
 
 void problem_print(const problem *p, GString *out);
+
+/* The same, and quicker if `p` began as a copy of `defaults`: it skips the fields that are
+ * unchanged. */
+void problem_print_over(const problem *p, const problem *defaults, GString *out);
 
 /* From canonical text, which begins with the driver's name. */
 bool problem_parse(problem *p, const char *text, GError **error);

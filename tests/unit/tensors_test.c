@@ -1,7 +1,7 @@
 /* Layouts, generated data, guarded buffers and the memory at hand. */
 #include "harness/data/buffer_cache.h"
 #include "harness/data/elements.h"
-#include "harness/data/generate.h"
+#include "harness/data/fill.h"
 #include "harness/problem/layout.h"
 #include "harness/problem/list.h"
 #include "harness/timing/machine.h"

@@ -84,7 +84,7 @@ void api_append_sum(kernel *k, dnnl_post_ops_t post_ops, const qb_post_op *sum);
 void api_append_eltwise(kernel *k, dnnl_post_ops_t post_ops, qb_function f);
 void api_append_prelu(kernel *k, dnnl_post_ops_t post_ops, int mask);
 
-/* The rest is in codes.c, and is the same for both major versions. */
+/* The rest is the same for both major versions. These four are in codes.c. */
 
 dnnl_data_type_t data_type(qb_type type);
 
@@ -95,3 +95,7 @@ int quantized_argument(const qb_tensor *quantizer);
 int fpmath_code(qb_fpmath mode);
 
 dnnl_alg_kind_t common_algorithm(qb_algorithm algorithm);
+
+/* In isa.c. Caps the library at `name`, unless that is "", and fills in the identity's three ISA
+ * members. It works once in a process, before any primitive is described. */
+bool cap_isa(const char *name, qb_identity *identity, qb_text *reason);

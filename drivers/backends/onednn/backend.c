@@ -1,7 +1,6 @@
 /* The module's entry point. It is not linked to oneDNN: the worker has loaded that already. */
 #include "drivers/backends/onednn/descriptor.h"
 #include "drivers/backends/onednn/framework.h"
-#include "drivers/backends/onednn/isa.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,7 @@
 /* The ISA levels, their codes in each major version, and their CPUID bits. */
-#include "drivers/backends/onednn/isa.h"
+#include "drivers/backends/onednn/api.h"
 
 #include <glib.h>
-#include <oneapi/dnnl/dnnl.h>
 #include <stdio.h>
 #ifdef __x86_64__
 #include <cpuid.h>

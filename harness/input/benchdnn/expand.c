@@ -30,13 +30,14 @@ static bool add_combinations(settings *s, const char *sizes, const char *written
         return false;
     g_autoptr(GString) text = g_string_new("");
     do {
-        problem p = sized;
+        problem p;
+        problem_copy(&p, &sized);
         combinations_apply(s->options, &p);
         if (d->syntax->adjust)
             d->syntax->adjust(s, &p);
         if (!problem_validate(&p, error))
             return false;
-        problem_print(&p, g_string_truncate(text, 0));
+        problem_print_over(&p, &s->options->defaults, g_string_truncate(text, 0));
         if ((!s->match || matches(s, d, text->str, written_name)) &&
             !list_add(list, text->str, name, 0, error))
             return false;
