@@ -1,7 +1,7 @@
 /* The expected values of an inner product: by the plain loops, and by the contraction engine. */
 #include "drivers/common/contraction.h"
 #include "drivers/common/post_ops.h"
-#include "drivers/inner_product/data.h"
+#include "drivers/inner_product/inner_product.h"
 #include "harness/base/hash.h"
 #include "harness/data/elements.h"
 

@@ -1,5 +1,5 @@
 /* Chooses the sizes of an inner product's data, so that errors in a long sum stay visible. */
-#include "drivers/inner_product/data.h"
+#include "drivers/inner_product/inner_product.h"
 
 #include "harness/data/elements.h"
 #include "references/common/types.h"

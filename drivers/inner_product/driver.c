@@ -1,7 +1,7 @@
 /* The inner product driver: its fields, its tensors and its plan. */
 #include "drivers/common/direction.h"
 #include "drivers/common/fields.h"
-#include "drivers/inner_product/sizes.h"
+#include "drivers/inner_product/inner_product.h"
 #include "drivers/ranges/ranges.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Parsing, printing and drawing the sizes of an inner product. */
-#include "drivers/inner_product/sizes.h"
+#include "drivers/inner_product/inner_product.h"
 
 #include "harness/fuzz/kinds.h"
 

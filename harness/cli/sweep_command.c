@@ -1,9 +1,8 @@
 /* `qbench sweep`: measures the error of an elementwise function or a conversion on every input. See
  * docs/accuracy.md. */
+#include "harness/cli/sweep_command.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
-#include "harness/cli/sweep_problems.h"
-#include "harness/cli/sweep_report.h"
 #include "harness/gate/gate.h"
 #include "harness/report/columns.h"
 #include "harness/report/progress_bar.h"

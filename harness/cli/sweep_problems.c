@@ -1,5 +1,5 @@
 /* Multiplies a sweep's options out into problems. */
-#include "harness/cli/sweep_problems.h"
+#include "harness/cli/sweep_command.h"
 
 #include "harness/problem/driver.h"
 #include "references/common/algorithms.h"

@@ -1,5 +1,5 @@
 /* Formats the bands of a sweep as CSV rows and as console text. */
-#include "harness/cli/sweep_report.h"
+#include "harness/cli/sweep_command.h"
 
 #include "harness/check/judge.h"
 #include "harness/sweep/band.h"

@@ -1,3 +1,4 @@
+/* How the fuzzer draws, shrinks and groups problems, for every driver. */
 #include "harness/fuzz/corpus.h"
 #include "harness/fuzz/draw.h"
 #include "harness/fuzz/kinds.h"

@@ -1,3 +1,4 @@
+/* Normally distributed noise, for the tests of statistics. */
 #pragma once
 
 #include <glib.h>

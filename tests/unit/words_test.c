@@ -1,3 +1,4 @@
+/* From flags and benchdnn's words to problems. */
 #include "harness/fuzz/draw.h"
 #include "harness/input/benchdnn/words.h"
 

@@ -2,7 +2,7 @@
 #include "harness/input/lua/annotations.h"
 
 #include "harness/base/release.h"
-#include "harness/input/lua/calls.h"
+#include "harness/input/lua/sandbox.h"
 
 typedef struct {
     char *file;      /* the file's path, followed by a colon */

@@ -1,5 +1,5 @@
 /* Turns the table of a call such as DRIVER { dims = "8x8" } into text, one key=value a line. */
-#include "harness/input/lua/calls.h"
+#include "harness/input/lua/sandbox.h"
 
 #include "harness/input/lua/text_template.h"
 #include "harness/problem/driver.h"

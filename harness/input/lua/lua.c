@@ -2,7 +2,7 @@
 #include "harness/input/lua/lua.h"
 
 #include "harness/input/lua/annotations.h"
-#include "harness/input/lua/calls.h"
+#include "harness/input/lua/sandbox.h"
 #include "harness/problem/driver.h"
 
 #include <math.h>

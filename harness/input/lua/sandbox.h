@@ -26,3 +26,12 @@ G_NORETURN void sandbox_refuse(lua_State *lua, const char *format, ...) G_GNUC_P
 
 /* Pushes "file:line" of the file's current line, and returns it. */
 const char *sandbox_where(lua_State *lua);
+
+/* In calls.c: the functions of a problem file. They run in the sandbox, and emit a problem for each
+ * combination of the values in each { ... }. */
+
+/* A call emits CALL_MARK and its "file:line". Then each of its problems emits lines: the driver's
+ * name, and "key=value" for each key. */
+#define CALL_MARK '@'
+
+int define_problem_calls(lua_State *lua);
