@@ -43,7 +43,8 @@ quantize {
 quantize { name = "bert weights", dims = bert.weights[1], dtag = "ba" }
 
 softmax {
-    name = "bert attention", dims = bert.attention_scores, axis = 3, dir = each { "FWD_I", "BWD_D" },
+    name = "bert attention", dims = bert.attention_scores, axis = 3,
+    dir = each { "FWD_I", "BWD_D" },
 }
 
 local precisions = each {

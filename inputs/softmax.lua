@@ -42,7 +42,8 @@ for _, dims in ipairs(edges.channels) do
 end
 softmax { name = "layout change", dims = "3x19x5x7", dtag = "axb", alg = algorithms }
 softmax {
-    name = "in place", dims = "5x67x9", inplace = true, axis = each { 1, 2 }, alg = algorithms, dir = both,
+    name = "in place", dims = "5x67x9", inplace = true, axis = each { 1, 2 },
+    alg = algorithms, dir = both,
 }
 softmax { name = "empty", dims = each { "0x16", "3x0x5", "2x17x4x0" }, dir = both }
 

@@ -31,6 +31,7 @@ bool check_name(const char *name, GError **error) {
 
 bool list_add(problem_list *list, const char *text, const char *name, double calls,
               GError **error) {
+    g_assert(strlen(text) < MAX_PROBLEM_TEXT);
     if (list->entries->len == MAX_PROBLEMS)
         return fail(error, "more than the limit of %d problems", MAX_PROBLEMS);
     g_autofree char *driver_name = g_strndup(text, strcspn(text, " "));

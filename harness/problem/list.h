@@ -3,7 +3,8 @@
 
 #include "harness/problem/plan.h"
 
-enum { MAX_PROBLEMS = 1000000, MAX_NAME_BYTES = 1000 };
+/* The limits of the fields keep a canonical text well below MAX_PROBLEM_TEXT bytes. */
+enum { MAX_PROBLEMS = 1000000, MAX_NAME_BYTES = 1000, MAX_PROBLEM_TEXT = 1 << 15 };
 
 typedef struct {
     const driver *driver;

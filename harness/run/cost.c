@@ -33,10 +33,6 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
     const double least_overhead = 64 << 20, usual_overhead = 512 << 20;
     double available = available_memory(), memory = 0, bytes = 0;
     size_t count = list->entries->len, too_large = count;
-    for (size_t i = 0; i < count; i++)
-        if (strlen(list_at(list, i)->text) >= MAX_PROBLEM_TEXT)
-            return fail(error, "%.80s...: a problem's text may have at most %d bytes",
-                        list_at(list, i)->text, MAX_PROBLEM_TEXT - 1);
     problem defaults = {0};
     /* Before OpenMP starts its threads, so that they inherit the signal mask. */
     interrupts_defer();

@@ -4,7 +4,6 @@
 #include "harness/base/text.h"
 
 #include <errno.h>
-#include <string.h>
 
 enum { MAX_RECORD_BYTES = 1 << 20, MAX_TITLE_LINES = 100 };
 

@@ -3,13 +3,14 @@
  * after that it gets one `outcome` for each `job`. */
 #pragma once
 
+#include "harness/problem/list.h"
 #include "harness/problem/result.h"
 #include "harness/timing/turn.h"
 
 #include <limits.h>
 #include <stdatomic.h>
 
-enum { SOCKET_FD = 3, ACTIVITY_FD = 4, MAX_PROBLEM_TEXT = 1 << 15, MAX_REASON_TEXT = 1 << 14 };
+enum { SOCKET_FD = 3, ACTIVITY_FD = 4, MAX_REASON_TEXT = 1 << 14 };
 
 #define DEFAULT_SEED 1
 

@@ -58,8 +58,6 @@ void combinations_unset(combinations *all, const char *option) {
         g_array_remove_index(all->options, (guint)(o - option_at(all, 0)));
 }
 
-void combinations_reset(combinations *all) { g_array_set_size(all->options, 0); }
-
 /* Options are kept in the order of the driver's fields, and the last one changes fastest. */
 static option_values *add_option(combinations *all, const char *name, const field *f) {
     option_values o = {name, f, g_array_new(false, false, sizeof(alternative))};

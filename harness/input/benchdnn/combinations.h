@@ -16,7 +16,6 @@ void combinations_free(combinations *all);
 
 bool combinations_has(const combinations *all, const char *option);
 void combinations_unset(combinations *all, const char *option);
-void combinations_reset(combinations *all);
 
 /* Adds an alternative to `option`, which sets the field `f`. The option's name must outlive `all`.
  * `given` is the alternative as it was written, and `text` is our spelling of it; an empty one

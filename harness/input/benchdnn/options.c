@@ -39,11 +39,8 @@ bool is_run_option(const char *word) {
 }
 
 bool settings_start(settings *s, const driver *d, GError **error) {
-    if (!s->options || settings_driver(s) != d) {
-        g_clear_pointer(&s->options, combinations_free);
-        s->options = combinations_new(d);
-    }
     settings_reset(s);
+    s->options = combinations_new(d);
     for (size_t i = 0; i < GLOBAL_OPTIONS; i++)
         if (s->global[i] && !set_special_option(s, global_options[i], s->global[i], error))
             return fail_within(error, "%s: ", global_options[i]);

@@ -4,8 +4,7 @@
 #include "harness/input/benchdnn/syntax.h"
 
 void settings_reset(settings *s) {
-    if (s->options)
-        combinations_reset(s->options);
+    g_clear_pointer(&s->options, combinations_free);
     keep_text(&s->name, "");
     keep_text(&s->scales, "");
     keep_text(&s->output_scales, "");
@@ -15,7 +14,6 @@ void settings_reset(settings *s) {
 
 void settings_clear(settings *s) {
     settings_reset(s);
-    g_clear_pointer(&s->options, combinations_free);
     for (size_t i = 0; i < GLOBAL_OPTIONS; i++)
         keep_text(&s->global[i], "");
 }

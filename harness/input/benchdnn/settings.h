@@ -20,7 +20,7 @@ typedef struct {
 
 void settings_clear(settings *s);
 
-/* Unsets all but the global options, and keeps the driver. */
+/* Unsets the driver, and all but the global options. */
 void settings_reset(settings *s);
 
 static inline const driver *settings_driver(const settings *s) {
