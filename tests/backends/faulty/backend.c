@@ -45,6 +45,10 @@ static char *onednn_module(void) {
     return installed_path(name);
 }
 
+static bool is_timed(const fault *f) {
+    return f->kind == FAULT_slow || f->kind == FAULT_crash_after;
+}
+
 static qb_status open_wrapper(const char *isa, void **backend, qb_identity *identity,
                               qb_text *reason) {
     g_autofree wrapper *w = g_new0(wrapper, 1);
@@ -57,7 +61,13 @@ static qb_status open_wrapper(const char *isa, void **backend, qb_identity *iden
     w->real = module ? dlsym(module, "qbench_backend") : NULL;
     if (!w->real)
         return error_with(dlerror(), reason);
-    qb_status status = w->real->open(isa, &w->real_state, identity, reason);
+    /* Capped at AVX2, oneDNN runs the same kernels on nearly any CPU, so the tests give the same
+     * results. */
+    bool is_capped = !chosen && !is_timed(&w->fault) && __builtin_cpu_supports("avx2");
+    qb_status status =
+        w->real->open(is_capped && !*isa ? "avx2" : isa, &w->real_state, identity, reason);
+    if (is_capped)
+        g_strlcpy(identity->all_isas.text, "sse41,avx,avx2", sizeof identity->all_isas);
     if (status == QB_OK)
         *backend = g_steal_pointer(&w);
     return status;
@@ -100,8 +110,7 @@ static qb_status create(void *backend, const qb_op *op, void **made, qb_text *an
     k->passed.tensors = k->tensors;
     pass_settings(k);
     /* What is timed must be the real kernel on the real problem. */
-    bool is_timed = w->fault.kind == FAULT_slow || w->fault.kind == FAULT_crash_after;
-    k->is_bare = !is_timed && !is_framework_operator(op);
+    k->is_bare = !is_timed(&w->fault) && !is_framework_operator(op);
     if (k->is_bare)
         describe_bare(k);
     else
