@@ -90,11 +90,14 @@ interval gradient_sum(const row_sum *row) {
     return around(row->sum, is_exact ? 0 : row->additions * rounding_error(row->size, 1));
 }
 
-interval softmax_backward_interval(bool is_log, double dst, interval e, double diff_dst,
-                                   interval sum) {
-    interval minus_sum = {-sum.value, -sum.high, -sum.low};
-    if (!is_log)
-        return scaled(added(exactly(diff_dst), minus_sum), dst);
+static interval negated(interval x) { return (interval){-x.value, -x.high, -x.low}; }
+
+interval softmax_backward_interval(double dst, double diff_dst, interval sum) {
+    return scaled(added(exactly(diff_dst), negated(sum)), dst);
+}
+
+interval logsoftmax_backward_interval(interval e, double diff_dst, interval sum) {
+    interval minus_sum = negated(sum);
     interval product = hull(scaled(minus_sum, e.low), scaled(minus_sum, e.high));
     product.value = minus_sum.value * e.value;
     return added(exactly(diff_dst), product);

@@ -1,5 +1,5 @@
-/* Softmax and logsoftmax along one row: the elements that differ only in their index on the axis.
- */
+/* Softmax and logsoftmax along one row. A row is the elements that differ only in their index on
+ * the axis. */
 #pragma once
 
 #include "qbench/backend.h"
@@ -30,8 +30,10 @@ interval softmax_denominator(bool is_log, const row_sum *row);
 interval softmax_interval(bool is_log, double shifted, interval e, interval denominator,
                           qb_type interim_type);
 
-/* Backward. `e` is the exponential of dst, which only logsoftmax uses. */
+/* Backward. */
 void add_gradient_term(row_sum *row, bool is_log, double dst, double diff_dst);
 interval gradient_sum(const row_sum *row);
-interval softmax_backward_interval(bool is_log, double dst, interval e, double diff_dst,
-                                   interval sum);
+interval softmax_backward_interval(double dst, double diff_dst, interval sum);
+
+/* `e` is the exponential of dst. */
+interval logsoftmax_backward_interval(interval e, double diff_dst, interval sum);

@@ -4,6 +4,8 @@
 #include "references/common/types.h"
 #include "references/eltwise.h"
 
+static bool accumulates(const plan *pl) { return plan_parameter_value(pl, "accumulate") != 0; }
+
 /* The inputs that have a real result; for a dst, the values that the forward pass can give. */
 static interval domain_of(qb_function f, qb_role role) {
     qb_algorithm base = base_algorithm(f.algorithm);
@@ -69,7 +71,7 @@ static void expect_eltwise(const plan *pl, const operand *output, chunk part, in
     }
     eltwise_intervals(pl->op.function, data, part.count, expected);
     apply_epilogue(pl, output, part, expected);
-    if (plan_has_parameter(pl, "accumulate"))
+    if (accumulates(pl))
         add_old_dst(output, part, expected);
 }
 
@@ -81,8 +83,7 @@ static double reference_element(const plan *pl, const operand *output, int64_t i
                                           read_element(pl, QB_DIFF_DST, 0, 0, t, index));
     epilogue e = read_epilogue(pl, output, index);
     double dst = reference_epilogue(&e, reference_eltwise(pl->op.function, data));
-    return plan_has_parameter(pl, "accumulate") ? dst + read_element(pl, QB_DST, 0, 0, t, index)
-                                                : dst;
+    return accumulates(pl) ? dst + read_element(pl, QB_DST, 0, 0, t, index) : dst;
 }
 
 const checker eltwise_checker = {

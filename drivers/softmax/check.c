@@ -6,9 +6,8 @@
 #include "references/common/types.h"
 #include "references/softmax.h"
 
-/* The plan has these two parameters, in this order. */
-static int axis_of(const plan *pl) { return (int)pl->parameters[0].value; }
-static bool is_log(const plan *pl) { return pl->parameters[1].value != 0; }
+static int axis_of(const plan *pl) { return (int)plan_parameter_value(pl, "axis"); }
+static bool is_log(const plan *pl) { return plan_parameter_value(pl, "log") != 0; }
 static bool is_backward(const plan *pl) { return pl->op.direction == QB_BACKWARD_DATA; }
 
 static fill_spec backward_fill_spec(const plan *pl, const operand *o, data_kind kind) {
@@ -48,16 +47,16 @@ typedef struct {
 
 static row_shape rows_of(const plan *pl) {
     const qb_tensor *t = pl->tensors[0];
-    row_shape rows = {1, t->dims[axis_of(pl)], 1};
-    for (int d = 0; d < t->rank; d++) {
-        rows.count *= d != axis_of(pl) ? t->dims[d] : rows.length > 0;
-        rows.stride *= d > axis_of(pl) ? t->dims[d] : 1;
-    }
+    int axis = axis_of(pl);
+    row_shape rows = {.length = t->dims[axis], .stride = 1};
+    rows.count = rows.length ? qb_element_count(t) / rows.length : 0;
+    for (int d = axis + 1; d < t->rank; d++)
+        rows.stride *= t->dims[d];
     return rows;
 }
 
 typedef struct {
-    double max;
+    double max; /* of src, in the forward pass */
     union {
         row_sum partial;
         interval sum; /* once the row is complete: the denominator, or the sum of the gradient */
@@ -71,8 +70,8 @@ typedef struct {
 /* The inputs of a chunk, and the row that each element belongs to. */
 typedef struct {
     row *rows[CHUNK];
-    double
-        data[CHUNK]; /* src or dst; after shift_and_exponentiate(), src minus its row's maximum */
+    /* src or dst. After shift_and_exponentiate(), it is src minus its row's maximum. */
+    double data[CHUNK];
     double diff_dst[CHUNK];
     interval exponentials[CHUNK];
 } inputs;
@@ -114,6 +113,7 @@ static void find_maxima(const plan *pl) {
 
 static void add_terms(const plan *pl) {
     int64_t elements = qb_element_count(pl->tensors[0]);
+    bool logarithmic = is_log(pl);
     inputs in;
     for (int64_t n = 0; n < chunk_count(elements); n++) {
         chunk part = nth_chunk(elements, n);
@@ -122,7 +122,7 @@ static void add_terms(const plan *pl) {
             shift_and_exponentiate(&in, part.count);
         for (int i = 0; i < part.count; i++)
             if (is_backward(pl))
-                add_gradient_term(&in.rows[i]->partial, is_log(pl), in.data[i], in.diff_dst[i]);
+                add_gradient_term(&in.rows[i]->partial, logarithmic, in.data[i], in.diff_dst[i]);
             else
                 add_exponential(&in.rows[i]->partial, in.exponentials[i]);
     }
@@ -143,13 +143,14 @@ static bool prepare_rows(plan *pl, buffer_cache *memory) {
         return true;
     int64_t count = rows_of(pl).count;
     for (int64_t r = 0; r < count; r++)
-        rows[r] = (row){diff_dst ? 0 : -INFINITY};
+        rows[r] = (row){.max = -INFINITY};
     if (!diff_dst)
         find_maxima(pl);
     add_terms(pl);
+    bool logarithmic = is_log(pl);
     for (int64_t r = 0; r < count; r++)
         rows[r].sum = diff_dst ? gradient_sum(&rows[r].partial)
-                               : softmax_denominator(is_log(pl), &rows[r].partial);
+                               : softmax_denominator(logarithmic, &rows[r].partial);
     return true;
 }
 
@@ -164,22 +165,34 @@ static qb_type interim_type(const plan *pl, qb_type dst) {
     return rounds_twice && !types[dst].is_integer ? dst : QB_F32;
 }
 
+static void expect_backward(const plan *pl, chunk part, interval *expected) {
+    bool logarithmic = is_log(pl);
+    inputs in;
+    read_inputs(pl, part, &in);
+    if (logarithmic)
+        softmax_exponentials(in.data, part.count, in.exponentials);
+    for (int i = 0; i < part.count; i++)
+        expected[i] =
+            logarithmic
+                ? logsoftmax_backward_interval(in.exponentials[i], in.diff_dst[i], in.rows[i]->sum)
+                : softmax_backward_interval(in.data[i], in.diff_dst[i], in.rows[i]->sum);
+}
+
 static void expect_softmax(const plan *pl, const operand *output, chunk part, interval *expected) {
+    if (is_backward(pl)) {
+        expect_backward(pl, part, expected);
+        return;
+    }
+    bool logarithmic = is_log(pl);
     inputs in;
     read_inputs(pl, part, &in);
     shift_and_exponentiate(&in, part.count);
-    if (is_backward(pl)) {
-        for (int i = 0; i < part.count; i++)
-            expected[i] = softmax_backward_interval(is_log(pl), in.data[i], in.exponentials[i],
-                                                    in.diff_dst[i], in.rows[i]->sum);
-        return;
-    }
     double scales[CHUNK];
     read_optional(pl, QB_SCALES, QB_SRC, 1, &output->tensor, part, scales);
     qb_type interim = interim_type(pl, output->tensor.type);
     for (int i = 0; i < part.count; i++)
         expected[i] = scaled(
-            softmax_interval(is_log(pl), in.data[i], in.exponentials[i], in.rows[i]->sum, interim),
+            softmax_interval(logarithmic, in.data[i], in.exponentials[i], in.rows[i]->sum, interim),
             scales[i]);
     apply_epilogue(pl, output, part, expected);
 }

@@ -170,11 +170,11 @@ void plan_parameter(plan *pl, const char *name, double value) {
     pl->parameters[pl->op.parameter_count++] = (qb_parameter){name, value};
 }
 
-bool plan_has_parameter(const plan *pl, const char *name) {
+double plan_parameter_value(const plan *pl, const char *name) {
     for (int i = 0; i < pl->op.parameter_count; i++)
         if (strcmp(pl->parameters[i].name, name) == 0)
-            return true;
-    return false;
+            return pl->parameters[i].value;
+    return 0;
 }
 
 void plan_make(plan *pl, const problem *p) {
@@ -197,6 +197,8 @@ void plan_make(plan *pl, const problem *p) {
     if (MAX(p->strides.count, p->views.count) > pl->places)
         plan_reject(pl, PLAN_CONTRADICTORY, "strides and views take at most %d entries here",
                     pl->places);
+    /* A list of directions is bound to give src, wei or dst a quantizer in a pass that lacks the
+     * tensor, and such a problem is skipped. No direction adds a src1, so that one is a mistake. */
     for (int i = 0; i < QUANTIZED_COUNT; i++)
         if ((p->scales.of[i].given && !plan_find(pl, QB_SCALES, i)) ||
             (p->zero_points.of[i].given && !plan_find(pl, QB_ZERO_POINTS, i)))

@@ -7,14 +7,15 @@
 typedef struct checker checker;
 typedef struct driver_tensor driver_tensor;
 
-/* The position of a tensor's entry in the problem's strides and views, if it can have none. */
+/* A tensor's place is the position of its entry in --strides and --views. A tensor that those
+ * options cannot describe, such as a bias, has NO_PLACE. */
 enum { NO_PLACE = MAX_INPUTS + 1 };
 
 /* A tensor, with what the harness knows of it and the backend does not. */
 typedef struct operand {
     qb_tensor tensor;
     const driver_tensor *declared; /* NULL for a tensor of an attribute */
-    int place;                     /* of its entry in the strides and views, or NO_PLACE */
+    int place;                     /* see NO_PLACE */
     /* The type that it is filled as. QB_NO_TYPE for an output that starts as poison. */
     qb_type initial_type;
     const struct operand *overwrites; /* of an output in place */
@@ -92,7 +93,9 @@ operand *plan_per_channel(plan *pl, qb_role role, int index, qb_type type, const
 /* Lets the output overwrite the input, if the problem asks for that. */
 void plan_in_place(plan *pl, const operand *input, operand *output);
 void plan_parameter(plan *pl, const char *name, double value);
-bool plan_has_parameter(const plan *pl, const char *name);
+
+/* 0 if the plan has no such parameter. */
+double plan_parameter_value(const plan *pl, const char *name);
 
 /* The scales and zero points of `tensor`: QB_SRC, QB_WEIGHTS, QB_DST or QB_SRC1. Their masks refer
  * to `dims`. */
