@@ -54,7 +54,9 @@ known {
         return (p.impl == "jit:avx2" or p.impl == "jit:sse41") and (p.src_scales or p.dst_scales)
     end,
     element = function(e)
-        local unscaled = e.right * (e.dst_scales or 1) / (e.src_scales or 1)
-        return e.is(unscaled, math.abs(unscaled) * 1e-4 + 1e-4)
+        -- Apart from the missing scale, the result must be as accurate as any other.
+        local undo = (e.dst_scales or 1) / (e.src_scales or 1)
+        local bound = math.max(e.high - e.right, e.right - e.low)
+        return e.is(e.right * undo, bound * math.abs(undo))
     end,
 }
