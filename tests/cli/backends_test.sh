@@ -5,8 +5,7 @@ source "$(dirname "$0")/lib.sh"
 
 # shellcheck disable=SC2016
 sed -n '/^```c$/,/^```$/{/```/!p}' "$root/docs/backends.md" >relu.c
-code_of() { sed -n '/^#include/,$p' "$1"; }
-exits 0 cmp <(code_of relu.c) <(code_of "$root/tests/backends/example/relu.c")
+exits 0 cmp relu.c "$root/tests/backends/example/relu.c"
 exits 0 qbench --backend="$build/tests/example.so" --mode=check --csv=example.csv \
     --driver=eltwise --alg=relu --alpha=0.1 100003 8x8
 same "$(column status example.csv | xargs)" "pass unsupported"

@@ -9,7 +9,7 @@ fuzz() { qbench fuzz --backend="$build/tests/faulty.so" --threads="${threads:-1}
 exits 0 fuzz --problems=400 --csv=clean.csv
 has out '^findings: 0$'
 has out 'seed 1: 400 problems'
-has out ' inner-product [a-z]'
+has out ' inner-product ref:any$'
 same "$(wc -l <clean.csv)" 1
 same "$(find reports -mindepth 1)" ""
 

@@ -92,15 +92,14 @@ has run.csv 'after 0.3 s'
 gives crash crash
 
 # A sum into a view damages oneDNN's heap. Even if nothing is excused, the next problem gets a new
-# process, which prints the library's banner again.
+# process, which prints the library's banner again. Output is line-buffered, since the damage may
+# kill the first process before it flushes its banner.
 processes() {
-    DNNL_VERBOSE=1 qbench --strict --mode=check --jobs=1 --threads=1 --csv=run.csv --driver=sum \
-        --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 2x2 2x3 >out || true
+    DNNL_VERBOSE=1 stdbuf -oL qbench --strict --mode=check --jobs=1 --threads=1 --csv=run.csv \
+        --driver=sum --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 2x2 2x3 >out || true
     grep -c 'info,oneDNN v' out
 }
-same "$(processes --views=::4x4@0x0)" 1
-# On some releases the damage kills the worker at once, and its banner is never flushed.
-[[ $(processes --views=::4x4@1x0) == 2 ]] || has run.csv ',crash,'
+same "$(processes --views=::4x4@0x0) $(processes --views=::4x4@1x0)" "1 2"
 lacks run.csv sum-view-overruns-scratchpad
 
 # It applies only to its versions and its backend.

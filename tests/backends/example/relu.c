@@ -1,4 +1,4 @@
-/* The example of docs/backends.md: a backend that has only relu on f32 vectors. */
+/* A backend that has only relu on f32 vectors. */
 #include <qbench/backend.h>
 
 #include <stdio.h>
