@@ -6,6 +6,7 @@
 #include "harness/fuzz/kinds.h"
 #include "harness/sweep/band.h"
 #include "harness/sweep/sweep.h"
+#include "tests/unit/cache_fixture.h"
 
 #include <setjmp.h>
 #undef fail
@@ -200,16 +201,6 @@ static void a_sweep_does_not_blame_the_library_either(void **state) {
     planted = around(8, 1);
     assert_false(sweep_codes(&k, code_of_one, 4, 1, bands, &(size_t){0}, &reason));
     assert_non_null(strstr(reason.text, "qbench has a bug"));
-}
-
-static int make_cache(void **state) {
-    *state = buffer_cache_new();
-    return 0;
-}
-
-static int free_cache(void **state) {
-    buffer_cache_free(*state);
-    return 0;
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 /* The contraction engine against a plain loop, on factors that exist only as formulas. */
 #include "drivers/common/contraction.h"
 #include "harness/base/hash.h"
+#include "tests/unit/cache_fixture.h"
 
 #include <setjmp.h>
 #undef fail
@@ -82,16 +83,6 @@ static void a_large_result_is_kept_one_slab_at_a_time(void **state) {
         for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
             check_from(&c, places[i]);
     }
-}
-
-static int make_cache(void **state) {
-    *state = buffer_cache_new();
-    return 0;
-}
-
-static int free_cache(void **state) {
-    buffer_cache_free(*state);
-    return 0;
 }
 
 int main(void) {
