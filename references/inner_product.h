@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     int64_t length;
     bool in_integers; /* accumulated in s32 */
-    bool
-        is_exact_data; /* all terms are integers, and their sizes add up to at most MAX_EXACT_SUM */
+    /* All terms are integers, and their sizes add up to at most MAX_EXACT_SUM. */
+    bool is_exact_data;
     double sum_roundoff;   /* of one addition; above UNIT_ROUNDOFF under a relaxed accumulation */
     double input_roundoff; /* of narrowing one input under an fpmath mode, or 0 */
 } accumulator_spec;

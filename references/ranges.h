@@ -16,7 +16,7 @@ factor range_radius(range r);
  * for a float type. A radius of 0 counts as 1, since the tensor then holds only zeros. */
 factor range_step(qb_type type, factor radius, double convention);
 
-/* The product and the ratio of two steps. The result is exact only if both are powers of two. */
+/* The product of two steps. It is exact only if both are powers of two. */
 factor step_product(factor a, factor b);
 
 /* x, which counts steps of `from`, in steps of `to`. */

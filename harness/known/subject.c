@@ -87,19 +87,23 @@ static void push_field(lua_State *lua, subject *s, const field *f) {
     }
 }
 
-/* Whether some driver's problems may have a tensor of this name, such as diff_src or src1_scales.
- */
-static bool is_tensor_name(const char *name) {
+/* Whether `name` is the stem, then perhaps a number, and then perhaps a quantizer's ending. */
+static bool has_stem(const char *name, const char *stem) {
     static const char *const endings[] = {"", "_scales", "_zero_points"};
+    if (!g_str_has_prefix(name, stem))
+        return false;
+    const char *rest = name + strlen(stem);
+    return FIND_ROW(endings, rest + strspn(rest, G_CSET_DIGITS), "", NULL) >= 0;
+}
+
+/* Whether any driver's problems may have a tensor of this name, such as diff_src or post_op2. */
+static bool is_tensor_name(const char *name) {
     name += g_str_has_prefix(name, "diff_") ? strlen("diff_") : 0;
     for (const driver *const *d = drivers; *d; d++)
-        for (const driver_tensor *t = (*d)->tensors; t->name; t++) {
-            const char *stem = g_str_has_prefix(name, "post_op") ? "post_op" : t->name;
-            const char *rest = g_str_has_prefix(name, stem) ? name + strlen(stem) : NULL;
-            if (rest && FIND_ROW(endings, rest + strspn(rest, G_CSET_DIGITS), "", NULL) >= 0)
+        for (const driver_tensor *t = (*d)->tensors; t->name; t++)
+            if (has_stem(name, t->name))
                 return true;
-        }
-    return false;
+    return has_stem(name, "post_op");
 }
 
 /* NULL for a tensor that this problem lacks. A name that no tensor can have is a mistake. */

@@ -77,7 +77,8 @@ bool problem_parse(problem *p, const char *text, GError **error);
  * starts with a NULL driver. */
 bool problem_parse_next(problem *p, problem *defaults, const char *text, GError **error);
 
-/* The dims that `policy` names in a tensor of this problem, as a mask. See parse_policy(). */
+/* The dims that `policy` names in a tensor of this problem, as a mask. Some policies, such as
+ * per_oc, name different dims from one driver or tensor to another. */
 int policy_mask(const problem *p, qb_role tensor, int policy);
 
 /* What most drivers answer: per_oc is dim 0 of the weights and dim 1 of any other tensor, and

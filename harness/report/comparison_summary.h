@@ -9,8 +9,8 @@ typedef struct {
     GHashTable *causes; /* the number of failures with each cause */
     int64_t timed;
     double log_ratios; /* summed over the timed problems, for the geometric mean */
-    double base_total_us,
-        new_total_us; /* time multiplied by call count, where the count is known */
+    /* Sums of time multiplied by call count, over the problems whose count is known. */
+    double base_total_us, new_total_us;
     GPtrArray *notes;
     struct {
         int64_t count;

@@ -9,7 +9,7 @@ typedef struct {
     bool is_short_of_memory; /* there is no room for a second worker */
 } resource_needs;
 
-/* Fills `needs`. Fails, and names the problem, if one is too large for the memory or for a job. */
+/* Fills `needs`. Fails, and names the problem, if one is too large for the memory at hand. */
 bool check_resources(const problem_list *list, resource_needs *needs, GError **error);
 
 /* Splits the list into shards of about equal cost, and keeps only the problems of `shard`, in their

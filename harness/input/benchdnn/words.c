@@ -66,8 +66,8 @@ static spelling version_of_file(const token *tokens, guint count, const driver *
         {"attr-scales", "", SPELLING_3X}, {0}};
     spelling found = SPELLING_UNKNOWN;
     for (const token *t = tokens; t < tokens + count; t++) {
-        if (driver_word(t->text))
-            d = driver_find(driver_word(t->text), NULL);
+        const char *named = driver_word(t->text);
+        d = named ? driver_find(named, NULL) : d;
         spelling shown = version_by(common, t->text);
         if (d && shown == SPELLING_UNKNOWN)
             shown = version_by(d->syntax->signs, t->text);

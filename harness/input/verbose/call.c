@@ -62,9 +62,11 @@ static const char *part_for(const char *name, const driver_tensor *declared,
 static bool set_from_tensors(logged_call *call, const field *f, GError **error) {
     g_autoptr(GString) text = g_string_new("");
     for (const driver_tensor *declared = call->problem.driver->tensors; declared->name; declared++)
-        for (const logged_tensor *t = call->tensors; t < call->tensors + call->tensor_count; t++)
-            if (part_for(f->name, declared, t) && is_named(t, declared->log_names))
-                g_string_append_printf(text, ":%s", part_for(f->name, declared, t));
+        for (const logged_tensor *t = call->tensors; t < call->tensors + call->tensor_count; t++) {
+            const char *part = part_for(f->name, declared, t);
+            if (part && is_named(t, declared->log_names))
+                g_string_append_printf(text, ":%s", part);
+        }
     return text->len == 0 || field_set(f, &call->problem, text->str + 1, error);
 }
 
