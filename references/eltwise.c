@@ -91,32 +91,32 @@ double reference_eltwise_backward(qb_function f, double data, double diff_dst) {
 
 /* The bounds. */
 
-special_inputs eltwise_special_inputs(qb_function f) {
+critical_inputs eltwise_critical_inputs(qb_function f) {
     const double ln_flt_max = 88.72283905206835, ln_flt_min = -87.3365447505531;
     double a = f.alpha, b = f.beta;
     switch (base_algorithm(f.algorithm)) {
     case QB_CLIP:
     case QB_CLIP_V2:
-        return (special_inputs){3, {0, a, b}};
+        return (critical_inputs){3, {0, a, b}};
     case QB_HARDSWISH:
     case QB_HARDSIGMOID: /* the two kinks, and the minimum of hardswish */
-        return a != 0 ? (special_inputs){4, {0, -b / a, (1 - b) / a, -b / (2 * a)}}
-                      : (special_inputs){1, {0}};
+        return a != 0 ? (critical_inputs){4, {0, -b / a, (1 - b) / a, -b / (2 * a)}}
+                      : (critical_inputs){1, {0}};
     case QB_SWISH: /* this and the next three have one extremum each */
-        return (special_inputs){2, {0, a != 0 ? -1.278464542761074 / a : 0}};
+        return (critical_inputs){2, {0, a != 0 ? -1.278464542761074 / a : 0}};
     case QB_GELU_ERF:
-        return (special_inputs){2, {0, -0.751791524693564}};
+        return (critical_inputs){2, {0, -0.751791524693564}};
     case QB_GELU_TANH:
-        return (special_inputs){2, {0, -0.752461422071016}};
+        return (critical_inputs){2, {0, -0.752461422071016}};
     case QB_MISH:
-        return (special_inputs){2, {0, -1.192431214515495}};
+        return (critical_inputs){2, {0, -1.192431214515495}};
     case QB_ELU:
     case QB_EXP:
     case QB_LOGISTIC:
     case QB_SOFT_RELU:
-        return (special_inputs){3, {0, ln_flt_max, ln_flt_min}};
+        return (critical_inputs){3, {0, ln_flt_max, ln_flt_min}};
     default:
-        return (special_inputs){2, {0, 1}};
+        return (critical_inputs){2, {0, 1}};
     }
 }
 
@@ -132,13 +132,13 @@ interval eltwise_interval(qb_function f, interval x) {
     interval y = bound_at(f, x.value);
     if (is_point(x))
         return y;
-    /* Each function is monotonic between its special inputs, so its extremes over x lie at those or
-     * at the ends of x. */
+    /* Each function is monotonic between its critical inputs, so its extremes over x lie at those
+     * or at the ends of x. */
     y = hull(hull(y, bound_at(f, x.low)), bound_at(f, x.high));
-    special_inputs special = eltwise_special_inputs(f);
-    for (int i = special.count - 1; i >= 0; i--)
-        if (x.low < special.at[i] && special.at[i] < x.high) {
-            interval there = bound_at(f, special.at[i]);
+    critical_inputs critical = eltwise_critical_inputs(f);
+    for (int i = critical.count - 1; i >= 0; i--)
+        if (x.low < critical.at[i] && critical.at[i] < x.high) {
+            interval there = bound_at(f, critical.at[i]);
             y = is_in_f32_range(there) ? hull(y, there) : anything();
         }
     return is_anything(y) ? anything() : y;

@@ -21,9 +21,9 @@ interval eltwise_interval(qb_function f, interval x);
 typedef struct {
     int count;
     double at[4];
-} special_inputs;
+} critical_inputs;
 
-special_inputs eltwise_special_inputs(qb_function f);
+critical_inputs eltwise_critical_inputs(qb_function f);
 
 /* What the intervals are built from: each algorithm's bound at `count` f32 inputs. */
 typedef void eltwise_bound(const double *s, int count, double alpha, double beta, interval *y);

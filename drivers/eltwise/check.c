@@ -41,14 +41,14 @@ static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind k
                                  : fill_uniform(type, low, high);
     fill_spec spec = fill_wide(type, high, domain.high);
     spec.low = larger(spec.low, domain.low);
-    special_inputs special = eltwise_special_inputs(f);
-    for (int i = special.count - 1; i > 0; i--)
-        fill_add_special_value(&spec, special.at[i]);
-    fill_add_special_value(&spec, spec.low);
-    fill_add_special_value(&spec, spec.high);
+    critical_inputs critical = eltwise_critical_inputs(f);
+    for (int i = critical.count - 1; i > 0; i--)
+        fill_add_edge_value(&spec, critical.at[i]);
+    fill_add_edge_value(&spec, spec.low);
+    fill_add_edge_value(&spec, spec.high);
     /* At the largest input a right result may round to infinity. A little below it, an infinity
      * shows that an intermediate step overflowed. */
-    fill_add_special_value(&spec, 0.75 * spec.high);
+    fill_add_edge_value(&spec, 0.75 * spec.high);
     return spec;
 }
 

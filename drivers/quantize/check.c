@@ -4,7 +4,7 @@
 #include "references/common/types.h"
 #include "references/quantize.h"
 
-/* The data fills dst's range, and has special values where dst overflows. */
+/* The data fills dst's range, and has edge values where dst overflows. */
 static fill_spec quantize_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     const problem *p = pl->problem;
     qb_type dst_type = pl->tensors[1]->type;
@@ -18,10 +18,10 @@ static fill_spec quantize_fill_spec(const plan *pl, const operand *o, data_kind 
         return spec;
     const type_traits *dst = &types[dst_type];
     double half = type_ulp(dst, dst->highest) / 2, zero = p->zero_points.of[QB_DST].value;
-    fill_add_special_value(&spec, spec.low);
-    fill_add_special_value(&spec, (dst->lowest - half - zero) * step);
-    fill_add_special_value(&spec, (dst->highest + half - zero) * step);
-    fill_add_special_value(&spec, spec.high);
+    fill_add_edge_value(&spec, spec.low);
+    fill_add_edge_value(&spec, (dst->lowest - half - zero) * step);
+    fill_add_edge_value(&spec, (dst->highest + half - zero) * step);
+    fill_add_edge_value(&spec, spec.high);
     return spec;
 }
 

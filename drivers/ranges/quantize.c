@@ -36,8 +36,8 @@ static fill_spec choose_fill_spec(const plan *pl, const operand *o, data_kind ki
     double step = stated_step(pl, QB_DST_RANGE, dst) / stated_step(pl, QB_SRC_RANGE, src);
     fill_spec r = fill_spanning(src, kind, typical_size(dst) * step, 0x1p40 * step);
     if (kind == DATA_FULL_RANGE && !types[src].is_integer) {
-        fill_add_special_value(&r, stated(pl, QB_DST_RANGE)->min);
-        fill_add_special_value(&r, stated(pl, QB_DST_RANGE)->max);
+        fill_add_edge_value(&r, stated(pl, QB_DST_RANGE)->min);
+        fill_add_edge_value(&r, stated(pl, QB_DST_RANGE)->max);
     }
     return r;
 }

@@ -52,12 +52,12 @@ void plan_ranges(plan *pl, const range_source wanted[RANGE_COUNT]) {
  * too. */
 fill_spec range_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     const stated_range *r = stated(pl, (qb_range)o->tensor.index);
-    fill_spec listed = {FILL_LISTED, 2, .special_values = {r->min, r->max}};
+    fill_spec listed = {FILL_LISTED, 2, .edge_values = {r->min, r->max}};
     int turn = STEADY_PASSES;
     for (const operand *earlier = pl->operands; earlier < o; earlier++)
         turn += earlier->tensor.role == QB_RANGE;
     if (kind != DATA_ORDINARY && pl->pass >= turn)
-        listed.special_values[r->max > -r->min] *= 1.125;
+        listed.edge_values[r->max > -r->min] *= 1.125;
     return listed;
 }
 

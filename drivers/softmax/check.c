@@ -36,7 +36,7 @@ static fill_spec softmax_fill_spec(const plan *pl, const operand *o, data_kind k
     fill_spec wide = fill_wide(type, 100, 100);
     if (!types[type].is_integer)
         wide.low = larger(types[type].lowest, -FLT_MAX);
-    fill_add_special_value(&wide, wide.low);
+    fill_add_edge_value(&wide, wide.low);
     return wide;
 }
 

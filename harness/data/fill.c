@@ -105,7 +105,7 @@ static fill_spec parameter_fill_spec(const plan *pl, const qb_tensor *t) {
     const problem *p = pl->problem;
     const quantizer *q = &(t->role == QB_SCALES ? &p->scales : &p->zero_points)->of[t->index];
     if (q->mask == 0)
-        return (fill_spec){FILL_LISTED, 1, .special_values = {q->value}};
+        return (fill_spec){FILL_LISTED, 1, .edge_values = {q->value}};
     if (t->role == QB_ZERO_POINTS)
         return fill_grid(t->type, 1, -60, 60);
     return (fill_spec){FILL_SCALES, .typical = scale_size(p, (qb_role)t->index)};

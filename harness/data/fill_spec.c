@@ -25,7 +25,7 @@ fill_spec fill_uniform(qb_type type, double low, double high) {
 fill_spec fill_wide(qb_type type, double typical, double limit) {
     fill_spec spec = within_type(FILL_WIDE, type, -limit, limit);
     spec.typical = smaller(typical, spec.high);
-    spec.special_value_count = 1;
+    spec.edge_value_count = 1;
     return spec;
 }
 
@@ -58,7 +58,7 @@ double scale_size(const problem *p, qb_role tensor) {
     return tensor == QB_WEIGHTS && types[q->type].bias >= types[QB_F16].bias ? 0x1p-10 : 1;
 }
 
-void fill_add_special_value(fill_spec *spec, double x) {
-    if (spec->special_value_count < MAX_SPECIAL_VALUES && x >= spec->low && x <= spec->high)
-        spec->special_values[spec->special_value_count++] = x;
+void fill_add_edge_value(fill_spec *spec, double x) {
+    if (spec->edge_value_count < MAX_EDGE_VALUES && x >= spec->low && x <= spec->high)
+        spec->edge_values[spec->edge_value_count++] = x;
 }

@@ -13,23 +13,23 @@ typedef enum {
     /* Every mantissa bit, evenly from `low` to `high`. */
     FILL_UNIFORM,
     /* Mostly within `typical` of 0, but also every magnitude from `low` to `high`, values halfway
-     * between those of narrower types, and the special values and their neighbours. For an integer
+     * between those of narrower types, and the edge values and their neighbours. For an integer
      * type: all of its values from `low` to `high`, and those two ends. */
     FILL_WIDE,
     /* Positive, near `typical`: powers of two at even indices, and full mantissas at odd ones. */
     FILL_SCALES,
-    /* The special values, in order, over and over. */
+    /* The edge values, in order, over and over. */
     FILL_LISTED
 } fill_kind;
 
-enum { MAX_SPECIAL_VALUES = 8 };
+enum { MAX_EDGE_VALUES = 8 };
 
 /* Without padding, so that its bytes can be hashed. */
 typedef struct {
     fill_kind kind;
-    int special_value_count;
+    int edge_value_count;
     double low, high, step, typical;
-    double special_values[MAX_SPECIAL_VALUES];
+    double edge_values[MAX_EDGE_VALUES];
 } fill_spec;
 
 /* These keep within what `type` can hold. */
@@ -51,4 +51,4 @@ double typical_size(qb_type type);
 double scale_size(const problem *p, qb_role tensor);
 
 /* The last ones added are the first to be placed in a small tensor. */
-void fill_add_special_value(fill_spec *spec, double x);
+void fill_add_edge_value(fill_spec *spec, double x);

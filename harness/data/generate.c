@@ -59,13 +59,13 @@ VECTORIZED static void wide_integers(fill_spec spec, int bits, const uint32_t *w
 
 /* Of 16 values: 4 within the typical size and 4 within an eighth of it; 2 from 2^-24 to 2^7 times
  * it; 2 of any magnitude; 3 cut to a short mantissa, which makes ties for every narrower type; and
- * a special value. Half of the last four are then moved by one ULP. */
+ * an edge value. Half of the last four are then moved by one ULP. */
 VECTORIZED static void wide_floats(fill_spec spec, float least, const uint32_t *words,
                                    const uint32_t *choices, int count, double *restrict values) {
     float typical = (float)spec.typical, most = (float)larger(spec.high, -spec.low);
-    float special_values[MAX_SPECIAL_VALUES];
-    for (int i = 0; i < MAX_SPECIAL_VALUES; i++)
-        special_values[i] = (float)spec.special_values[i % spec.special_value_count];
+    float edge_values[MAX_EDGE_VALUES];
+    for (int i = 0; i < MAX_EDGE_VALUES; i++)
+        edge_values[i] = (float)spec.edge_values[i % spec.edge_value_count];
     uint32_t sign_kept = spec.low >= 0 ? INT32_MAX : UINT32_MAX;
     uint32_t least_exponent = to_bits(least) >> 23;
     uint32_t exponents = (to_bits(most) >> 23) - least_exponent + 1;
@@ -77,11 +77,11 @@ VECTORIZED static void wide_floats(fill_spec spec, float least, const uint32_t *
         float far =
             from_bits(sign_and_mantissa | (least_exponent + (pick * exponents >> 16)) << 23);
         uint32_t cut = to_bits(body) & UINT32_MAX << (12 + (pick * 11 >> 16));
-        uint32_t listed = to_bits(special_values[pick % MAX_SPECIAL_VALUES]);
-        uint32_t special = kind < 15 ? cut : listed;
+        uint32_t listed = to_bits(edge_values[pick % MAX_EDGE_VALUES]);
+        uint32_t picked = kind < 15 ? cut : listed;
         uint32_t step = (nudge == 2 ? 1U : 0U) - (nudge == 3 ? 1U : 0U);
-        special += special << 1 == 0 ? 0 : step;
-        float x = kind < 12 ? far : from_bits(special);
+        picked += picked << 1 == 0 ? 0 : step;
+        float x = kind < 12 ? far : from_bits(picked);
         x = kind < 10 ? near : x;
         x = kind < 8 ? body * (kind < 4 ? 1 : 0.125F) : x;
         x = fabsf(x) < least ? 0 : from_bits(to_bits(x) & sign_kept);
@@ -96,13 +96,13 @@ static void scales(fill_spec spec, chunk part, const uint32_t *words, double *va
     }
 }
 
-/* Even a tensor of a few elements holds the special values, or the ends of an integer type. */
-static void place_special_values(const fill_spec *spec, qb_type type, int count, double *values) {
+/* Even a tensor of a few elements holds the edge values, or the ends of an integer type. */
+static void place_edge_values(const fill_spec *spec, qb_type type, int count, double *values) {
     const double ends[] = {spec->low, spec->high};
-    const double *special_values = types[type].is_integer ? ends : spec->special_values;
-    int left = types[type].is_integer ? 2 : spec->special_value_count;
+    const double *edge_values = types[type].is_integer ? ends : spec->edge_values;
+    int left = types[type].is_integer ? 2 : spec->edge_value_count;
     for (int i = 1; i < count && left > 0; i += 2)
-        values[i] = special_values[--left];
+        values[i] = edge_values[--left];
 }
 
 void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
@@ -125,14 +125,14 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
             wide_floats(*spec, (float)larger(FLT_MIN, type_ulp(&types[type], 0) / 2), words,
                         choices, part.count, values);
         if (part.first == 0)
-            place_special_values(spec, type, part.count, values);
+            place_edge_values(spec, type, part.count, values);
         break;
     case FILL_SCALES:
         scales(*spec, part, words, values);
         break;
     case FILL_LISTED:
         for (int i = 0; i < part.count; i++)
-            values[i] = spec->special_values[(part.first + i) % spec->special_value_count];
+            values[i] = spec->edge_values[(part.first + i) % spec->edge_value_count];
     }
     type_encode(type, values, part.count, codes);
 }

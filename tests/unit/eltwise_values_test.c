@@ -201,18 +201,18 @@ static void values_and_slopes(void **state) {
 }
 
 /* What the image of an interval rests on: the slope changes sign only at a special input. */
-static void monotonic_between_special_inputs(void **state) {
+static void monotonic_between_critical_inputs(void **state) {
     (void)state;
     for (const qb_function *f = functions; f < functions + G_N_ELEMENTS(functions); f++) {
         double before, after;
-        special_inputs special = eltwise_special_inputs(*f);
+        critical_inputs critical = eltwise_critical_inputs(*f);
         for (int step = -32; step < 32; step++) {
             double low = step / 4.0 + 0.01, high = low + 0.25;
             right_value(*f, low, &before);
             right_value(*f, high, &after);
             bool explained = !(before * after < 0);
-            for (int i = 0; i < special.count && !explained; i++) {
-                double left, right, x = special.at[i];
+            for (int i = 0; i < critical.count && !explained; i++) {
+                double left, right, x = critical.at[i];
                 right_value(*f, x - 1e-12, &left);
                 right_value(*f, x + 1e-12, &right);
                 explained = low < x && x < high && left * right < 0;
@@ -226,7 +226,7 @@ static void monotonic_between_special_inputs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_and_slopes),
-        cmocka_unit_test(monotonic_between_special_inputs),
+        cmocka_unit_test(monotonic_between_critical_inputs),
     };
     return cmocka_run_group_tests(tests, seed_random, free_random);
 }
