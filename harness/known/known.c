@@ -132,30 +132,37 @@ void known_free(known_issues *k) {
 
 void known_set_strict(known_issues *k) { k->is_strict = true; }
 
+/* One of an entry's tests. Before `p`, it is given the element or the cause, if there is one. */
+typedef struct {
+    int function;
+    const mismatch *wrong;
+    const char *cause;
+} test_call;
+
 static int call_test(lua_State *lua) {
     known_issues *k = lua_touserdata(lua, 1);
-    const known_entry *entry = lua_touserdata(lua, 2);
-    bool of_element = k->subject.wrong;
+    const test_call *call = lua_touserdata(lua, 2);
     if (k->is_stale)
         subject_change(lua, &k->subject);
     k->is_stale = false;
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, of_element ? entry->element : entry->problem);
-    if (of_element)
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, call->function);
+    if (call->wrong)
         lua_rawgeti(lua, LUA_REGISTRYINDEX, k->subject.element);
+    else if (call->cause)
+        lua_pushstring(lua, call->cause);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, k->subject.problem);
-    lua_call(lua, 1 + of_element, 1);
+    lua_call(lua, call->wrong || call->cause ? 2 : 1, 1);
     return 1;
 }
 
-/* Runs the entry's `element` test on `wrong`, or its `problem` test if that is NULL. After a Lua
- * error, the entry no longer matches this problem. */
-static bool test_entry(known_issues *k, known_entry *entry, const mismatch *wrong) {
+/* After a Lua error, the entry no longer matches this problem. */
+static bool test_entry(known_issues *k, known_entry *entry, test_call call) {
     lua_State *lua = k->lua;
-    k->subject.wrong = wrong;
+    k->subject.wrong = call.wrong;
     lua_sethook(lua, stop_runaway, LUA_MASKCOUNT, MAX_STEPS);
     lua_pushcfunction(lua, call_test);
     lua_pushlightuserdata(lua, k);
-    lua_pushlightuserdata(lua, entry);
+    lua_pushlightuserdata(lua, &call);
     bool failed = lua_pcall(lua, 2, 1, 0) != LUA_OK, answer = !failed && lua_toboolean(lua, -1);
     if (failed) {
         g_string_append_printf(k->errors, "error in the known issue %s of %s: %.500s\n", entry->id,
@@ -181,8 +188,8 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     g_string_truncate(k->errors, 0);
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
         entry->hit = entry->hit_ordinary = false;
-        bool fits =
-            entry->drivers & its_driver && entry->symptoms & possible && test_entry(k, entry, NULL);
+        bool fits = entry->drivers & its_driver && entry->symptoms & possible &&
+                    test_entry(k, entry, (test_call){entry->problem});
         entry->matched = fits && !k->is_strict;
         k->expected |= fits ? entry->symptoms : 0;
     }
@@ -204,7 +211,7 @@ static known_entry *find_explanation(known_issues *k, symptom kind, const mismat
             bool is_tested = wrong && entry->element != LUA_REFNIL;
             int its_rank = entry->is_own ? OWN_ENTRY : is_tested ? TESTS_THE_ELEMENT : OTHER_ENTRY;
             if (expects(entry, kind) && its_rank == rank &&
-                (!is_tested || test_entry(k, entry, wrong)))
+                (!is_tested || test_entry(k, entry, (test_call){entry->element, wrong})))
                 return entry;
         }
     return NULL;
@@ -250,15 +257,29 @@ void known_explain(const known_issues *k, GString *out) {
     g_string_append(out, k->errors->str);
 }
 
-qb_text known_excuse(const known_issues *k, symptom kind, bool *is_own) {
-    qb_text excuse = {""};
-    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
-        if (expects(entry, kind) && !*excuse.text) {
-            snprintf(excuse.text, sizeof excuse, "%s: %s", entry->id, entry->reason);
-            *is_own = entry->is_own;
-        }
-    }
+static qb_text excuse_by(const known_entry *entry, bool *is_own) {
+    qb_text excuse;
+    snprintf(excuse.text, sizeof excuse, "%s: %s", entry->id, entry->reason);
+    *is_own = entry->is_own;
     return excuse;
+}
+
+qb_text known_crash_excuse(known_issues *k, crash_cause cause, bool *is_own) {
+    static const char *const names[CAUSE_COUNT] = {"overrun",  "bad-address", "no-address",
+                                                   "division", "instruction", "other"};
+    for (known_entry *entry = k->entries; k->expected && entry < k->entries + k->count; entry++)
+        if (expects(entry, SYMPTOM_CRASH) &&
+            (entry->crash == LUA_REFNIL ||
+             test_entry(k, entry, (test_call){entry->crash, .cause = names[cause]})))
+            return excuse_by(entry, is_own);
+    return (qb_text){""};
+}
+
+qb_text known_hang_excuse(const known_issues *k, bool *is_own) {
+    for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++)
+        if (expects(entry, SYMPTOM_HANG))
+            return excuse_by(entry, is_own);
+    return (qb_text){""};
 }
 
 int known_list(const known_issues *k, GString *out) {

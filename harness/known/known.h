@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/check/judge.h"
+#include "harness/known/crash_cause.h"
 
 typedef struct known_issues known_issues;
 
@@ -45,8 +46,10 @@ qb_text known_hit_ordinary(const known_issues *k); /* see EXPLAINED_ORDINARY */
  * an entry. */
 void known_explain(const known_issues *k, GString *out);
 
-/* "ID: REASON" of the first matching entry that names the symptom, or "". */
-qb_text known_excuse(const known_issues *k, symptom kind, bool *is_own);
+/* "ID: REASON" of the first matching entry that would explain a crash of that cause, or a hang;
+ * else "". */
+qb_text known_crash_excuse(known_issues *k, crash_cause cause, bool *is_own);
+qb_text known_hang_excuse(const known_issues *k, bool *is_own);
 
 /* Appends a paragraph for each entry that applies, and returns their number. */
 int known_list(const known_issues *k, GString *out);

@@ -6,9 +6,10 @@
 
 /* A fault that is further than this from every tensor is not reported as an overrun. */
 enum { MAX_OVERRUN_BYTES = 1 << 20 };
+enum { FIRST_PAGE_BYTES = 4096 };
 
-/* Says which tensor the faulting address lies in or next to, if any. */
-static void locate_fault(const activity *last, GString *out) {
+/* Says which tensor the faulting address lies in or next to, and returns whether there is one. */
+static bool locate_fault(const activity *last, GString *out) {
     uintptr_t address = last->fault_address, least = MAX_OVERRUN_BYTES;
     int nearest = -1;
     for (int i = 0; i < MIN(last->buffer_count, QB_MAX_TENSORS); i++) {
@@ -22,7 +23,7 @@ static void locate_fault(const activity *last, GString *out) {
         }
     }
     if (nearest < 0)
-        return;
+        return false;
     const char *name = last->buffers[nearest].name;
     if (least == 0 && last->buffers[nearest].is_read_only)
         g_string_append_printf(out, ": a write to the input %.24s", name);
@@ -30,6 +31,19 @@ static void locate_fault(const activity *last, GString *out) {
         g_string_append_printf(
             out, ": an access %zu bytes %s of %.24s", (size_t)least,
             address < last->buffers[nearest].data ? "before the start" : "past the end", name);
+    return true;
+}
+
+static crash_cause cause_of(const activity *last, int signal, bool is_at_tensor) {
+    if (signal == SIGFPE)
+        return CAUSE_DIVISION;
+    if (signal == SIGILL)
+        return CAUSE_INSTRUCTION;
+    if (signal != SIGSEGV && signal != SIGBUS)
+        return CAUSE_OTHER;
+    if (is_at_tensor)
+        return CAUSE_OVERRUN;
+    return last->fault_address < FIRST_PAGE_BYTES ? CAUSE_NO_ADDRESS : CAUSE_BAD_ADDRESS;
 }
 
 static void set_outcome(const activity *last, status s, const excuse *known, GString *cause,
@@ -69,12 +83,12 @@ void explain_crash(const activity *last, int wait_status, outcome *o) {
     else
         g_string_printf(cause, "the worker exited with code %d", WEXITSTATUS(wait_status));
     g_string_append_printf(cause, " while %.48s", stage_of(last));
-    locate_fault(last, cause);
+    const excuse *known = &last->crash_excuses[cause_of(last, signal, locate_fault(last, cause))];
     /* A known issue can explain only a crash that the process caused itself, and not a signal from
      * outside, such as the OOM killer's. */
     bool own_fault = !signal || signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
                      signal == SIGILL || signal == SIGTRAP || signal == SIGSYS || signal == SIGABRT;
-    set_outcome(last, STATUS_CRASH, own_fault ? &last->crash_excuse : NULL, cause, o);
+    set_outcome(last, STATUS_CRASH, own_fault ? known : NULL, cause, o);
     o->was_killed = !own_fault;
 }
 

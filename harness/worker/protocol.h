@@ -3,6 +3,7 @@
  * after that it gets one `outcome` for each `job`. */
 #pragma once
 
+#include "harness/known/crash_cause.h"
 #include "harness/problem/list.h"
 #include "harness/problem/result.h"
 #include "harness/timing/turn.h"
@@ -97,7 +98,7 @@ typedef struct {
     char stage[48];
     int implementation;
     qb_text impl, known_matched;
-    excuse crash_excuse, hang_excuse;
+    excuse crash_excuses[CAUSE_COUNT], hang_excuse;
     bool is_timing;
     int buffer_count;
     struct {

@@ -65,9 +65,10 @@ static void name_implementation(worker_state *w, const char *name) {
     known_begin(w->known, &w->plan, name);
     w->activity->impl = w->outcome->impl;
     w->activity->known_matched = known_matched(w->known);
-    excuse *crash = &w->activity->crash_excuse, *hang = &w->activity->hang_excuse;
-    crash->text = known_excuse(w->known, SYMPTOM_CRASH, &crash->is_own);
-    hang->text = known_excuse(w->known, SYMPTOM_HANG, &hang->is_own);
+    excuse *crash = w->activity->crash_excuses, *hang = &w->activity->hang_excuse;
+    for (crash_cause cause = 0; cause < CAUSE_COUNT; cause++)
+        crash[cause].text = known_crash_excuse(w->known, cause, &crash[cause].is_own);
+    hang->text = known_hang_excuse(w->known, &hang->is_own);
     w->activity->may_hang = known_expects(w->known, SYMPTOM_HANG);
     /* A defect that usually crashes or hangs may corrupt the heap even when the job survives. */
     w->may_be_damaged |= w->activity->may_hang || known_expects(w->known, SYMPTOM_CRASH);

@@ -91,6 +91,20 @@ gives known hang --driver=sum --timeout=0.3 1
 has run.csv 'after 0.3 s'
 gives crash crash
 
+# It excuses only the crashes whose cause it accepts.
+while read -r cause fault; do
+    entry "symptom = 'crash', crash = function(cause, p) return p.dst and cause == '$cause' end"
+    gives known "$fault"
+    entry "symptom = 'crash', crash = function(cause) return cause ~= '$cause' end"
+    gives crash "$fault"
+done <<EOF
+overrun read_past src
+no-address crash
+division crash $(kill -l FPE)
+instruction crash $(kill -l ILL)
+other crash $(kill -l ABRT)
+EOF
+
 # A sum into a view damages oneDNN's heap. Even if nothing is excused, the next problem gets a new
 # process, which prints the library's banner again. Output is line-buffered, since the damage may
 # kill the first process before it flushes its banner.
@@ -150,6 +164,7 @@ versions = 3.12|must be a string
 driver = "summ"|did you mean 'sum'
 symptom = "smoke"|unknown symptom
 symptom = "crash", element = print|goes with the symptom
+crash = print|goes with the symptom
 problem = true|must be a function
 reason = " "|reason is empty
 id = "a,b"|an id has
