@@ -3,10 +3,10 @@
 #include "harness/cli/options.h"
 #include "harness/fuzz/fuzz.h"
 #include "harness/fuzz/fuzz_report.h"
-#include "harness/run/target.h"
+#include "harness/fuzz/sides.h"
 
 typedef struct {
-    target_options target;
+    side_options sides;
     const char *driver, *seconds, *out, *csv;
     int64_t problems, seed;
 } fuzz_options;
@@ -15,6 +15,10 @@ typedef struct {
 
 static const field fuzz_fields[] = {
     {"driver", &text_value, AT(driver), "", "the one driver to fuzz (default: all)"},
+    {"base", &text_value, AT(sides.base), "",
+     "report only what this gets right: a oneDNN version, prefix or library, or a backend"},
+    {"new", &text_value, AT(sides.new), "",
+     "the same, for the side that is fuzzed against --base (default: --onednn and --backend)"},
     {"seconds", &text_value, AT(seconds), "", "how long to draw (default: 30, without --problems)"},
     {"problems", &integer_value, AT(problems), "0", "how many to draw, unless 0"},
     {"seed", &integer_value, AT(seed), "1", "decides the problems", .max = UINT32_MAX},
@@ -23,8 +27,8 @@ static const field fuzz_fields[] = {
     {"csv", &output_value, AT(csv), "", "a table with a row for each finding"},
     /* Shorter than in a run: random problems take milliseconds, and shrinking a hang waits out the
      * time-out at each step. */
-    {"timeout", &positive_value, AT(target.timeout), "10", "the seconds that one problem may take",
-     .max = 1e6},
+    {"timeout", &positive_value, AT(sides.target.timeout), "10",
+     "the seconds that one problem may take", .max = 1e6},
     {0}};
 
 enum { USUAL_SECONDS = 30 };
@@ -41,17 +45,6 @@ static bool read_limits(const fuzz_options *o, campaign *c, GError **error) {
     return !*o->driver || (c->only = driver_find(o->driver, error));
 }
 
-static target_pool *pool_for(target_options options, GError **error) {
-    if (!*options.isa)
-        options.isa = "all";
-    if (!*options.threads)
-        options.threads = "1,2,3,7,16";
-    GArray *targets = targets_from(&options, error);
-    if (targets)
-        warn_of_ignored_variables(&g_array_index(targets, target, 0));
-    return targets ? target_pool_new(targets) : NULL;
-}
-
 static exit_code run_fuzz(const void *options, char **words, GError **error) {
     const fuzz_options *o = options;
     if (*words) {
@@ -59,8 +52,9 @@ static exit_code run_fuzz(const void *options, char **words, GError **error) {
         return EXIT_BAD_INPUT;
     }
     g_auto(campaign) c = campaign_new();
-    if (!read_limits(o, &c, error) || !(c.pool = pool_for(o->target, error)))
+    if (!read_limits(o, &c, error) || !open_sides(&o->sides, &c.pool, &c.base.pool, error))
         return EXIT_BAD_INPUT;
+    warn_of_ignored_variables(target_pool_target(c.pool, 0));
     g_autoptr(fuzz_report) t = fuzz_report_open(&c, o->out, o->csv, error);
     if (!t)
         return EXIT_BAD_INPUT;
@@ -68,17 +62,21 @@ static exit_code run_fuzz(const void *options, char **words, GError **error) {
     if (!fuzz_report_finish(t, complete, complete ? error : NULL))
         return EXIT_BAD_INPUT;
     /* The fuzzer looks for new defects, so STATUS_KNOWN never fails it, even on ordinary data. */
-    if (c.counts[STATUS_FAIL] + c.counts[STATUS_CRASH] + c.counts[STATUS_TIMEOUT] > 0)
+    if (c.findings->len > 0)
         return EXIT_WRONG;
-    return c.counts[STATUS_PASS] + c.counts[STATUS_KNOWN] > 0 ? EXIT_HOLDS : EXIT_NOTHING_RAN;
+    int64_t judged =
+        c.counts[STATUS_PASS] + c.counts[STATUS_KNOWN] + c.base.left_out[LEFT_OUT_WRONG];
+    return judged > 0 ? EXIT_HOLDS : EXIT_NOTHING_RAN;
 }
 
 const command fuzz_command = {
     .name = "fuzz",
-    .usage = "[--driver=DRIVER] [--seconds=N | --problems=N] [--seed=N] [OPTION...]",
+    .usage = "[--base=LIB [--new=LIB]] [--driver=DRIVER] [--seconds=N | --problems=N] [--seed=N] "
+             "[OPTION...]",
     .summary = "check random problems on every ISA, and shrink those that fail",
     .options_size = sizeof(fuzz_options),
-    .groups =
-        (const option_group[]){
-            {fuzz_fields, 0}, {library_fields, AT(target)}, {target_fields + 1, AT(target)}, {0}},
+    .groups = (const option_group[]){{fuzz_fields, 0},
+                                     {library_fields, AT(sides.target)},
+                                     {target_fields + 1, AT(sides.target)},
+                                     {0}},
     .run = run_fuzz};

@@ -93,6 +93,7 @@ campaign campaign_new(void) {
 
 void campaign_clear(campaign *c) {
     g_clear_pointer(&c->pool, target_pool_free);
+    g_clear_pointer(&c->base.pool, target_pool_free);
     g_ptr_array_unref(c->findings);
     g_hash_table_unref(c->implementations);
     g_hash_table_unref(c->known_hits);
@@ -101,7 +102,7 @@ void campaign_clear(campaign *c) {
 bool campaign_run(campaign *c, finding_sink *sink, void *context, GError **error) {
     g_autoptr(GRand) random = g_rand_new_with_seed(c->seed);
     g_autoptr(corpus) parents = corpus_new(random, c->only);
-    fuzz_loop h = {c, triage_begin(c->pool, c->findings, sink, context), random, parents};
+    fuzz_loop h = {c, triage_begin(c->pool, &c->base, c->findings, sink, context), random, parents};
     for (int i = 0; i < ACTIVE_TARGETS; i++)
         h.active[i] = target_pool_draw_target(c->pool, random);
     int64_t started = now_ns();

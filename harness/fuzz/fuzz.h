@@ -6,6 +6,7 @@
 /* One run of the fuzzer: its settings, and then what it has found. */
 typedef struct {
     target_pool *pool;  /* owned by the campaign */
+    base_build base;    /* and so is its pool */
     const driver *only; /* the one driver to fuzz, or NULL for all */
     uint32_t seed;
     double seconds; /* drawing stops after this long, or after `problems`, whichever is first */

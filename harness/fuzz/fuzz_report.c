@@ -58,20 +58,22 @@ void fuzz_report_free(fuzz_report *t) {
 bool fuzz_report_add(void *context, const finding *found, GError **error) {
     fuzz_report *t = context;
     g_auto(finding_row) d;
-    describe_finding(&d, t->campaign->pool, found);
+    describe_finding(&d, t->campaign, found);
     const result *r = &d.row;
     fprintf(t->console, "%s: %s on %s, %s, %d thread%s\n    %s\n    %.*s\n", r->name,
             status_names[r->status], *r->impl ? r->impl : "creation", r->isa, r->threads,
             r->threads == 1 ? "" : "s", r->problem, (int)strcspn(r->reason, "\n"), r->reason);
+    if (t->campaign->base.pool)
+        fprintf(t->console, "    fails:  %s\n    passes: %s\n", d.repro, d.base_repro);
     fflush(t->console);
-    return write_finding_files(t->folder, t->campaign->pool, found, error);
+    return write_finding_files(t->folder, t->campaign, found, error);
 }
 
 static bool write_rows(const fuzz_report *t, GError **error) {
     const GPtrArray *findings = t->campaign->findings;
     for (guint i = 0; i < findings->len; i++) {
         g_auto(finding_row) d;
-        describe_finding(&d, t->campaign->pool, findings->pdata[i]);
+        describe_finding(&d, t->campaign, findings->pdata[i]);
         d.row.shard = d.row.shards = 1;
         d.row.row = (int)i + 1;
         d.row.rows = (int)findings->len;
@@ -89,10 +91,29 @@ static void print_counts(FILE *out, const char *title, GHashTable *counts) {
                 (const char *)key->data);
 }
 
+static void print_left_out(FILE *out, const campaign *c) {
+    static const char *const reasons[ATTRIBUTION_COUNT] = {
+        [LEFT_OUT_WRONG] = "wrong on the base too",
+        [LEFT_OUT_UNSUPPORTED] = "unsupported on the base",
+        [LEFT_OUT_INVALID] = "invalid on the base",
+        [LEFT_OUT_UNREPEATABLE] = "did not always fail in a new process",
+        [LEFT_OUT_UNDECIDED] = "not confirmed before the run ended"};
+    g_autofree char *base = describe_side(c->base.pool), *new = describe_side(c->pool);
+    int64_t all = 0;
+    for (attribution a = 0; a < ATTRIBUTION_COUNT; a++)
+        all += c->base.left_out[a];
+    fprintf(out, "base: %s\nnew: %s\nfailures left out: %" PRId64 "\n", base, new, all);
+    for (attribution a = 0; a < ATTRIBUTION_COUNT; a++)
+        if (c->base.left_out[a] > 0)
+            fprintf(out, "%9" PRId64 "  %s\n", c->base.left_out[a], reasons[a]);
+}
+
 static void print_summary(const fuzz_report *t, bool complete) {
     const campaign *c = t->campaign;
     print_counts(t->console, "implementations reached", c->implementations);
     print_counts(t->console, "known issues hit", c->known_hits);
+    if (c->base.pool)
+        print_left_out(t->console, c);
     fprintf(t->console, "findings: %u%s%s\n", c->findings->len, c->findings->len ? ", in " : "",
             c->findings->len ? t->folder : "");
     for (guint i = 0; i < c->findings->len; i++) {

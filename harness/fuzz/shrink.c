@@ -1,7 +1,8 @@
 /* Shrinks a failure greedily: it takes any simpler target or problem that fails with the same
- * signature, until none does. */
+ * signature, and that the base gets right if there is one, until none does. */
 #include "harness/fuzz/failure.h"
 #include "harness/fuzz/kinds.h"
+#include "harness/fuzz/regression.h"
 #include "harness/fuzz/simplify.h"
 
 enum { MAX_EFFORT = 2000 };
@@ -12,7 +13,7 @@ enum { MAX_EFFORT = 2000 };
 enum { FEW_ELEMENTS = 200, MAX_SHORT_SIZE = 64, OTHER_SEEDS = 48 };
 
 typedef struct {
-    target_pool *pool;
+    target_pool *pool, *base;
     failure *best;
     GHashTable *tried;
     guint next_step;
@@ -26,21 +27,20 @@ static char *key_of(const trial *t) {
     return g_strdup_printf("%u %" G_GUINT64_FORMAT " %s", t->target, t->data_seed, t->text);
 }
 
-/* Runs the trial, unless it was tried before. If it fails with the same signature, it becomes the
- * best. */
+/* Runs the trial, unless it was tried before. If it fails with the same signature, and not on the
+ * base, it becomes the best. */
 static bool attempt(search *s, trial t) {
     outcome o;
     if (!may_go_on(s) || !g_hash_table_add(s->tried, key_of(&t)) ||
         !target_pool_run(s->pool, &t, &o, &s->error))
         return false;
     s->effort += effort_of(&o);
-    if (!status_is_wrong(o.status))
+    if (!failure_recurs(s->best, &o) ||
+        (s->base && ask_base(s->base, &t, &s->effort, &s->error) != REGRESSION))
         return false;
-    g_autoptr(failure) fault = failure_new(s->pool, &t, &o);
-    if (strcmp(fault->signature.text, s->best->signature.text) != 0)
-        return false;
+    failure *simpler = failure_new(s->pool, &t, &o);
     failure_free(s->best);
-    s->best = g_steal_pointer(&fault);
+    s->best = simpler;
     return true;
 }
 
@@ -96,23 +96,10 @@ static bool take_step(search *s) {
     return false;
 }
 
-/* Selects the implementation by name instead of by index, since its index changes with the problem.
- * That is not possible after a crash in creation, which leaves no name. */
-static void name_implementation(failure *fault) {
-    problem p;
-    g_autofree char *exact = g_strconcat(fault->impl.text, ".", NULL);
-    if (fault->trial.impl_index == 0 || !*fault->impl.text ||
-        !problem_parse(&p, fault->trial.text, NULL) || !problem_set(&p, "impl", exact, NULL))
-        return;
-    g_free(fault->trial.text);
-    fault->trial.text = problem_text(&p);
-    fault->trial.impl_index = 0;
-}
-
-bool shrink(target_pool *pool, failure **fault, int64_t *effort, GError **error) {
+bool shrink(target_pool *pool, target_pool *base, failure **fault, int64_t *effort,
+            GError **error) {
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    search s = {pool, *fault, tried};
-    name_implementation(s.best);
+    search s = {pool, base, *fault, tried};
     g_hash_table_add(tried, key_of(&s.best->trial));
     while (may_go_on(&s) && take_step(&s))
         continue;

@@ -3,7 +3,7 @@
 
 #include "harness/fuzz/random.h"
 
-enum { MAX_ALIVE = 20, RESTART_EFFORT = 30, TIMEOUT_EFFORT = 400 };
+enum { MAX_ALIVE = 20 };
 
 typedef struct {
     worker *worker;
@@ -58,6 +58,18 @@ const backend_info *target_pool_backend_info(const target_pool *pool, guint inde
 static bool same_isa(const target_pool *pool, guint a, guint b) {
     return strcmp(target_pool_target(pool, a)->setup.isa.text,
                   target_pool_target(pool, b)->setup.isa.text) == 0;
+}
+
+bool target_pool_probe(target_pool *pool, GError **error) {
+    for (guint i = 0; i < target_pool_size(pool); i++) {
+        if (i > 0 && same_isa(pool, i - 1, i))
+            continue;
+        g_autoptr(worker) w = worker_start(target_pool_target(pool, i), error);
+        if (!w)
+            return false;
+        pool->slots[i].info = *worker_backend_info(w);
+    }
+    return true;
 }
 
 static bool has_best_isa(const target_pool *pool, guint index) {

@@ -24,7 +24,10 @@ void target_pool_free(target_pool *pool);
 
 const target *target_pool_target(const target_pool *pool, guint index);
 
-/* Valid once the target has run a trial. */
+/* Starts and stops a worker for each ISA, so that a bad library or ISA fails before any trial. */
+bool target_pool_probe(target_pool *pool, GError **error);
+
+/* Valid once the target has run a trial, and for target 0 once the pool has been probed. */
 const backend_info *target_pool_backend_info(const target_pool *pool, guint index);
 
 /* The index of a random target. It favours the best ISA, and few threads, since more threads than
@@ -36,6 +39,8 @@ guint target_pool_draw_target(const target_pool *pool, GRand *random);
 bool target_pool_is_simpler(const target_pool *pool, guint a, guint b);
 
 guint target_pool_size(const target_pool *pool);
+
+enum { RESTART_EFFORT = 30, TIMEOUT_EFFORT = 400 };
 
 /* What a trial cost, where an ordinary one costs 1, and a restart or a time-out more. It is counted
  * and not timed, so that a seed always gives the same run. */

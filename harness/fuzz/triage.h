@@ -4,15 +4,17 @@
 #pragma once
 
 #include "harness/fuzz/findings.h"
+#include "harness/fuzz/regression.h"
 
 typedef struct triage triage;
 
 /* Called on the triage thread for each new finding. After an earlier error, `error` is NULL. */
 typedef bool finding_sink(void *context, const finding *found, GError **error);
 
-/* The caller must not touch `findings` until triage_end(). */
-triage *triage_begin(const target_pool *targets, GPtrArray *findings, finding_sink *sink,
-                     void *context);
+/* If `base` has a pool, only regressions become findings. The caller must not touch `base` or
+ * `findings` until triage_end(). */
+triage *triage_begin(const target_pool *targets, base_build *base, GPtrArray *findings,
+                     finding_sink *sink, void *context);
 
 /* Takes ownership of the failure. `drawn` is the number of trials so far. */
 void triage_add(triage *q, failure *fault, const trait_set *traits, int64_t drawn);
