@@ -3,7 +3,8 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-faulty=$build/tests/faulty.so flaky=$build/tests/flaky.so wrapper=$build/tests/libdnnl-wrapper.so
+faulty=$build/tests/faulty.so flaky=$build/tests/flaky.so copy=$build/tests/copy.so
+wrapper=$build/tests/libdnnl-wrapper.so
 [[ -f $wrapper ]] || skip "it needs oneDNN 3.x"
 fuzz() { qbench fuzz --isa="${isa:-sse41}" --threads="${threads:-1}" --csv=found.csv "$@"; }
 
@@ -36,12 +37,10 @@ has out '^ +[0-9]+  wrong on the base too$'
 same "$(wc -l <found.csv)" 1
 
 # Shrinking stops where the base goes wrong. Its fault shows on f32, which is the simplest type.
-export QBENCH_FAULT="narrow src 10" WRAPPER_FAULT=writes-nothing
-exits 1 fuzz --onednn="$wrapper" --driver=quantize --problems=15
-has <(column problem found.csv) '^quantize 1$'
-exits 1 fuzz --base="$faulty" --new="$wrapper" --driver=quantize --problems=15
-has <(column problem found.csv) '^quantize --[sd]dt=[a-z0-9]+ 1$'
-lacks found.csv ',quantize 1,'
+exits 1 fuzz --backend="$copy" --driver=eltwise --problems=20
+same "$(column problem found.csv | sed -n 1p)" "eltwise 1"
+QBENCH_FAULT="ulps dst 1000" exits 1 fuzz --base="$faulty" --new="$copy" --driver=eltwise --problems=20
+has <(column problem found.csv | sed -n 1p) '^eltwise --dt=[su][0-9]+ [1-4]$'
 
 # A fault that comes and goes is no regression: not if the new build fails only at times, nor if the
 # base passes only most of the time.
@@ -52,7 +51,7 @@ QBENCH_FAULT=error FLAKY_PERIOD=20 exits 0 fuzz --base="$flaky" --new="$faulty" 
 has out '^ +[0-9]+  wrong on the base too$'
 
 # A shipped known issue hides no regression, not even on extreme inputs. The user's own does.
-unset QBENCH_FAULT WRAPPER_FAULT
+unset QBENCH_FAULT
 wraps=(--driver=eltwise --problems=1500)
 exits 0 fuzz "${wraps[@]}"
 has out ' eltwise-s32-wraps$'
@@ -77,7 +76,7 @@ WRAPPER_FAULT=refuses-sse41 exits 2 fuzz --base="$wrapper"
 has err '^qbench: --base: .*sse41'
 
 # Nothing is shown if the new build never passes and the base never runs.
-exits 3 fuzz --base=native --new="$build/tests/copy.so" --driver=softmax --problems=5
+exits 3 fuzz --base=native --new="$copy" --driver=softmax --problems=5
 
 exits 2 fuzz --base=9.9.9
 has err '^qbench: --base: oneDNN 9.9.9 is not installed'
