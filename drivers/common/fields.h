@@ -42,6 +42,10 @@
      .choices = (const char *const[]){"strict", "relaxed", "any", "f32", "s32", "f16", NULL}}, \
     {"attr-deterministic", &boolean_value, SHARED(deterministic), "false", \
      .help = "ask for the same bits on every run"}, \
+    {"stress", &boolean_value, SHARED(stress), "false", \
+     .help = "also check for leaks, late faults and faults under concurrent execution"}, \
+    {"num-threads", &integer_value, SHARED(threads), "0", \
+     "the threads for this problem alone, unless 0", .max = 1024}, \
     {"impl", &word_value, SHARED(impl), "", \
      "take the first implementation whose name has one of these words, joined by +"}, \
     {"skip-impl", &word_value, SHARED(skip_impl), "", "pass over those whose names have one"}, \

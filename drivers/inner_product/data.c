@@ -17,12 +17,11 @@ static bool in_integers(const plan *pl) {
  * result should mostly stay short of saturation, which would hide any error: K terms of at most P
  * add up to about P sqrt(K) / 3. */
 static double largest_term(const plan *pl) {
-    const problem *p = pl->problem;
     double length = (double)MAX(reduction_length(pl), 1);
     double term = in_integers(pl) ? INFINITY : smaller(MAX_EXACT_SUM / length, 256);
     if (types[pl->tensors[2]->type].bits > 8)
         return term;
-    double gain = scale_size(p, QB_SRC) * scale_size(p, QB_WEIGHTS) / scale_size(p, QB_DST);
+    double gain = scale_size(pl, QB_SRC) * scale_size(pl, QB_WEIGHTS) / scale_size(pl, QB_DST);
     return smaller(term, 3 * 80 / sqrt(length) / gain);
 }
 
@@ -66,7 +65,7 @@ accumulator_spec inner_product_accumulator(const plan *pl) {
     accumulator_spec how = {.length = reduction_length(pl),
                             .in_integers = in_integers(pl),
                             .sum_roundoff = UNIT_ROUNDOFF};
-    how.is_exact_data = pl->pass % 2 == 0 && (double)how.length <= MAX_EXACT_SUM &&
+    how.is_exact_data = pl->has_exact_data && (double)how.length <= MAX_EXACT_SUM &&
                         !plan_find(pl, QB_ZERO_POINTS, QB_SRC) &&
                         !plan_find(pl, QB_ZERO_POINTS, QB_WEIGHTS);
     if (op->accumulation == QB_ACCUMULATE_RELAXED || op->accumulation == QB_ACCUMULATE_ANY)

@@ -10,14 +10,14 @@ static fill_spec quantize_fill_spec(const plan *pl, const operand *o, data_kind 
     qb_type dst_type = pl->tensors[1]->type;
     if (o->tensor.is_output)
         return fill_default(o->initial_type, kind, typical_size(o->initial_type) / 4);
-    double src_scale = scale_size(p, QB_SRC), step = scale_size(p, QB_DST) / src_scale;
+    double src_scale = scale_size(pl, QB_SRC), step = scale_size(pl, QB_DST) / src_scale;
     /* src * src_scale must not overflow on the way. Per-channel scales reach 8 times their size. */
     double limit = p->scales.of[QB_SRC].given ? FLT_MAX / larger(8 * src_scale, 1) : FLT_MAX;
     fill_spec spec = fill_spanning(o->initial_type, kind, typical_size(dst_type) * step, limit);
     if (kind != DATA_FULL_RANGE || types[o->initial_type].is_integer)
         return spec;
     const type_traits *dst = &types[dst_type];
-    double half = type_ulp(dst, dst->highest) / 2, zero = p->zero_points.of[QB_DST].value;
+    double half = type_ulp(dst, dst->highest) / 2, zero = common_zero_point(pl, QB_DST);
     fill_add_edge_value(&spec, spec.low);
     fill_add_edge_value(&spec, (dst->lowest - half - zero) * step);
     fill_add_edge_value(&spec, (dst->highest + half - zero) * step);

@@ -180,6 +180,7 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
     for (guint i = 0; ok && i < base->len; i++) {
         scheduler c = {.targets = {g_array_index(base, target, i), g_array_index(new, target, i)},
                        .test = sequential_test_for(rows, options->threshold),
+                       .is_checked = options->mode != AB_PERF,
                        .is_timed = options->mode != AB_CHECK,
                        .gate = g,
                        .budget = budget / base->len,

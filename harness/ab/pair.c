@@ -140,7 +140,14 @@ bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES],
     }
     if (!take_stretches(p, j, is_long, best_us, totals, error))
         return false;
+    /* A known issue that shows here has shown in the check too, where the gate has weighed it. */
+    j.kind = JOB_JUDGE;
     r->is_measured = went_well(p);
+    for (int i = 0; i < SIDES && r->is_measured; i++) {
+        if (!run_on_side(p, i ? !p->awake : p->awake, &j, error))
+            return false;
+        r->is_measured = !status_is_wrong(p->last.status);
+    }
     r->log_ratio = pair_log_ratio(times[BASE], times[NEW], rounds);
     for (side = BASE; side < SIDES; side++) {
         r->time_us[side] = quantile(times[side], (size_t)rounds, 0.25);

@@ -25,8 +25,8 @@ typedef struct {
     double time_us[SIDES], mean_us[SIDES];
 } pair_sample;
 
-/* Times the problem of a JOB_PREPARE on both sides. `best_us` is each side's best time for a call
- * so far, or NAN; it sizes the turns, and is updated. A long pair takes its mean times over many
- * more calls, to catch rare stalls. */
+/* Times the problem of a JOB_PREPARE on both sides, and has the last results judged. `best_us` is
+ * each side's best time for a call so far, or NAN; it sizes the turns, and is updated. A long pair
+ * takes its mean times over many more calls, to catch rare stalls. */
 bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES], pair_sample *r,
                GError **error);

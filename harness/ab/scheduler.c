@@ -73,7 +73,7 @@ static void look(const scheduler *c, samples *r) {
     r->is_closed = e->comparison.verdict != VERDICT_INCONCLUSIVE || e->pairs >= c->test.most_pairs;
 }
 
-/* A side that passed its check may still crash, hang or report an error when it is timed. */
+/* A side that passed its check may still go wrong when it is timed. */
 static void record_failure(const scheduler *c, const pair *p, samples *r) {
     ab_problem *e = r->problem;
     result failed = e->results[p->last_side];
@@ -89,7 +89,9 @@ static void record_failure(const scheduler *c, const pair *p, samples *r) {
 
 static bool time_once(const scheduler *c, pair *p, samples *r, GError **error) {
     ab_problem *e = r->problem;
-    job prepare = {.kind = JOB_PREPARE, .time = true, .cold = c->cold, .seed = c->seed};
+    /* Only the first pair computes the reference. In the others a result must not change. */
+    job prepare = {JOB_PREPARE, .check = c->is_checked && e->pairs == 0, .time = true,
+                   .cold = c->cold, .seed = c->seed};
     g_strlcpy(prepare.problem, e->results[NEW].problem, sizeof prepare.problem);
     pair_sample found;
     double started = seconds_now();
@@ -163,11 +165,18 @@ static bool run_pairs(const scheduler *c, GPtrArray *all, GError **error) {
     }
 }
 
+/* A problem that asks for more threads than the run has is never timed. */
+static bool has_its_cpus(const scheduler *c, const ab_problem *e) {
+    problem p;
+    return problem_parse(&p, e->results[NEW].problem, NULL) &&
+           p.threads <= c->targets[NEW].setup.threads;
+}
+
 bool scheduler_run(const scheduler *c, ab_problem *compared, size_t count, GError **error) {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(samples_free);
     for (ab_problem *e = compared; e < compared + count; e++) {
         e->comparison = gate_compare(c->gate, &e->results[BASE], &e->results[NEW]);
-        if (c->is_timed && e->comparison.verdict == VERDICT_UNTIMED)
+        if (c->is_timed && e->comparison.verdict == VERDICT_UNTIMED && has_its_cpus(c, e))
             g_ptr_array_add(all, samples_new(e));
     }
     bool ok = run_pairs(c, all, error);

@@ -20,7 +20,7 @@ typedef struct {
     /* In seconds. After the budget, only problems that may still be much slower are timed
      * further. */
     double budget, most_seconds;
-    bool is_timed, cold;
+    bool is_checked, is_timed, cold;
     uint64_t seed;
     const char *commands[SIDES]; /* each side's repro for a failure, without the problem */
     GStringChunk *strings;       /* stores the texts of failures in the timing */

@@ -2,7 +2,6 @@
 #include "harness/check/judge.h"
 
 #include "harness/data/elements.h"
-#include "harness/problem/layout.h"
 
 enum { WORST_SHOWN = 3, INPUTS_SHOWN = 8 };
 
@@ -131,14 +130,17 @@ bool confirm_mismatch(const plan *pl, mismatch *m, GString *report) {
     return agree;
 }
 
-static void report_mismatches(const plan *pl, const operand *output, const mismatches *all,
-                              GString *out) {
+static void report_mismatches(const tensor_buffers *w, const operand *output, const mismatches *all,
+                              const char *occasion, GString *out) {
+    static const char *const kinds[] = {
+        [DATA_EXACT] = "exact", [DATA_FULL_RANGE] = "full-range", [DATA_ORDINARY] = "ordinary"};
+    const plan *pl = w->plan;
     if (all->count > 0)
         g_string_append_printf(
             out,
             "%" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " elements of %s are wrong on %s data%s\n",
             all->count, qb_element_count(&output->tensor), operand_name(output).text,
-            pl->pass % 2 ? "full-range" : "exact", pl->pass > 1 ? pl->later_passes : "");
+            kinds[w->filling.kind], occasion ? occasion : "");
     for (int64_t i = 0; i < MIN(all->count, WORST_SHOWN); i++)
         describe(pl, &all->worst[i], out);
 }
@@ -177,8 +179,9 @@ static int64_t judge_slab(const plan *pl, const operand *output, slab part, chec
     return wrong;
 }
 
-static void judge_elements(plan *pl, const operand *output, known_issue_filter filter,
-                           check_totals *found) {
+static void judge_elements(const tensor_buffers *w, const operand *output,
+                           known_issue_filter filter, check_totals *found) {
+    plan *pl = w->plan;
     mismatches sorted[EXPLAINED_AWAY + 1] = {0};
     int64_t elements = qb_element_count(&output->tensor);
     for (int64_t first = 0; first < elements; first += SLAB) {
@@ -197,68 +200,18 @@ static void judge_elements(plan *pl, const operand *output, known_issue_filter f
             }
     found->faults += sorted[EXPLAINED_NOT].count;
     found->excused += sorted[EXPLAINED_ORDINARY].count + sorted[EXPLAINED_AWAY].count;
-    report_mismatches(pl, output, &sorted[EXPLAINED_NOT], found->report);
-    report_mismatches(pl, output, &sorted[EXPLAINED_ORDINARY], found->known_report);
-}
-
-static bool padding_is_zero(const qb_tensor *t, const qb_tensor *padded) {
-    /* A float's -0 is zero too. */
-    uint32_t sign = types[t->type].is_integer ? 0 : 1U << (types[t->type].bits - 1), bits = 0;
-    int64_t elements = qb_element_count(padded);
-    set_every_element(t, t->data, 0);
-    for (int64_t n = 0; n < chunk_count(elements); n++) {
-        uint32_t codes[CHUNK];
-        chunk part = nth_chunk(elements, n);
-        read_codes(padded, t->data, padded, part, codes);
-        for (int i = 0; i < part.count; i++)
-            bits |= codes[i];
-    }
-    return (bits & ~sign) == 0;
-}
-
-/* The bytes between strided elements, or around a view. */
-static bool gaps_are_untouched(const qb_tensor *padded, uint8_t poison) {
-    size_t size = layout_size(padded);
-    if (bytes_for(padded->type, qb_element_count(padded)) == size)
-        return true;
-    set_every_element(padded, padded->data, poison * 0x01010101U);
-    return all_bytes_are(padded->data, size, poison);
-}
-
-static void report_fault(symptom kind, const char *what, const operand *output,
-                         known_issue_filter filter, check_totals *found) {
-    found->memory_damaged |= kind == SYMPTOM_STRAY;
-    explanation explained = filter.excuses(filter.context, kind, NULL);
-    found->faults += explained == EXPLAINED_NOT;
-    found->excused += explained != EXPLAINED_NOT;
-    if (explained != EXPLAINED_AWAY)
-        g_string_append_printf(explained == EXPLAINED_NOT ? found->report : found->known_report,
-                               "%s %s\n", what, operand_name(output).text);
-}
-
-static void judge_surroundings(const tensor_buffers *w, int i, known_issue_filter filter,
-                               check_totals *found) {
-    const operand *output = &w->plan->operands[i];
-    const qb_tensor *t = &output->tensor;
-    qb_tensor padded = with_padding(t);
-    uint8_t poison = poison_byte(w->plan, output);
-    if (qb_element_count(&padded) != qb_element_count(t) && !padding_is_zero(t, &padded))
-        report_fault(SYMPTOM_PADDING, "values other than zero in the padding of", output, filter,
-                     found);
-    if (!gaps_are_untouched(&padded, poison))
-        report_fault(SYMPTOM_STRAY, "a write between or around the elements of", output, filter,
-                     found);
-    if (!buffer_slack_is(w->buffers[i], poison))
-        report_fault(SYMPTOM_STRAY, "a write outside the buffer of", output, filter, found);
+    report_mismatches(w, output, &sorted[EXPLAINED_NOT], found->occasion, found->report);
+    report_mismatches(w, output, &sorted[EXPLAINED_ORDINARY], found->occasion, found->known_report);
 }
 
 void judge(const tensor_buffers *w, known_issue_filter filter, check_totals *found) {
-    plan *pl = w->plan;
+    const plan *pl = w->plan;
     /* All the elements first: what one output should be may depend on another. */
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (pl->tensors[i]->is_output)
-            judge_elements(pl, &pl->operands[i], filter, found);
+            judge_elements(w, &pl->operands[i], filter, found);
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (pl->tensors[i]->is_output)
-            judge_surroundings(w, i, filter, found);
+            judge_padding_and_gaps(pl, &pl->operands[i], filter, found);
+    judge_other_memory(w, filter, found);
 }

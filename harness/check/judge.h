@@ -18,7 +18,9 @@ typedef enum {
     SYMPTOM_STRAY,   /* a write outside the tensor */
     SYMPTOM_ERROR,   /* the backend reported one */
     SYMPTOM_CRASH,
-    SYMPTOM_HANG
+    SYMPTOM_HANG,
+    SYMPTOM_STATE, /* a change to the caller's state, such as its rounding mode */
+    SYMPTOM_LEAK
 } symptom;
 
 /* Whether a known issue explains a fault. */
@@ -42,6 +44,7 @@ typedef struct {
     int64_t excused;
     bool memory_damaged;
     worst_errors worst;
+    const char *occasion;  /* NULL, or what sets this execution apart, as the end of a sentence */
     GString *report;       /* a line for each kind of fault, and under it the worst elements */
     GString *known_report; /* the same, of what is EXPLAINED_ORDINARY */
 } check_totals;
@@ -49,6 +52,18 @@ typedef struct {
 /* Adds the results of one pass to `found`. It overwrites the outputs to check the bytes around
  * them. */
 void judge(const tensor_buffers *w, known_issue_filter filter, check_totals *found);
+
+/* The next three are in memory.c. This one is a part of judge(), and overwrites the output. */
+void judge_padding_and_gaps(const plan *pl, const operand *output, known_issue_filter filter,
+                            check_totals *found);
+
+/* Another part: the inputs must be unchanged, and so must the bytes outside each tensor. It is all
+ * that is left to judge if the outputs have the same bytes as some that were judged before. */
+void judge_other_memory(const tensor_buffers *w, known_issue_filter filter, check_totals *found);
+
+/* Adds a fault that concerns no one element, with a line of text. */
+void report_fault(symptom kind, known_issue_filter filter, check_totals *found, const char *format,
+                  ...) G_GNUC_PRINTF(4, 5);
 
 /* Recomputes the element by the checker's plain loop, whose value replaces `accepted.value`. False
  * if that loop disagrees with the fast path. The fault is then qbench's own, and a line in `report`

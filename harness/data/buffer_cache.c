@@ -75,8 +75,13 @@ static buffer *make_room(buffer_cache *cache, size_t span) {
     return NULL;
 }
 
+static size_t span_for(size_t size) {
+    size_t page = (size_t)getpagesize();
+    return MAX((size + page - 1) / page, 1) * page;
+}
+
 static buffer *new_buffer(buffer_cache *cache, size_t size, guard_side side) {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), span = MAX((size + page - 1) / page, 1) * page;
+    size_t span = span_for(size);
     buffer *b = make_room(cache, span);
     if (!b)
         b = map(span);
@@ -118,20 +123,29 @@ buffer *buffer_cache_get(buffer_cache *cache, uint64_t key, size_t size, guard_s
     return b;
 }
 
-void buffer_make_read_only(buffer *b) {
-    b->is_read_only = mprotect(b->pages, b->span, PROT_READ) == 0;
+buffer *buffer_cache_scratch(buffer_cache *cache, uint64_t key, size_t size, int offset) {
+    buffer *b = buffer_cache_get(cache, key, span_for(size + MAX_OFFSET), AT_START);
+    if (b) {
+        b->data = b->pages + (offset == OFFSET_AT_END ? b->span - size : (size_t)offset);
+        b->size = size;
+    }
+    return b;
 }
 
-static uint8_t *slack_of(const buffer *b) {
-    return b->data == b->pages ? b->data + b->size : b->pages;
+void buffer_make_read_only(buffer *b) {
+    b->is_read_only = b->is_read_only || mprotect(b->pages, b->span, PROT_READ) == 0;
 }
 
 void buffer_poison_slack(buffer *b, uint8_t poison) {
-    memset(slack_of(b), poison, b->span - b->size);
+    size_t before = (size_t)(b->data - b->pages);
+    memset(b->pages, poison, before);
+    memset(b->data + b->size, poison, b->span - before - b->size);
 }
 
 bool buffer_slack_is(const buffer *b, uint8_t poison) {
-    return all_bytes_are(slack_of(b), b->span - b->size, poison);
+    size_t before = (size_t)(b->data - b->pages);
+    return all_bytes_are(b->pages, before, poison) &&
+           all_bytes_are(b->data + b->size, b->span - before - b->size, poison);
 }
 
 bool all_bytes_are(const uint8_t *bytes, size_t size, uint8_t value) {

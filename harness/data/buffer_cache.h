@@ -31,10 +31,15 @@ void buffer_cache_keep(buffer_cache *cache, buffer *b);
  * be left half filled. */
 buffer *buffer_cache_get(buffer_cache *cache, uint64_t key, size_t size, guard_side side);
 
+/* A writable buffer of any contents, whose data begins `offset` bytes after a page boundary, or
+ * ends at a guard page if that is OFFSET_AT_END. Sizes that need equally many pages share it. */
+enum { OFFSET_AT_END = -1, MAX_OFFSET = 64 };
+buffer *buffer_cache_scratch(buffer_cache *cache, uint64_t key, size_t size, int offset);
+
 /* So that a kernel that writes to an input faults. */
 void buffer_make_read_only(buffer *b);
 
-/* The slack is the bytes between the data and the guard page that it does not touch. */
+/* The slack is the bytes between the data and the guard pages. */
 void buffer_poison_slack(buffer *b, uint8_t poison);
 bool buffer_slack_is(const buffer *b, uint8_t poison);
 

@@ -3,26 +3,52 @@
 
 #include "harness/data/buffer_cache.h"
 
+/* Where tensors lie in their pages. An access beyond an end that touches a guard page faults. */
+typedef enum {
+    PLACED_AT_END,   /* each is then only as aligned as its size is */
+    PLACED_AT_START, /* and so aligned to a page */
+    PLACED_STAGGERED /* each at another distance from a multiple of 64 bytes */
+} placement;
+
+/* The data and the memory of one execution. */
+typedef struct {
+    int pass;
+    data_kind kind;
+    placement inputs, outputs;
+    /* The inputs are copied into writable memory, which stays the same for as long as their
+     * placement does. Otherwise each set of data has read-only memory of its own, and `inputs` is
+     * ignored: exact data is placed at the end, and other data at the start. */
+    bool copies_inputs;
+} filling;
+
 typedef struct {
     plan *plan;
     buffer_cache *buffer_cache;
     uint64_t seed;
+    filling filling;                 /* the latest */
     buffer *buffers[QB_MAX_TENSORS]; /* what each tensor's `data` lies in */
 } tensor_buffers;
 
-/* Fills the scales and zero points, which a kernel may read when it is created. False if memory ran
- * out. */
+/* Begins a plan: fills its scales and zero points, which a kernel may read when it is created.
+ * False if memory ran out. */
 bool fill_parameters(tensor_buffers *w);
 
-/* Fills all other tensors, for plan->pass. False if memory ran out. */
-bool fill_tensors(tensor_buffers *w, data_kind kind);
+/* Fills the other tensors, and the parameters again if the backend reads them at run time. False if
+ * memory ran out. */
+bool fill_tensors(tensor_buffers *w, filling how);
 
-/* Puts back what the outputs held before the kernel ran, where it reads them. */
+/* Puts back what the outputs held before the kernel ran. */
+void reset_outputs(const tensor_buffers *w);
+
+/* The same, but only for the outputs that the kernel reads. */
 void refill_outputs(const tensor_buffers *w);
 
-/* The byte that fills an output before the kernel runs, apart from its padding and from elements
- * that the kernel reads. */
-uint8_t poison_byte(const plan *pl, const operand *output);
+/* A hash of all the bytes of the outputs. */
+uint64_t hash_outputs(const plan *pl);
+
+/* The byte that fills an output before the kernel runs, its padding too. In a tensor that the
+ * kernel reads, it fills only the gaps and the slack. */
+uint8_t poison_byte(const plan *pl, const operand *o);
 
 /* The tensor with its padding counted as elements. */
 qb_tensor with_padding(const qb_tensor *t);

@@ -50,10 +50,27 @@ fill_spec fill_spanning(qb_type type, data_kind kind, double typical, double lim
 
 double typical_size(qb_type type) { return smaller(1.25 * types[type].highest, 320); }
 
-double scale_size(const problem *p, qb_role tensor) {
-    const quantizer *q = &p->scales.of[tensor];
+/* A new scale halves the result, so it causes no overflow, and keeps its mantissa, so the same
+ * steps are exact. It must be a normal number of its type. */
+double common_scale(const plan *pl, qb_role tensor) {
+    const quantizer *q = &pl->problem->scales.of[tensor];
+    if (!pl->has_new_quantizers || !q->given)
+        return q->value;
+    double other = tensor == QB_DST ? q->value * 2 : q->value / 2;
+    bool fits = fabs(other) >= two_to(1 - types[q->type].bias) &&
+                fabs(other) <= smaller(types[q->type].highest, 1 / (double)FLT_MIN);
+    return fits ? other : q->value;
+}
+
+double common_zero_point(const plan *pl, qb_role tensor) {
+    const quantizer *q = &pl->problem->zero_points.of[tensor];
+    return q->value + (!pl->has_new_quantizers || !q->given ? 0 : q->value > 1 ? -1 : 1);
+}
+
+double scale_size(const plan *pl, qb_role tensor) {
+    const quantizer *q = &pl->problem->scales.of[tensor];
     if (q->mask == 0)
-        return q->value != 0 ? fabs(q->value) : 1;
+        return q->value != 0 ? fabs(common_scale(pl, tensor)) : 1;
     /* Weights' scales bring a long integer sum back to the size of its inputs. */
     return tensor == QB_WEIGHTS && types[q->type].bias >= types[QB_F16].bias ? 0x1p-10 : 1;
 }

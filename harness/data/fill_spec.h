@@ -1,7 +1,7 @@
 /* How to fill a tensor. A checker chooses a fill_spec for each input, and generate.c follows it. */
 #pragma once
 
-#include "harness/problem/problem.h"
+#include "harness/problem/plan.h"
 
 /* Each problem is checked on exact data, on which little or nothing rounds, and on full-range data,
  * which has every magnitude and mantissa bit. It is timed on ordinary data, of moderate size. */
@@ -47,8 +47,13 @@ fill_spec fill_spanning(qb_type type, data_kind kind, double typical, double lim
 /* A size of results that now and then saturates a narrow type, and leaves fractions for ties. */
 double typical_size(qb_type type);
 
-/* About how large the scales of src, the weights or dst are. Never 0. */
-double scale_size(const problem *p, qb_role tensor);
+/* The one scale or zero point of src, the weights or dst in this pass: as the problem states it,
+ * or another if the plan has new quantizers. */
+double common_scale(const plan *pl, qb_role tensor);
+double common_zero_point(const plan *pl, qb_role tensor);
+
+/* About how large the scales of such a tensor are. Never 0. */
+double scale_size(const plan *pl, qb_role tensor);
 
 /* The last ones added are the first to be placed in a small tensor. */
 void fill_add_edge_value(fill_spec *spec, double x);

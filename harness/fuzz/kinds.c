@@ -41,6 +41,9 @@ static const value_kind kinds[] = {
 };
 
 const value_kind *kind_of(const field *f) {
+    /* A stress test takes as long as hundreds of problems, and --threads chooses the threads. */
+    if (f->offset == offsetof(problem, stress) || f->offset == offsetof(problem, threads))
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds) && !f->kind; i++)
         if (kinds[i].type == f->type || kinds[i].type == f->type->item)
             return &kinds[i];

@@ -68,8 +68,8 @@ bool is_wrong_in_the_same_way(const result *base, const result *new) {
         return had_them;
     g_auto(GStrv) before = lines_of(base->reason), after = lines_of(new->reason);
     for (char **line = after; *line; line++) {
-        bool is_example = strstr(*line, "]: got ");
-        if (**line && !is_example && !has_symptom(base, before, new, *line))
+        bool is_detail = strstr(*line, "]: got ") || strstr(*line, "by about ");
+        if (**line && !is_detail && !has_symptom(base, before, new, *line))
             return false;
     }
     return true;

@@ -8,8 +8,8 @@
 
 enum { ENTRY = 1, MAX_ID_LENGTH = 48, MAX_ENTRIES = 1000 };
 
-const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray",
-                                                  "error", "crash",   "hang"};
+const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray", "error",
+                                                  "crash", "hang",    "state", "leak"};
 
 static const char *const keys[] = {"id",      "backend", "versions", "driver", "reason",
                                    "symptom", "problem", "element",  "crash"};

@@ -18,7 +18,7 @@ typedef struct {
     bool matched, hit, hit_ordinary;
 } known_entry;
 
-enum { SYMPTOM_COUNT = SYMPTOM_HANG + 1 };
+enum { SYMPTOM_COUNT = SYMPTOM_LEAK + 1 };
 
 extern const char *const symptom_names[SYMPTOM_COUNT];
 

@@ -132,7 +132,7 @@ static void push_member(lua_State *lua, subject *s, const char *name) {
     } else if (strcmp(name, "release") == 0) {
         lua_pushstring(lua, s->release.text);
     } else if (strcmp(name, "threads") == 0) {
-        lua_pushinteger(lua, s->threads);
+        lua_pushinteger(lua, s->plan->problem->threads ? s->plan->problem->threads : s->threads);
     } else if (strcmp(name, "driver") == 0) {
         lua_pushstring(lua, pl->op.driver);
     } else if (strcmp(name, "post_ops") == 0) {

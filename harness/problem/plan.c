@@ -219,10 +219,31 @@ const qb_tensor *plan_placed(const plan *pl, int place) {
     return NULL;
 }
 
+bool is_overwritten(const plan *pl, const operand *input) {
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
+        if (o->overwrites == input)
+            return true;
+    return false;
+}
+
+bool reads_own_output(const plan *pl) {
+    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
+        if (o->tensor.is_output && (o->overwrites || o->initial_type))
+            return true;
+    return false;
+}
+
 double plan_bytes(const plan *pl) {
     double bytes = 0;
     for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
         bytes += (double)bytes_for(o->tensor.type, qb_element_count(&o->tensor)) *
                  (o->tensor.is_output + (o->initial_type != QB_NO_TYPE));
     return bytes;
+}
+
+double plan_work(const plan *pl) {
+    double work = pl->flops / 16;
+    for (int i = 0; i < pl->op.tensor_count; i++)
+        work += (double)qb_element_count(pl->tensors[i]);
+    return work;
 }

@@ -21,7 +21,7 @@ typedef struct operand {
     const struct operand *overwrites; /* of an output in place */
     bool is_reduced;                  /* no one element of it belongs to an output element */
     bool is_metadata; /* it describes a whole tensor, and has no entry for each element */
-    /* These two are set when it is filled. Nothing can write to `initial`. */
+    /* These two are set when it is filled. The kernel cannot write to `initial`. */
     const void *initial;
     uint64_t content; /* a hash of its values, whatever the layout */
 } operand;
@@ -47,8 +47,10 @@ typedef struct {
     const char *later_passes; /* if there are more than two, how a report tells the rest apart */
     /* What the data and the references may need to know of the run. */
     int pass;
-    bool int8_pairs_saturate;                 /* in the chosen implementation */
-    const qb_identity *identity;              /* of the backend; NULL until it has made a kernel */
+    bool has_exact_data;
+    bool has_new_quantizers;     /* scales and zero points differ from those at creation */
+    bool int8_pairs_saturate;    /* in the chosen implementation */
+    const qb_identity *identity; /* of the backend; NULL until it has made a kernel */
     _Alignas(8) char prepared[PREPARED_SIZE]; /* see PREPARED() */
 
     operand operands[QB_MAX_TENSORS];
@@ -72,8 +74,17 @@ const qb_tensor *plan_placed(const plan *pl, int place);
 /* Such as "src1", "wei_scales" or "post_op2". */
 qb_text operand_name(const operand *o);
 
+/* Whether an output lies in this input's memory. */
+bool is_overwritten(const plan *pl, const operand *input);
+
+/* Whether the kernel reads one of its outputs: in place, or through a post-op. */
+bool reads_own_output(const plan *pl);
+
 /* The bytes of elements that one execution reads and writes. */
 double plan_bytes(const plan *pl);
+
+/* Roughly how long one execution takes, in units of the time to move one element. */
+double plan_work(const plan *pl);
 
 /* The rest is for a driver's plan(). */
 

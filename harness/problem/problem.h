@@ -27,7 +27,8 @@ typedef struct {
     fpmath fpmath;
     qb_accumulation accumulation;
     int scratchpad;
-    bool deterministic;
+    bool deterministic, stress;
+    int64_t threads; /* 0 for those of the run */
     char impl[WORD_SIZE], skip_impl[WORD_SIZE], unhonoured[WORD_SIZE];
     /* The driver's own struct, for the fields that it does not share. */
     _Alignas(8) char own[OWN_SIZE];

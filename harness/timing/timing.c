@@ -35,13 +35,6 @@ static void evict(const buffer *b) {
         (void)bytes[at];
 }
 
-static bool reads_own_output(const plan *pl) {
-    for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
-        if (o->tensor.is_output && (o->overwrites || o->initial_type))
-            return true;
-    return false;
-}
-
 bool time_batch(const stopwatch *s, int64_t calls, double *ns) {
     bool drifts = reads_own_output(s->tensors->plan);
     int64_t calls_per_reading = s->eviction ? 1

@@ -1,63 +1,45 @@
 /* What each kind of job does: check, time, prepare for turns, take a turn, or sweep. */
 #include "harness/worker/worker.h"
 
-#include "harness/base/hash.h"
 #include "harness/sweep/sweep.h"
 #include "harness/timing/turn.h"
 
-static uint64_t hash_outputs(const plan *pl) {
-    uint64_t hash = 0;
-    for (int i = 0; i < pl->op.tensor_count; i++)
-        if (pl->tensors[i]->is_output)
-            hash = hash_bytes(hash, pl->tensors[i]->data, pl->tensors[i]->size);
-    return hash;
-}
-
-static bool gives_same_bits(worker_state *w) {
-    enum { REPEATS = 3 };
-    uint64_t first = hash_outputs(&w->plan);
-    for (int i = 0; i < REPEATS; i++) {
-        refill_outputs(&w->tensors);
-        if (!state_execute(w))
-            return false;
-        if (hash_outputs(&w->plan) != first)
-            return state_end(w, STATUS_FAIL, "another execution on the same data gave other bits");
-    }
-    return true;
-}
-
-/* Executes and judges each pass. The passes alternate between exact and full-range data. */
 static bool check(worker_state *w, const job *j) {
-    const checker *c = w->plan.checker;
-    check_totals found = {.report = w->reason, .known_report = w->known_details};
-    for (int pass = 0; pass < w->plan.passes && !found.faults && !found.memory_damaged; pass++) {
-        if (!state_fill(w, pass, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT) || !state_execute(w) ||
-            (j->same_bits && !gives_same_bits(w)))
-            return false;
-        state_stage(w, "judging the result");
-        if (c->prepare && !c->prepare(&w->plan, w->tensors.buffer_cache))
-            return state_out_of_memory(w);
-        judge(&w->tensors, known_filter(w->known), &found);
+    w->outcome->status = STATUS_PASS;
+    bool is_right = check_kernel(w, j->same_bits) && (!w->problem.stress || stress_kernel(w));
+    if (w->judged_count > 0) {
+        w->outcome->figures.max_ulp = w->found.worst.ulps;
+        w->outcome->figures.bound_used = w->found.worst.share;
     }
-    w->outcome->figures.max_ulp = found.worst.ulps;
-    w->outcome->figures.bound_used = found.worst.share;
-    w->outcome->needs_restart = found.memory_damaged;
-    w->outcome->status = found.faults ? STATUS_FAIL : found.excused ? STATUS_KNOWN : STATUS_PASS;
-    if (w->outcome->status == STATUS_PASS && found.elements > 0 && found.unjudged == found.elements)
-        return state_end(w, STATUS_INVALID, "every element follows from a NaN or an overflow");
-    return !found.faults && !found.memory_damaged;
+    return is_right;
 }
 
+/* A job that does not check takes the first result as right, so that only a change in it calls for
+ * the reference. */
 static bool get_ready_to_time(worker_state *w, const job *j) {
     w->outcome->was_timing = w->activity->is_timing = true;
-    if (!state_fill(w, 0, DATA_ORDINARY) || !state_execute(w))
+    if (!state_fill(w, (filling){0, DATA_ORDINARY, .outputs = PLACED_AT_START}) ||
+        !state_execute(w))
         return false;
+    if (!j->check)
+        count_as_judged(w, result_key(&w->tensors));
     state_stage(w, "timing");
     return !j->cold || (w->eviction = eviction_buffer(w->tensors.buffer_cache)) ||
            state_out_of_memory(w);
 }
 
-static void measure(worker_state *w, const job *j) {
+/* The last timed call has left its result, unless each call builds on the one before. But a call
+ * that did nothing would have left a right result too, so one more starts from poison. */
+static void judge_timed_calls(worker_state *w) {
+    w->outcome->was_timing = w->activity->is_timing = true;
+    if (!reads_own_output(&w->plan) && !judge_result(w, ", in the timed calls"))
+        return;
+    reset_outputs(&w->tensors);
+    if (state_execute(w))
+        judge_result(w, ", after the timed calls");
+}
+
+static bool measure(worker_state *w, const job *j) {
     qb_text reason = {""};
     stopwatch s = {w->backend, w->kernel, &w->tensors, w->eviction, &reason};
     bool ok;
@@ -69,21 +51,26 @@ static void measure(worker_state *w, const job *j) {
     } else {
         ok = time_turn(&s, j->turn, &w->outcome->figures, &w->outcome->calls);
     }
-    if (!ok)
-        state_backend_failed(w, QB_ERROR, &reason);
+    return state_after_call(w, ok ? QB_OK : QB_ERROR, &reason);
 }
 
 static void run(worker_state *w, const job *j) {
-    if (!state_create(w, j) || (j->check && !check(w, j)))
+    if (!state_create(w, j))
+        return;
+    /* With more threads than the run has CPUs for, a time would mean nothing. Such a problem is
+     * checked instead. */
+    bool is_timed = j->time && w->problem.threads <= w->threads;
+    if ((j->check || is_timed != j->time) && !check(w, j))
         return;
     if (j->no_reference && strstr(w->outcome->impl.text, "ref"))
         state_end(w, STATUS_FAIL, "it fell back to a reference implementation");
-    else if (j->time && get_ready_to_time(w, j))
-        measure(w, j);
+    else if (is_timed && get_ready_to_time(w, j) && measure(w, j))
+        judge_timed_calls(w);
 }
 
 static void sweep(worker_state *w, const job *j) {
-    if (!state_create(w, j) || !state_fill(w, 1, DATA_ORDINARY))
+    if (!state_create(w, j) ||
+        !state_fill(w, (filling){1, DATA_ORDINARY, .outputs = PLACED_AT_START}))
         return;
     state_stage(w, "sweeping");
     qb_text reason = {""};
@@ -94,6 +81,41 @@ static void sweep(worker_state *w, const job *j) {
         o->payload_size = 0;
         state_end(w, STATUS_FAIL, reason.text);
     }
+    if (!state_after_call(w, QB_OK, NULL))
+        o->payload_size = 0;
+}
+
+/* Waking the pool takes too long to do after every call. A change there may have spoiled the
+ * reference, and data that the worker keeps, so it is reported first and the worker is replaced. */
+static void check_thread_pool(worker_state *w) {
+    const char *changed = caller_state_restore_pool(w->caller);
+    if (!changed)
+        return;
+    g_autofree char *later = g_strdup(w->reason->str);
+    g_string_truncate(w->reason, 0);
+    report_fault(SYMPTOM_STATE, known_filter(w->known), &w->found,
+                 "a call left %s changed on a thread of OpenMP", changed);
+    g_string_append(w->reason, later);
+    w->outcome->needs_restart = true;
+}
+
+/* The kernel is destroyed in its own job, so that a fault in that is blamed on this problem. */
+static void finish_problem(worker_state *w) {
+    outcome *o = w->outcome;
+    o->needs_restart |= w->found.memory_damaged;
+    if (!w->has_kernel || o->needs_restart)
+        return;
+    state_clear(w);
+    state_after_call(w, QB_OK, NULL);
+    if (o->payload_size == 0)
+        check_thread_pool(w);
+}
+
+static void settle_status(const check_totals *found, outcome *o) {
+    if (found->faults && !status_is_wrong(o->status))
+        o->status = STATUS_FAIL;
+    else if (found->excused && (o->status == STATUS_PASS || o->status == STATUS_TIMED))
+        o->status = STATUS_KNOWN;
 }
 
 size_t do_job(worker_state *w, const job *j, outcome *o) {
@@ -106,22 +128,25 @@ size_t do_job(worker_state *w, const job *j, outcome *o) {
     w->may_be_damaged = false;
     g_string_truncate(w->reason, 0);
     g_string_truncate(w->known_details, 0);
+    w->found = (check_totals){.report = w->reason, .known_report = w->known_details};
     if (j->kind == JOB_RUN)
         run(w, j);
     else if (j->kind == JOB_SWEEP)
         sweep(w, j);
-    else if (j->kind == JOB_TURN && !w->has_kernel)
+    else if (j->kind != JOB_PREPARE && !w->has_kernel)
         state_end(w, STATUS_FAIL, "the worker that held the problem is gone");
+    else if (j->kind == JOB_JUDGE)
+        judge_timed_calls(w);
     else if (j->kind == JOB_TURN || (state_create(w, j) && get_ready_to_time(w, j)))
         measure(w, j);
+    o->needs_restart |= j->kind == JOB_RUN && w->may_be_damaged;
+    if (j->kind != JOB_PREPARE && j->kind != JOB_TURN)
+        finish_problem(w);
+    settle_status(&w->found, o);
     o->known_matched = known_matched(w->known);
     o->known_hit = known_hit(w->known);
     if (!status_is_wrong(o->status))
         o->known_ordinary = known_hit_ordinary(w->known);
-    o->needs_restart |= j->kind == JOB_RUN && w->may_be_damaged;
-    /* The kernel is destroyed now, so that a crash in its destruction is blamed on this problem. */
-    if ((j->kind == JOB_RUN || j->kind == JOB_SWEEP) && !o->needs_restart)
-        state_clear(w);
     if (o->payload_size > 0)
         return offsetof(outcome, reason) + o->payload_size;
     known_explain(w->known, w->reason);

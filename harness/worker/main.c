@@ -32,6 +32,8 @@ static void prepare_for_crashes(void) {
 
 static bool open_backend(worker_state *w, const setup *s, backend_info *info, GError **error) {
     g_autoptr(GString) loaded = g_string_new("");
+    w->threads = s->threads;
+    w->caller = caller_state_read();
     w->backend = load_backend(s, loaded, error);
     g_strlcpy(info->files, loaded->str, sizeof info->files);
     if (!w->backend)
@@ -39,6 +41,7 @@ static bool open_backend(worker_state *w, const setup *s, backend_info *info, GE
     qb_text reason = {""};
     if (w->backend->open(s->isa.text, &w->opened, &w->identity, &reason) != QB_OK)
         return fail(error, "%s", reason.text);
+    w->changed_by_open = caller_state_restore(w->caller);
     g_auto(GStrv) files = g_strsplit(s->known_files, "\n", -1);
     w->known = known_load(files, &w->identity, s->threads, error);
     if (w->known && s->strict)

@@ -40,6 +40,7 @@ typedef enum {
     JOB_RUN,     /* check a problem, time it, or both */
     JOB_PREPARE, /* create and warm up a kernel, and keep it for JOB_TURN */
     JOB_TURN,    /* time one turn of the prepared kernel */
+    JOB_JUDGE,   /* judge what the turns of the prepared kernel gave, and destroy it */
     JOB_SWEEP    /* run a kernel on a run of input codes; the outcome has a payload */
 } job_kind;
 
@@ -62,7 +63,8 @@ typedef struct {
 typedef struct {
     status status;
     status unexcused; /* the status that STATUS_KNOWN would be without the known issues */
-    /* If unsupported: only because --impl, --skip-impl or the job skipped an implementation. */
+    /* If unsupported: only because --impl, --skip-impl or the job skipped an implementation, or
+     * because the backend cannot take the problem's threads. The library has not declined it. */
     bool is_filtered;
     bool was_timing;    /* the job had reached its timing, so any check had passed */
     bool was_killed;    /* by a signal from outside */

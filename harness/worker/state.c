@@ -3,6 +3,8 @@
 
 #include "harness/base/clock.h"
 
+#define NO_IMPLEMENTATION "no implementation passes --impl and --skip-impl"
+
 void state_stage(worker_state *w, const char *stage) {
     strncpy(w->activity->stage, stage, sizeof w->activity->stage - 1);
 }
@@ -36,10 +38,19 @@ bool state_backend_failed(worker_state *w, qb_status answer, const qb_text *reas
     return state_end(w, STATUS_FAIL, reason->text);
 }
 
+bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason) {
+    const char *changed = caller_state_restore(w->caller);
+    if (changed)
+        report_fault(SYMPTOM_STATE, known_filter(w->known), &w->found, "%s left %s changed",
+                     w->activity->stage, changed);
+    return answer == QB_OK ? !w->found.faults : state_backend_failed(w, answer, reason);
+}
+
 void state_clear(worker_state *w) {
     state_stage(w, "destroying the kernel");
     if (w->has_kernel)
         w->backend->destroy(w->kernel);
+    w->judged_count = 0;
     w->has_kernel = false;
     w->eviction = NULL;
     w->activity->buffer_count = 0;
@@ -96,9 +107,9 @@ static bool create(worker_state *w, const job *j, int implementation) {
     int64_t elapsed = now_ns() - start;
     w->outcome->may_be_cached |= may_share_cached_kernel(w->layouts, &w->plan);
     if (created == QB_EXHAUSTED)
-        return state_end(w, STATUS_UNSUPPORTED, "no implementation passes --impl and --skip-impl");
+        return state_after_call(w, QB_UNSUPPORTED, &(qb_text){NO_IMPLEMENTATION});
     if (created != QB_OK)
-        return state_backend_failed(w, created, &answer);
+        return state_after_call(w, created, &answer);
     w->has_kernel = true;
     if (j->time)
         w->outcome->figures.create_us = (double)elapsed / 1000;
@@ -107,13 +118,24 @@ static bool create(worker_state *w, const job *j, int implementation) {
         w->identity.int8_pairs_saturate ||
         contains_any_word(answer.text, w->identity.saturating_impls.text, ",");
     name_implementation(w, answer.text);
-    return true;
+    return state_after_call(w, QB_OK, NULL);
 }
 
 static bool passes_impl_filter(const char *name, const char *wanted, const char *skipped,
                                const char *separator) {
     return (!*wanted || contains_any_word(name, wanted, separator)) &&
            !contains_any_word(name, skipped, separator);
+}
+
+static bool choose_threads(worker_state *w) {
+    int threads = w->problem.threads ? (int)w->problem.threads : w->threads;
+    if (threads != w->threads && !w->identity.follows_openmp) {
+        w->outcome->is_filtered = true;
+        return state_end(w, STATUS_UNSUPPORTED, "the backend cannot change its number of threads");
+    }
+    w->caller.threads = threads;
+    caller_state_write(w->caller);
+    return true;
 }
 
 bool state_create(worker_state *w, const job *j) {
@@ -125,6 +147,8 @@ bool state_create(worker_state *w, const job *j) {
     if (!problem_parse_next(&w->problem, &w->defaults, j->problem, &error))
         return state_end(w, STATUS_FAIL, error->message);
     w->tensors.seed = j->seed;
+    if (!choose_threads(w))
+        return false;
     for (int i = j->implementation; i < MAX_IMPLEMENTATIONS; i++) {
         if (!create(w, j, i)) {
             w->outcome->figures = NO_FIGURES;
@@ -137,13 +161,12 @@ bool state_create(worker_state *w, const job *j) {
             return true;
         }
     }
-    return state_end(w, STATUS_UNSUPPORTED, "no implementation passes --impl and --skip-impl");
+    return state_end(w, STATUS_UNSUPPORTED, NO_IMPLEMENTATION);
 }
 
-bool state_fill(worker_state *w, int pass, data_kind kind) {
+bool state_fill(worker_state *w, filling how) {
     state_stage(w, "filling the tensors");
-    w->plan.pass = pass;
-    if (!fill_tensors(&w->tensors, kind))
+    if (!fill_tensors(&w->tensors, how))
         return state_out_of_memory(w);
     activity *page = w->activity;
     for (int i = 0; i < w->plan.op.tensor_count; i++) {
@@ -158,7 +181,7 @@ bool state_fill(worker_state *w, int pass, data_kind kind) {
     state_stage(w, "binding the tensors");
     qb_text reason = {""};
     qb_status answer = w->backend->bind ? w->backend->bind(w->kernel, &reason) : QB_OK;
-    return answer == QB_OK || state_backend_failed(w, answer, &reason);
+    return state_after_call(w, answer, &reason);
 }
 
 bool state_execute(worker_state *w) {
@@ -169,5 +192,5 @@ bool state_execute(worker_state *w) {
     qb_status answer = w->backend->execute(w->kernel, &reason);
     if (!isnan(measured->create_us) && isnan(measured->first_call_us))
         measured->first_call_us = (double)(now_ns() - start) / 1000;
-    return answer == QB_OK || state_backend_failed(w, answer, &reason);
+    return state_after_call(w, answer, &reason);
 }

@@ -4,7 +4,10 @@
 
 #include "harness/known/known.h"
 #include "harness/problem/plan.h"
+#include "harness/worker/caller_state.h"
 #include "harness/worker/protocol.h"
+
+enum { MAX_JUDGED = 16 };
 
 typedef struct {
     const qb_backend *backend;
@@ -12,6 +15,9 @@ typedef struct {
     qb_identity identity;
     known_issues *known;
     activity *activity;
+    int threads;                 /* of the run */
+    caller_state caller;         /* what every call of the backend must leave */
+    const char *changed_by_open; /* the setting that loading the backend changed, or NULL */
 
     problem problem, defaults;
     plan plan;
@@ -20,20 +26,45 @@ typedef struct {
     bool has_kernel;
     void *kernel;
     const buffer *eviction;
+    /* The keys of the kernel's latest results that have been judged: see result_key(). */
+    uint64_t judged[MAX_JUDGED];
+    int judged_count;
 
     outcome *outcome;                /* of the current job */
+    check_totals found;              /* in the current job; its reports are the next two */
     GString *reason, *known_details; /* the details describe what known issues explain */
     /* A known issue expected a crash or a hang in some implementation that this job has created. */
     bool may_be_damaged;
 } worker_state;
 
-/* The steps of a job. When one returns false, it has set the outcome's status and reason. */
+/* The steps of a job. When one returns false, the job is over: the step has set the outcome's
+ * status and reason, or added a fault to `found`. */
 
 /* Creates the kernel for the job's problem, with the first implementation that passes the filters
  * of the job and of the problem. */
 bool state_create(worker_state *w, const job *j);
-bool state_fill(worker_state *w, int pass, data_kind kind);
+bool state_fill(worker_state *w, filling how);
 bool state_execute(worker_state *w);
+
+/* To follow each call of the backend, or each series of them. A change to the caller's state is a
+ * fault of the current stage, and is undone. */
+bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason);
+
+/* In check.c. Executes the kernel on several sets of data and in several placements, and judges
+ * each result. `same_bits` is the job's. */
+bool check_kernel(worker_state *w, bool same_bits);
+
+/* Judges the kernel's latest result. It needs no reference if the same data gave the same bytes
+ * before. `occasion` is that of check_totals. */
+bool judge_result(worker_state *w, const char *occasion);
+
+/* A hash of a result, and of the pass that it belongs to. */
+uint64_t result_key(const tensor_buffers *tensors);
+bool was_judged(const worker_state *w, uint64_t key);
+void count_as_judged(worker_state *w, uint64_t key);
+
+/* In stress.c: the checks of a problem with `stress`, after those of check_kernel(). */
+bool stress_kernel(worker_state *w);
 
 /* These three end the job, and return false. An error from the backend may be a known issue. */
 bool state_end(worker_state *w, status s, const char *reason);

@@ -207,6 +207,9 @@ typedef struct {
     bool user_scratchpad;
     bool deterministic;
     int implementation; /* how many of the backend's implementations to skip */
+    /* NULL, or a kernel of the same operation on other tensors. The new kernel shares its code, and
+     * two threads will execute the two at once. See qb_identity.shares_kernels. */
+    void *shared_kernel;
 } qb_op;
 
 typedef enum {
@@ -232,6 +235,13 @@ typedef struct {
     qb_text saturating_impls;
     /* Set it if a softmax keeps its numerators in a float dst even under strict accumulation. */
     bool softmax_rounds_twice;
+    /* Set it if scales and zero points may have new values and new memory at each bind(). */
+    bool takes_new_quantizers;
+    /* Set it if create() honours qb_op.shared_kernel, or else refuses. Both kernels then have
+     * user_scratchpad set, and the one that is shared is destroyed last. */
+    bool shares_kernels;
+    /* Set it if omp_set_num_threads() chooses the threads of the kernels that are created next. */
+    bool follows_openmp;
 } qb_identity;
 
 typedef struct {
@@ -240,13 +250,14 @@ typedef struct {
      * set. */
     qb_status (*open)(const char *isa, void **backend, qb_identity *identity, qb_text *reason);
     /* Creates a kernel. Only scales and zero points have their data yet, and their values will not
-     * change. `op` outlives the kernel. `answer` receives the implementation's name, or else the
-     * reason for the refusal or error. */
+     * change unless the identity allows it. `op` outlives the kernel. `answer` receives the
+     * implementation's name, or else the reason for the refusal or error. */
     qb_status (*create)(void *backend, const qb_op *op, void **kernel, qb_text *answer);
-    /* Called whenever the tensors have new data. It is not timed, so repack weights here. May be
-     * NULL. */
+    /* Called whenever the tensors have new data, in the same memory or in other. It is not timed,
+     * so repack weights here. May be NULL. */
     qb_status (*bind)(void *kernel, qb_text *reason);
-    /* The call that is timed. The outputs must be complete when it returns. */
+    /* The call that is timed. The outputs must be complete when it returns, with zeros in the
+     * padding of a blocked layout. */
     qb_status (*execute)(void *kernel, qb_text *reason);
     void (*destroy)(void *kernel);
     void (*close)(void *backend); /* may be NULL */

@@ -16,8 +16,7 @@ enum { PROBLEMS = 400, SAMPLES = 48 };
 
 static void fill_and_prepare(tensor_buffers *w, int pass) {
     plan *pl = w->plan;
-    pl->pass = pass;
-    assert_true(fill_tensors(w, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT));
+    assert_true(fill_tensors(w, (filling){pass, pass % 2 ? DATA_FULL_RANGE : DATA_EXACT}));
     assert_true(!pl->checker->prepare || pl->checker->prepare(pl, w->buffer_cache));
 }
 

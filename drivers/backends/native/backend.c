@@ -45,7 +45,8 @@ static qb_status open_backend(const char *isa, void **backend, qb_identity *iden
     if (!chosen)
         return set_text(QB_ERROR, reason, "out of memory");
     *chosen = (isa_level){0};
-    *identity = (qb_identity){.name = {"native"}, .version = {NATIVE_VERSION}};
+    *identity =
+        (qb_identity){.name = {"native"}, .version = {NATIVE_VERSION}, .follows_openmp = true};
     char *all = identity->all_isas.text;
     for (int i = 0, count = native_levels(levels); i < count && levels[i].is_available; i++) {
         if (i <= cap)

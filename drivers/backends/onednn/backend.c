@@ -31,6 +31,9 @@ static qb_status open_library(const char *isa, void **backend, qb_identity *iden
     snprintf(identity->version.text, sizeof identity->version, "%d.%d.%d", version->major,
              version->minor, version->patch);
     identity->softmax_rounds_twice = version->major == 2 || version->minor < 5;
+    identity->takes_new_quantizers = version->major > 2;
+    identity->shares_kernels = true;
+    identity->follows_openmp = version->cpu_runtime == DNNL_RUNTIME_OMP;
     if (!cap_isa(isa, identity, reason))
         return QB_ERROR;
     state *s = g_new0(state, 1);
@@ -62,8 +65,9 @@ static qb_status create(void *backend, const qb_op *op, void **created, qb_text 
     qb_status status = needs_framework(op)
                            ? node_create(s->framework, op, &h->node, answer)
                            : kernel_describe(&s->library, op, ADOPT_LAYOUTS, &h->kernel, answer);
+    const handle *shared = op->shared_kernel;
     if (h->kernel)
-        status = kernel_build(h->kernel, answer);
+        status = kernel_build(h->kernel, shared ? shared->kernel : NULL, answer);
     if (status == QB_OK)
         *created = h;
     else

@@ -5,6 +5,7 @@
 #include "drivers/backends/onednn/program.h"
 
 #include <math.h>
+#include <omp.h>
 
 /* Programs hold temporaries as large as tensors, so few are kept. */
 enum { MAX_PROGRAMS = 8 };
@@ -65,9 +66,9 @@ static void compute_signature(const qb_op *op, uint8_t *signature) {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(sum, (const guchar *)op->driver, -1);
     const double settings[] = {
-        op->direction,     op->function.algorithm, op->function.alpha,     op->function.beta,
-        op->fpmath,        op->fpmath_on_integers, op->accumulation,       op->user_scratchpad,
-        op->deterministic, op->implementation,     op->parameters[0].value};
+        op->direction,     op->function.algorithm, op->function.alpha,      op->function.beta,
+        op->fpmath,        op->fpmath_on_integers, op->accumulation,        op->user_scratchpad,
+        op->deterministic, op->implementation,     op->parameters[0].value, omp_get_max_threads()};
     DIGEST(sum, settings);
     for (int i = 0; i < op->post_op_count; i++)
         DIGEST(sum, *op->post_ops[i]);
@@ -99,6 +100,8 @@ static const char *invalid_reason(const node *n) {
         if (role > QB_BIAS && role != QB_RANGE && role != QB_OUTPUT_RANGE)
             return "a framework's operator takes no tensors but its own and their ranges";
     }
+    if (op->shared_kernel)
+        return "a framework's operator serves one thread";
     if (op->parameter_count > 1)
         return "a framework's operator takes no further parameters";
     if (n->scans_src && !is_dense(qb_find(op, QB_SRC, 0)))

@@ -84,10 +84,19 @@ qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy pol
     return QB_OK;
 }
 
-qb_status kernel_build(kernel *k, qb_text *reason) {
+qb_status kernel_build(kernel *k, const kernel *shared, qb_text *reason) {
     k->reason = reason;
+    k->stream = k->library->stream;
     for (int i = 0; i < k->count && is_ok(k); i++)
         create_argument(k, &k->arguments[i], &k->memories[i]);
+    /* A stream serves one thread at a time. */
+    if (shared && is_ok(k) &&
+        succeeds(k, dnnl_stream_create(&k->stream, k->library->engine, dnnl_stream_default_flags),
+                 "a second stream")) {
+        k->is_second = true;
+        k->primitive = shared->primitive;
+        return QB_OK;
+    }
     /* The library has accepted the problem by now, so a failure here is a fault of its own. */
     return is_ok(k) ? outcome(dnnl_primitive_create(&k->primitive, k->description),
                               "creating a primitive that it has described", reason)
@@ -96,28 +105,46 @@ qb_status kernel_build(kernel *k, qb_text *reason) {
 
 static dnnl_status_t run(const kernel *k, dnnl_primitive_t p, int count,
                          dnnl_exec_arg_t *memories) {
-    dnnl_status_t status = dnnl_primitive_execute(p, k->library->stream, count, memories);
-    return status == dnnl_success ? dnnl_stream_wait(k->library->stream) : status;
+    dnnl_status_t status = dnnl_primitive_execute(p, k->stream, count, memories);
+    return status == dnnl_success ? dnnl_stream_wait(k->stream) : status;
 }
 
-static dnnl_status_t bind_argument(const kernel *k, const argument *a, dnnl_memory_t memory) {
+/* Frameworks pass new data in three ways, and so does this: in the same place, by a new handle in
+ * the same memory object, and in a new memory object. */
+static dnnl_status_t point_at(const kernel *k, dnnl_memory_t *memory, void *data) {
+    void *before = NULL;
+    dnnl_memory_get_data_handle(*memory, &before);
+    if (before == data)
+        return dnnl_success;
+    if (k->binds % 2)
+        return dnnl_memory_set_data_handle(*memory, data);
+    const_descriptor md;
+    dnnl_memory_t old = *memory;
+    dnnl_memory_get_memory_desc(old, &md);
+    dnnl_status_t status = dnnl_memory_create(memory, md, k->library->engine, data);
+    if (status == dnnl_success)
+        dnnl_memory_destroy(old);
+    return status;
+}
+
+static dnnl_status_t bind_argument(const kernel *k, argument *a, dnnl_memory_t *memory) {
     if (!a->tensor)
         return dnnl_success;
-    dnnl_status_t status =
-        dnnl_memory_set_data_handle(a->repack ? a->original : memory, a->tensor->data);
+    dnnl_status_t status = point_at(k, a->repack ? &a->original : memory, a->tensor->data);
     if (status != dnnl_success || !a->repack)
         return status;
     return run(k, a->repack, 2,
-               (dnnl_exec_arg_t[]){{DNNL_ARG_FROM, a->original}, {DNNL_ARG_TO, memory}});
+               (dnnl_exec_arg_t[]){{DNNL_ARG_FROM, a->original}, {DNNL_ARG_TO, *memory}});
 }
 
 qb_status kernel_bind(kernel *k, qb_text *reason) {
     if (k->before_bind)
         k->before_bind(k);
     scratchpad_poison(&k->scratchpad);
+    k->binds++;
     dnnl_status_t status = dnnl_success;
     for (int i = 0; i < k->count && status == dnnl_success; i++)
-        status = bind_argument(k, &k->arguments[i], k->memories[i].memory);
+        status = bind_argument(k, &k->arguments[i], &k->memories[i].memory);
     return outcome(status, "the data", reason);
 }
 
@@ -135,7 +162,10 @@ void kernel_destroy(kernel *k) {
         dnnl_primitive_destroy(k->arguments[i].repack);
         api_free(k->arguments[i].md);
     }
-    dnnl_primitive_destroy(k->primitive);
+    if (k->is_second)
+        dnnl_stream_destroy(k->stream);
+    else
+        dnnl_primitive_destroy(k->primitive);
     dnnl_primitive_desc_destroy(k->description);
     dnnl_primitive_desc_destroy(k->hint);
     dnnl_primitive_attr_destroy(k->attributes);

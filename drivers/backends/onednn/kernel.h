@@ -37,6 +37,9 @@ struct kernel {
     dnnl_primitive_desc_t description;
     dnnl_primitive_desc_t hint; /* the forward pass that a backward pass belongs to, or NULL */
     dnnl_primitive_t primitive;
+    dnnl_stream_t stream;
+    bool is_second; /* it has another kernel's primitive, and a stream of its own */
+    unsigned binds;
     int count;
     argument *arguments;
     dnnl_exec_arg_t *memories; /* one for each argument */
@@ -55,10 +58,10 @@ struct kernel {
 };
 
 /* As in qb_backend, whose create() is the first two. A kernel that was described must be destroyed.
- */
+ * `shared` is NULL, or the kernel whose primitive this one is to execute. */
 qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy policy,
                           kernel **result, qb_text *answer);
-qb_status kernel_build(kernel *k, qb_text *reason);
+qb_status kernel_build(kernel *k, const kernel *shared, qb_text *reason);
 qb_status kernel_bind(kernel *k, qb_text *reason);
 qb_status kernel_execute(kernel *k, qb_text *reason);
 void kernel_destroy(kernel *k);

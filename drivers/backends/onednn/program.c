@@ -27,7 +27,7 @@ qb_status program_try(const library *lib, const call *c, qb_text *answer) {
 qb_status program_create(const library *lib, const call *c, program **result, qb_text *reason) {
     qb_status status = make(lib, c, result, reason);
     for (int i = 0; i < (*result)->count && status == QB_OK; i++)
-        status = kernel_build((*result)->stages[i].kernel, reason);
+        status = kernel_build((*result)->stages[i].kernel, NULL, reason);
     if (status != QB_OK)
         g_clear_pointer(result, program_free);
     return status;

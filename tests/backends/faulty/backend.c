@@ -66,6 +66,7 @@ static qb_status open_wrapper(const char *isa, void **backend, qb_identity *iden
     bool is_capped = !chosen && !is_timed(&w->fault) && __builtin_cpu_supports("avx2");
     qb_status status =
         w->real->open(is_capped && !*isa ? "avx2" : isa, &w->real_state, identity, reason);
+    identity->shares_kernels = false;
     if (is_capped)
         g_strlcpy(identity->all_isas.text, "sse41,avx,avx2", sizeof identity->all_isas);
     if (status == QB_OK)

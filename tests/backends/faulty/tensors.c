@@ -2,6 +2,7 @@
 #include "tensors.h"
 
 #include "harness/data/elements.h"
+#include "harness/data/fill.h"
 #include "harness/problem/layout.h"
 #include "references/common/types.h"
 
@@ -135,6 +136,12 @@ void save(const fault *f, const qb_tensor *t, double *values) {
             values[i + 1] = first;
         }
         values[i] = misconverted(f, t->type, old ? values[i] + old[i] : values[i]);
+    }
+    qb_tensor padded = with_padding(t);
+    g_autofree double *before = read_values(t);
+    if (qb_element_count(&padded) > count) {
+        set_every_element(&padded, t->data, 0);
+        write_values(t, before, count);
     }
     write_stray_byte(kind, t);
     if (kind == FAULT_skip_tail && count > n)

@@ -1,0 +1,72 @@
+/* Reads, compares and writes a thread's floating-point controls and its OpenMP thread count. */
+#include "harness/worker/caller_state.h"
+
+#include <fenv.h>
+#include <omp.h>
+#include <stddef.h>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#else
+static unsigned _mm_getcsr(void) { return 0; }
+static void _mm_setcsr(unsigned value) { (void)value; }
+#endif
+
+/* The bits of MXCSR. Any call may raise the exception flags. */
+enum {
+    EXCEPTION_FLAGS = 0x3f,
+    DENORMALS_ARE_ZERO = 0x40,
+    EXCEPTION_MASKS = 0x1f80,
+    ROUNDING_MODE = 0x6000,
+    FLUSH_TO_ZERO = 0x8000
+};
+
+caller_state caller_state_read(void) {
+    return (caller_state){_mm_getcsr() & ~(unsigned)EXCEPTION_FLAGS, fegetround(),
+                          omp_get_max_threads()};
+}
+
+void caller_state_write(caller_state s) {
+    fesetround(s.rounding);
+    _mm_setcsr(s.sse_controls);
+    omp_set_num_threads(s.threads);
+}
+
+caller_state caller_state_unusual(caller_state s) {
+    s.rounding = FE_TOWARDZERO;
+    s.sse_controls |= ROUNDING_MODE | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO;
+    caller_state before = caller_state_read();
+    caller_state_write(s);
+    s = caller_state_read(); /* which leaves out what this CPU lacks */
+    caller_state_write(before);
+    return s;
+}
+
+const char *caller_state_restore(caller_state s) {
+    caller_state now = caller_state_read();
+    unsigned bits = now.sse_controls ^ s.sse_controls;
+    const char *name = bits & ROUNDING_MODE || now.rounding != s.rounding ? "the rounding mode"
+                       : bits & FLUSH_TO_ZERO                             ? "flush-to-zero"
+                       : bits & DENORMALS_ARE_ZERO                        ? "denormals-are-zero"
+                       : bits & EXCEPTION_MASKS   ? "the floating-point exception masks"
+                       : now.threads != s.threads ? "the number of OpenMP threads"
+                                                  : NULL;
+    if (name)
+        caller_state_write(s);
+    return name;
+}
+
+const char *caller_state_restore_pool(caller_state s) {
+    const char *found = NULL;
+#pragma omp parallel firstprivate(s)
+    {
+        /* Inside a region, the count is that of a nested region. */
+        s.threads = omp_get_max_threads();
+        const char *name = caller_state_restore(s);
+        if (name) {
+#pragma omp atomic write
+            found = name;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,97 @@
+/* Checks a kernel by executing it several times, in the ways that a framework reuses one. */
+#include "harness/worker/worker.h"
+
+#include "harness/base/hash.h"
+
+typedef struct {
+    filling filling;
+    const char *occasion; /* see check_totals */
+} execution;
+
+/* The first pass faults on any access past an end, and on a write to an input. The second has new
+ * memory, and faults on an access before a start. */
+static const filling first_passes[] = {
+    {0, DATA_EXACT, PLACED_AT_END, PLACED_AT_END},
+    {1, DATA_FULL_RANGE, PLACED_AT_START, PLACED_AT_START, .copies_inputs = true}};
+
+/* These bring earlier data back, so a sound kernel's results need no reference. The library's own
+ * time is much of a check's, so a large problem gets only the first. */
+static const execution later_executions[] = {
+    {{0, DATA_EXACT, PLACED_AT_START, PLACED_STAGGERED, .copies_inputs = true},
+     ", with the inputs rewritten in place and the outputs misaligned"},
+    {{1, DATA_FULL_RANGE, PLACED_STAGGERED, PLACED_AT_START, .copies_inputs = true},
+     ", with the inputs misaligned"},
+    {{0, DATA_EXACT, PLACED_STAGGERED, PLACED_AT_START, .copies_inputs = true},
+     ", with all tensors rewritten in place"}};
+
+/* The most work, in elements and operations, of a problem that gets all of those executions. */
+enum { SMALL_WORK = 1 << 14 };
+
+uint64_t result_key(const tensor_buffers *tensors) {
+    return hash_word(hash_word(hash_outputs(tensors->plan), (uint64_t)tensors->filling.pass),
+                     tensors->filling.kind);
+}
+
+bool was_judged(const worker_state *w, uint64_t key) {
+    for (int i = 0; i < MIN(w->judged_count, MAX_JUDGED); i++)
+        if (w->judged[i] == key)
+            return true;
+    return false;
+}
+
+void count_as_judged(worker_state *w, uint64_t key) {
+    w->judged[w->judged_count++ % MAX_JUDGED] = key;
+}
+
+bool judge_result(worker_state *w, const char *occasion) {
+    const checker *c = w->plan.checker;
+    uint64_t key = result_key(&w->tensors);
+    state_stage(w, "judging the result");
+    bool is_new = !was_judged(w, key);
+    if (is_new && c->prepare && !c->prepare(&w->plan, w->tensors.buffer_cache))
+        return state_out_of_memory(w);
+    if (is_new)
+        count_as_judged(w, key);
+    w->found.occasion = occasion;
+    (is_new ? judge : judge_other_memory)(&w->tensors, known_filter(w->known), &w->found);
+    w->found.occasion = NULL;
+    return !w->found.faults && !w->found.memory_damaged;
+}
+
+static bool gives_same_bits(worker_state *w) {
+    enum { REPEATS = 3 };
+    uint64_t first = hash_outputs(&w->plan);
+    for (int i = 0; i < REPEATS; i++) {
+        reset_outputs(&w->tensors);
+        if (!state_execute(w))
+            return false;
+        if (hash_outputs(&w->plan) != first)
+            return state_end(w, STATUS_FAIL, "another execution on the same data gave other bits");
+    }
+    return true;
+}
+
+static bool check_passes(worker_state *w, bool same_bits) {
+    for (int pass = 0; pass < w->plan.passes; pass++) {
+        filling how = first_passes[MIN(pass, 1)];
+        how.pass = pass;
+        how.kind = first_passes[pass % 2].kind;
+        if (!state_fill(w, how) || !state_execute(w) || (same_bits && !gives_same_bits(w)) ||
+            !judge_result(w, pass > 1 ? w->plan.later_passes : NULL))
+            return false;
+    }
+    const check_totals *found = &w->found;
+    return found->excused || found->elements == 0 || found->unjudged < found->elements ||
+           state_end(w, STATUS_INVALID, "every element follows from a NaN or an overflow");
+}
+
+bool check_kernel(worker_state *w, bool same_bits) {
+    if (!check_passes(w, same_bits))
+        return false;
+    bool gets_all = w->problem.stress || plan_work(&w->plan) <= SMALL_WORK;
+    for (size_t i = 0; i < (gets_all ? G_N_ELEMENTS(later_executions) : 1); i++)
+        if (!state_fill(w, later_executions[i].filling) || !state_execute(w) ||
+            !judge_result(w, later_executions[i].occasion))
+            return false;
+    return true;
+}
