@@ -176,3 +176,43 @@ void eltwise_backward_intervals(qb_function f, const double *data, const double 
         y[i] = isfinite(data[i]) ? multiplied(y[i], by) : anything();
     }
 }
+
+/* These are the results on which the known releases agree with the mathematical limit. Elsewhere
+ * kernels multiply an infinity by 0, or lose a NaN in a minimum or a maximum. */
+static bool is_relied_on(qb_function f, double s) {
+    switch (base_algorithm(f.algorithm)) {
+    case QB_ABS:
+    case QB_ELU:
+    case QB_ROUND:
+    case QB_SQUARE:
+    case QB_TANH:
+        return true;
+    case QB_LINEAR:
+        return isnormal(f.alpha);
+    case QB_RELU:
+        return isnormal(f.alpha) || s > 0;
+    case QB_LOG:
+    case QB_SQRT:
+        return !(s < 0);
+    case QB_CLIP:
+    case QB_CLIP_V2:
+    case QB_EXP:
+    case QB_LOGISTIC:
+        return isinf(s);
+    case QB_GELU_ERF:
+    case QB_GELU_TANH:
+    case QB_HARDSWISH:
+    case QB_MISH:
+    case QB_SWISH:
+        return isnan(s);
+    default:
+        return false;
+    }
+}
+
+interval eltwise_special_interval(qb_function f, double s) {
+    if (!is_relied_on(f, s))
+        return anything();
+    double limit = reference_eltwise(f, s);
+    return isfinite(limit) ? bound_at(f, copysign(FLT_MAX, s)) : exactly(limit);
+}

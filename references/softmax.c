@@ -25,14 +25,15 @@ double reference_softmax_backward(bool is_log, const double *dst, const double *
  * log have the bounds of the eltwise functions. Below, u is the relative error of one rounding.
  *
  * A kernel takes the exponential of the shifted input after it has rounded that to f32. Moving the
- * argument by d moves the result by the factor 1 + d, and a rounding moves it by at most u |x|. */
+ * argument by d moves the result by the factor 1 + d, and a rounding moves it by at most u |x|.
+ * An argument of -infinity, which is how attention masks an element, counts as the least f32. */
 void softmax_exponentials(const double *shifted, int count, interval *e) {
     enum { BLOCK = 128 };
     for (int first = 0; first < count; first += BLOCK) {
         double narrow[BLOCK];
         int n = count - first < BLOCK ? count - first : BLOCK;
         for (int i = 0; i < n; i++)
-            narrow[i] = (float)shifted[first + i];
+            narrow[i] = (float)larger(-FLT_MAX, shifted[first + i]);
         eltwise_intervals((qb_function){QB_EXP}, narrow, n, e + first);
         for (int i = 0; i < n; i++) {
             interval *y = &e[first + i];

@@ -1,6 +1,7 @@
 /* The data and the expected values of an eltwise function. */
 #include "drivers/common/post_ops.h"
 #include "harness/data/elements.h"
+#include "harness/data/special_values.h"
 #include "references/common/types.h"
 #include "references/eltwise.h"
 
@@ -27,8 +28,12 @@ static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind k
     /* Every function has settled to its asymptote in f32 by here. */
     const double typical = 16;
     qb_type type = o->initial_type;
-    if (o != pl->operands)
-        return fill_default(type, kind, 4);
+    if (o != pl->operands) {
+        fill_spec other = fill_default(type, kind, 4);
+        if (o->tensor.role == QB_DIFF_DST)
+            other.specials = elementwise_specials(o, kind, 1);
+        return other;
+    }
     if (types[type].is_integer)
         return fill_spanning(type, kind, 1024, INFINITY);
     qb_function f = pl->op.function;
@@ -49,6 +54,7 @@ static fill_spec eltwise_fill_spec(const plan *pl, const operand *o, data_kind k
     /* At the largest input a right result may round to infinity. A little below it, an infinity
      * shows that an intermediate step overflowed. */
     fill_add_edge_value(&spec, 0.75 * spec.high);
+    spec.specials = elementwise_specials(o, kind, 0);
     return spec;
 }
 
@@ -63,13 +69,21 @@ static void add_old_dst(const operand *dst, chunk part, interval *values) {
 
 static void expect_eltwise(const plan *pl, const operand *output, chunk part, interval *expected) {
     double data[CHUNK], diff_dst[CHUNK];
+    int at[SPECIAL_COUNT];
     read_initial(pl->operands, &output->tensor, part, data);
     if (output->tensor.role == QB_DIFF_SRC) {
         read_initial(plan_find(pl, QB_DIFF_DST, 0), &output->tensor, part, diff_dst);
         eltwise_backward_intervals(pl->op.function, data, diff_dst, part.count, expected);
+        for (int k = find_non_finite(plan_find(pl, QB_DIFF_DST, 0), part, at); k-- > 0;)
+            expected[at[k]] = anything();
         return;
     }
     eltwise_intervals(pl->op.function, data, part.count, expected);
+    for (int k = find_non_finite(pl->operands, part, at); k-- > 0;)
+        expected[at[k]] = pl->op.post_op_count > 0
+                              ? anything()
+                              : relied_on(pl->tensors[0]->type, output->tensor.type,
+                                          eltwise_special_interval(pl->op.function, data[at[k]]));
     apply_epilogue(pl, output, part, expected);
     if (accumulates(pl))
         add_old_dst(output, part, expected);

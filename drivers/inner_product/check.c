@@ -4,6 +4,7 @@
 #include "drivers/inner_product/inner_product.h"
 #include "harness/base/hash.h"
 #include "harness/data/elements.h"
+#include "harness/data/special_values.h"
 
 static double element_at(const void *pl, qb_role tensor, int64_t row, int64_t column) {
     const qb_tensor *t = &plan_find(pl, tensor, 0)->tensor;
@@ -95,6 +96,21 @@ static void expect_forward(const plan *pl, const operand *dst, chunk part, const
     apply_epilogue(pl, dst, part, expected);
 }
 
+/* Training in mixed precision detects an overflow by the infinities and NaNs that reach the
+ * results. So they must pass through a plain sum whose inputs are not narrowed. */
+static void expect_non_finite(const plan *pl, const operand *output, int count,
+                              const dot_product *dots, interval *expected) {
+    bool is_plain = pl->op.post_op_count == 0 && pl->op.fpmath == QB_FPMATH_STRICT &&
+                    !pl->problem->scales.of[QB_SRC].given &&
+                    !pl->problem->scales.of[QB_WEIGHTS].given &&
+                    !pl->problem->scales.of[QB_DST].given;
+    for (int i = 0; i < count; i++)
+        if (!isfinite(dots[i].sum))
+            expected[i] = is_plain ? relied_on(pl->tensors[0]->type, output->tensor.type,
+                                               exactly(dots[i].sum))
+                                   : anything();
+}
+
 static void expect_inner_product(const plan *pl, const operand *output, chunk part,
                                  interval *expected) {
     static const double from_zero[CHUNK];
@@ -108,6 +124,8 @@ static void expect_inner_product(const plan *pl, const operand *output, chunk pa
         expect_forward(pl, output, part, dots, &how, expected);
     else
         accumulator_intervals(&how, dots, from_zero, part.count, expected);
+    if (pl->operands[0].specials.step > 0)
+        expect_non_finite(pl, output, part.count, dots, expected);
 }
 
 const checker inner_product_checker = {.fill_spec = inner_product_fill_spec,

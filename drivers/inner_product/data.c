@@ -2,6 +2,8 @@
 #include "drivers/inner_product/inner_product.h"
 
 #include "harness/data/elements.h"
+#include "harness/data/special_values.h"
+#include "harness/problem/layout.h"
 #include "references/common/types.h"
 
 static int64_t reduction_length(const plan *pl) {
@@ -36,6 +38,22 @@ static fill_spec int8_factor(const plan *pl, const operand *o, data_kind kind) {
     return fill_uniform(o->initial_type, -INFINITY, INFINITY);
 }
 
+/* Each special value of the left factor is in a vector of its own, and so spoils one row of the
+ * result. It must not meet the zeros that kernels pad with, as that gives NaN. So it lies in the
+ * middle of a long sum, and the result has no padding. */
+static special_places factor_specials(const plan *pl) {
+    enum { MIN_LENGTH = 64 };
+    const qb_tensor *result = pl->tensors[2];
+    int64_t length = reduction_length(pl), rows = result->dims[0], step = rows / SPECIAL_COUNT;
+    if (rows < MIN_FOR_SPECIAL_VALUES || length < MIN_LENGTH || qb_element_count(result) == 0 ||
+        padded_element_count(result) != qb_element_count(result))
+        return (special_places){0};
+    int64_t result_step = step * matrix_columns(result);
+    return pl->op.direction == QB_BACKWARD_WEIGHTS
+               ? (special_places){length / 2 * rows, step, 0, result_step}
+               : (special_places){length / 2, step * length, 0, result_step};
+}
+
 fill_spec inner_product_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     qb_type type = o->initial_type;
     if (!o->is_reduced) {
@@ -46,8 +64,12 @@ fill_spec inner_product_fill_spec(const plan *pl, const operand *o, data_kind ki
     double term = largest_term(pl);
     if (in_integers(pl) && (kind != DATA_EXACT || term > 64 * 64))
         return int8_factor(pl, o, kind);
-    if (kind != DATA_EXACT)
-        return fill_default(type, kind, 1);
+    if (kind != DATA_EXACT) {
+        fill_spec spec = fill_default(type, kind, 1);
+        if (o == pl->operands && takes_special_values(o, kind))
+            spec.specials = factor_specials(pl);
+        return spec;
+    }
     /* The second factor is the large tensor: with few choices of size, problems share it. */
     double second = term > 256 ? 32 : term >= 16 ? 4 : 1;
     double size = o == pl->operands ? larger(binade(term / second), 1) : second;

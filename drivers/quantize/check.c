@@ -1,6 +1,7 @@
 /* The data and the expected values of a conversion. */
 #include "drivers/quantize/compensation.h"
 #include "harness/data/elements.h"
+#include "harness/data/special_values.h"
 #include "references/common/types.h"
 #include "references/quantize.h"
 
@@ -22,6 +23,7 @@ static fill_spec quantize_fill_spec(const plan *pl, const operand *o, data_kind 
     fill_add_edge_value(&spec, (dst->lowest - half - zero) * step);
     fill_add_edge_value(&spec, (dst->highest + half - zero) * step);
     fill_add_edge_value(&spec, spec.high);
+    spec.specials = elementwise_specials(o, kind, 0);
     return spec;
 }
 
@@ -43,11 +45,9 @@ static quantize_arrays read_inputs(const plan *pl, const qb_tensor *dst, chunk p
                              v->scales[1], v->zero_points[1], sum.scale,    sum.zero_point};
 }
 
-static void expect_quantize(const plan *pl, const operand *output, chunk part, interval *expected) {
+static void expect_finite(const plan *pl, const operand *output, chunk part, interval *expected) {
     input_values values;
-    if (output->tensor.role == QB_COMPENSATION) {
-        expect_compensation(pl, output, part, expected);
-    } else if (pl->op.tensor_count > 2 || pl->op.post_op_count > 0) {
+    if (pl->op.tensor_count > 2 || pl->op.post_op_count > 0) {
         quantize_arrays in = read_inputs(pl, &output->tensor, part, &values);
         quantize_intervals(&in, part.count, expected);
     } else {
@@ -69,6 +69,25 @@ static double reference_element(const plan *pl, const operand *output, int64_t i
     input_values values;
     quantize_arrays in = read_inputs(pl, &output->tensor, (chunk){index, 1}, &values);
     return reference_quantize(&in, 0);
+}
+
+static void expect_quantize(const plan *pl, const operand *output, chunk part, interval *expected) {
+    if (output->tensor.role == QB_COMPENSATION) {
+        expect_compensation(pl, output, part, expected);
+        return;
+    }
+    expect_finite(pl, output, part, expected);
+    /* An infinity or a NaN passes through the formula, unless the scales multiply it by 0. */
+    int at[SPECIAL_COUNT];
+    for (int k = find_non_finite(pl->operands, part, at); k-- > 0;) {
+        input_values values;
+        quantize_arrays in =
+            read_inputs(pl, &output->tensor, (chunk){part.first + at[k], 1}, &values);
+        bool vanishes = fabs(*in.src_scales) / larger(fabs(*in.dst_scales), 1) < FLT_MIN;
+        expected[at[k]] = vanishes ? anything()
+                                   : relied_on(pl->tensors[0]->type, output->tensor.type,
+                                               exactly(reference_quantize(&in, 0)));
+    }
 }
 
 const checker quantize_checker = {.fill_spec = quantize_fill_spec,

@@ -3,12 +3,39 @@
 #include "harness/base/hash.h"
 #include "harness/data/buffer_cache.h"
 #include "harness/data/elements.h"
+#include "harness/data/special_values.h"
 #include "references/common/types.h"
 #include "references/softmax.h"
 
 static int axis_of(const plan *pl) { return (int)plan_parameter_value(pl, "axis"); }
 static bool is_log(const plan *pl) { return plan_parameter_value(pl, "log") != 0; }
 static bool is_backward(const plan *pl) { return pl->op.direction == QB_BACKWARD_DATA; }
+
+/* Element i of the tensor is at index i / stride % length on the axis. */
+typedef struct {
+    int64_t count, length, stride;
+} row_shape;
+
+static row_shape rows_of(const plan *pl) {
+    const qb_tensor *t = pl->tensors[0];
+    int axis = axis_of(pl);
+    row_shape rows = {.length = t->dims[axis], .stride = 1};
+    rows.count = rows.length ? qb_element_count(t) / rows.length : 0;
+    for (int d = axis + 1; d < t->rank; d++)
+        rows.stride *= t->dims[d];
+    return rows;
+}
+
+/* Each special value has a row of its own, in whose middle it lies. */
+static special_places row_specials(const plan *pl) {
+    row_shape rows = rows_of(pl);
+    if (rows.count < MIN_FOR_SPECIAL_VALUES || rows.length < 2)
+        return (special_places){0};
+    int64_t outer = rows.count / rows.stride, first = rows.length / 2 * rows.stride;
+    int64_t step = outer >= SPECIAL_COUNT ? outer / SPECIAL_COUNT * rows.length * rows.stride
+                                          : rows.stride / SPECIAL_COUNT;
+    return (special_places){first, step, first, step};
+}
 
 static fill_spec backward_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     bool is_dst = o->tensor.role == QB_DST;
@@ -37,22 +64,9 @@ static fill_spec softmax_fill_spec(const plan *pl, const operand *o, data_kind k
     if (!types[type].is_integer)
         wide.low = larger(types[type].lowest, -FLT_MAX);
     fill_add_edge_value(&wide, wide.low);
+    if (takes_special_values(o, kind))
+        wide.specials = row_specials(pl);
     return wide;
-}
-
-/* Element i of the tensor is at index i / stride % length on the axis. */
-typedef struct {
-    int64_t count, length, stride;
-} row_shape;
-
-static row_shape rows_of(const plan *pl) {
-    const qb_tensor *t = pl->tensors[0];
-    int axis = axis_of(pl);
-    row_shape rows = {.length = t->dims[axis], .stride = 1};
-    rows.count = rows.length ? qb_element_count(t) / rows.length : 0;
-    for (int d = axis + 1; d < t->rank; d++)
-        rows.stride *= t->dims[d];
-    return rows;
 }
 
 typedef struct {

@@ -76,6 +76,7 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
     o->content =
         hash_bytes(hash_bytes(hash_bytes(0, identity, sizeof identity), spec, sizeof *spec),
                    t->dims, (size_t)t->rank * sizeof *t->dims);
+    o->specials = spec->specials;
     buffer *b = buffer_cache_get(w->buffer_cache, hash_layout(o->content, t), t->size, side);
     o->initial = b ? b->data : NULL;
     if (!b || !b->is_new)

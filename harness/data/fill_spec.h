@@ -30,6 +30,7 @@ typedef struct {
     int edge_value_count;
     double low, high, step, typical;
     double edge_values[MAX_EDGE_VALUES];
+    special_places specials; /* see special_values.h */
 } fill_spec;
 
 /* These keep within what `type` can hold. */

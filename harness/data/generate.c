@@ -2,6 +2,7 @@
 #include "harness/data/fill.h"
 
 #include "harness/base/hash.h"
+#include "harness/data/special_values.h"
 #include "references/common/types.h"
 #include "references/common/vectorize.h"
 
@@ -135,4 +136,5 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
             values[i] = spec->edge_values[(part.first + i) % spec->edge_value_count];
     }
     type_encode(type, values, part.count, codes);
+    place_special_values(spec->specials, type, part, codes);
 }

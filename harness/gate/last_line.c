@@ -62,6 +62,9 @@ static void print_left_out(const gate *g, GString *out) {
         print_count(out, start, ". Left out: ", g->statuses[s], status_names[s]);
     if (g->options.kind == GATE_OF_TWO_SIDES)
         print_count(out, start, ". Left out: ", g->verdicts[VERDICT_ADDED], "that the base lacks");
+    if (g->special_changes > 0)
+        g_string_append_printf(out, ". Special values give other results in %ld",
+                               (long)g->special_changes);
     if (*g->options.allow)
         g_string_append_printf(out, ". Allowed: %s", g->options.allow);
     if (g->options.kind == GATE_ON_A_BASELINE)

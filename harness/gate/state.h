@@ -17,6 +17,7 @@ struct gate {
     int64_t verdicts[VERDICT_COUNT], effects[EFFECT_COUNT];
     int64_t undecided[UNDECIDED_COUNT]; /* leaving out what --allow covers */
     int64_t timed;                      /* rows with a time; for two sides, with a ratio */
+    int64_t special_changes;            /* rows whose special results differ from the base's */
     GString *base, *new;                /* each side's backend and version */
     /* Lists of words, joined by commas. */
     GString *isas, *threads, *drivers, *drivers_that_ran;

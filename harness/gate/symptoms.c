@@ -1,4 +1,4 @@
-/* Tells whether failures are alike, from the text of their rows. */
+/* Tells whether failures and special results are alike, from the text of their rows. */
 #include "harness/gate/comparison.h"
 
 /* One line of a reason, without the parts that vary: its leading "N of M", and a crash's
@@ -34,6 +34,20 @@ void print_cause(GString *out, const result *r) {
 static guint64 seed_of(const result *r) {
     const char *option = strstr(r->repro, " --seed=");
     return option ? g_ascii_strtoull(option + strlen(" --seed="), NULL, 10) + 1 : 0;
+}
+
+void print_special_changes(GString *out, const comparison *c) {
+    if (!c->base || !c->new || seed_of(c->base) != seed_of(c->new))
+        return;
+    g_auto(GStrv) before = split(c->base->special_results, " ");
+    g_auto(GStrv) after = split(c->new->special_results, " ");
+    for (char **old = before, **now = after; *old && *now; old++, now++) {
+        const char *colon = strchr(*old, ':');
+        int length = colon ? (int)(colon + 1 - *old) : 0;
+        if (colon && strncmp(*old, *now, (size_t)length) == 0 && strcmp(*old, *now) != 0)
+            g_string_append_printf(out, "%s%.*s gave %s and now %s", out->len ? ", " : "",
+                                   length - 1, *old, *old + length, *now + length);
+    }
 }
 
 static bool has_symptom(const result *base, char **base_lines, const result *new,

@@ -11,6 +11,12 @@ typedef struct driver_tensor driver_tensor;
  * options cannot describe, such as a bias, has NO_PLACE. */
 enum { NO_PLACE = MAX_INPUTS + 1 };
 
+/* Where an input has its special values, such as NaN: the kth is element first + k * step, and
+ * shows in element result_first + k * result_step of the first output. A step of 0 means none. */
+typedef struct {
+    int64_t first, step, result_first, result_step;
+} special_places;
+
 /* A tensor, with what the harness knows of it and the backend does not. */
 typedef struct operand {
     qb_tensor tensor;
@@ -21,9 +27,10 @@ typedef struct operand {
     const struct operand *overwrites; /* of an output in place */
     bool is_reduced;                  /* no one element of it belongs to an output element */
     bool is_metadata; /* it describes a whole tensor, and has no entry for each element */
-    /* These two are set when it is filled. The kernel cannot write to `initial`. */
+    /* These three are set when it is filled. The kernel cannot write to `initial`. */
     const void *initial;
     uint64_t content; /* a hash of its values, whatever the layout */
+    special_places specials;
 } operand;
 
 typedef enum {

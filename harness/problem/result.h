@@ -62,6 +62,8 @@ typedef struct {
     const char *cause;  /* failures of one cause are shown together */
     const char *reason; /* its first line is the summary */
     const char *impl;
+    const char *special_results; /* see special_results.h */
+    const char *special_changes; /* how those differ from the baseline's; it is not stored */
     figures figures;
     double calls; /* how often the user's program runs it, or NAN */
     const char *backend, *library, *isa;

@@ -48,6 +48,7 @@ const column result_columns[] = {
     {TEXT(options)},
     {TEXT(allow)},
     {TEXT(environment)},
+    {TEXT(special_results)},
     {"row", COLUMN_PLACE, offsetof(result, row), offsetof(result, rows)},
     {0}};
 
@@ -91,7 +92,7 @@ bool result_table_add(table *t, const result *r, GError **error) {
 
 result result_copy(const result *r, GStringChunk *strings) {
     result copy = *r;
-    copy.known_matched = "";
+    copy.known_matched = copy.special_changes = "";
     for (const column *c = result_columns; c->name; c++)
         if (c->kind == COLUMN_TEXT) {
             const char **text = G_STRUCT_MEMBER_P(&copy, c->offset);

@@ -58,6 +58,7 @@ summary summary_new(void) {
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                      counts_new(),
                      counts_new(),
+                     counts_new(),
                      counts_new()};
 }
 
@@ -65,6 +66,7 @@ void summary_clear(summary *s) {
     g_hash_table_unref(s->causes);
     g_hash_table_unref(s->examples);
     g_hash_table_unref(s->skips);
+    g_hash_table_unref(s->special_changes);
     g_hash_table_unref(s->hit);
     g_hash_table_unref(s->regressions_passed);
 }
@@ -94,6 +96,10 @@ void summary_add(summary *s, const result *r) {
                  first_line_length(r->reason), r->reason);
         counts_add(s->skips, group);
     }
+    if (*r->special_changes) {
+        g_autofree char *group = g_strconcat(r->driver, ": ", r->special_changes, NULL);
+        counts_add(s->special_changes, group);
+    }
     counts_add_each(s->hit, r->known_issues);
     /* An entry also matches problems that never showed its defect. So only a pass of its own
      * regression problem, whose name is the entry's id, suggests a fix. */
@@ -119,6 +125,8 @@ static void print_failures(const summary *s, FILE *out) {
 void summary_print(const summary *s, FILE *out) {
     print_failures(s, out);
     print_counts("Skipped:", s->skips, NULL, GROUPS_SHOWN, out);
+    print_counts("Special values that give other results than in the baseline:", s->special_changes,
+                 NULL, GROUPS_SHOWN, out);
     print_counts("Known issues hit:", s->hit, NULL, GROUPS_KEPT, out);
     print_counts("Known issues whose own regression problems pass (possibly fixed):",
                  s->regressions_passed, s->hit, GROUPS_KEPT, out);

@@ -8,6 +8,7 @@ typedef struct {
     GHashTable *causes;                   /* the number of failures with each cause */
     GHashTable *examples;                 /* the description of each cause's first failure */
     GHashTable *skips;                    /* counts by reason */
+    GHashTable *special_changes;          /* counts by driver and change */
     GHashTable *hit, *regressions_passed; /* counts by known issue */
 } summary;
 

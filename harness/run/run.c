@@ -79,6 +79,7 @@ static bool emit(run_state *r, size_t i, GError **error) {
     row.provokes = entry->provokes;
     row.required_since = o->is_filtered ? "" : entry->required_since;
     row.impl = o->impl.text;
+    row.special_results = o->special_results.text;
     row.figures = o->figures;
     if (o->figures.bytes > spec->cache_bytes)
         row.figures.copy_pct = 100 * o->figures.gbps / spec->copy_gbps;

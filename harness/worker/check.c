@@ -2,6 +2,7 @@
 #include "harness/worker/worker.h"
 
 #include "harness/base/hash.h"
+#include "harness/check/special_results.h"
 
 typedef struct {
     filling filling;
@@ -76,8 +77,11 @@ static bool check_passes(worker_state *w, bool same_bits) {
         filling how = first_passes[MIN(pass, 1)];
         how.pass = pass;
         how.kind = first_passes[pass % 2].kind;
-        if (!state_fill(w, how) || !state_execute(w) || (same_bits && !gives_same_bits(w)) ||
-            !judge_result(w, pass > 1 ? w->plan.later_passes : NULL))
+        if (!state_fill(w, how) || !state_execute(w) || (same_bits && !gives_same_bits(w)))
+            return false;
+        if (pass == 1)
+            w->outcome->special_results = special_results(&w->plan);
+        if (!judge_result(w, pass > 1 ? w->plan.later_passes : NULL))
             return false;
     }
     const check_totals *found = &w->found;

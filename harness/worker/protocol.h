@@ -76,7 +76,7 @@ typedef struct {
     bool needs_restart;
     figures figures;
     int64_t calls; /* made in a turn */
-    qb_text impl;
+    qb_text impl, special_results;
     /* Ids of known issues, joined by commas: those that match the problem, those of them that
      * explained a fault, and the shipped ones that explained a fault on ordinary data. */
     qb_text known_matched, known_hit, known_ordinary;

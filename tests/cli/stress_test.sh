@@ -55,7 +55,7 @@ has err 'vast: eltwise .*1000000x1000000x100 needs [0-9]+ MiB of memory'
 # ASan reserves more address space than any limit allows.
 if ! is_sanitized; then
     exits 2 bash -c 'ulimit -v 1000000; exec "$@"' - "${mock[@]}" 200000000
-    has err '200000000 needs 1[0-9]{3} MiB of memory, and 977 MiB are at hand'
+    has err '200000000 needs 2[0-9]{3} MiB of memory, and 977 MiB are at hand'
 fi
 
 # library MAJOR CPU_RUNTIME: builds a libdnnl.so that has only dnnl_version().

@@ -27,8 +27,9 @@ static void every_field_but_the_words_is_drawn(void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (const driver *const *d = drivers; *d; d++)
         for (const field *f = (*d)->fields; f->name; f++) {
-            /* mb is folded into the sizes. */
-            bool is_done = f->type == &word_value || f->offset == offsetof(problem, minibatch);
+            /* mb is folded into the sizes. The last two say how to run a problem. */
+            bool is_done = f->type == &word_value || f->offset == offsetof(problem, minibatch) ||
+                           strcmp(f->name, "stress") == 0 || strcmp(f->name, "num-threads") == 0;
             for (int i = 0; i < 50000 && !is_done; i++) {
                 problem p;
                 draw_problem(random, FIRST_USUAL_COST, *d, &p);
