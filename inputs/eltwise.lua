@@ -176,3 +176,25 @@ eltwise {
 }
 eltwise { name = "bert", dims = bert.intermediate, alg = each { "gelu_erf", "gelu_tanh" } }
 eltwise { name = "bert", dims = bert.attention_scores, alg = "exp" }
+
+eltwise {
+    name = "beyond 32 MiB", leaky,
+    each {
+        { dims = "2x4096x1031", dir = each { "FWD_I", "BWD_D" } },
+        { dims = "9x4096x1031", dt = "s8" },
+    },
+}
+eltwise {
+    name = "threads", dims = each { 5, "3x71x33x35" }, num_threads = each { 3, 7 }, leaky,
+    each { { dir = each { "FWD_D", "BWD_D" } }, { dt = "s8" } },
+}
+eltwise {
+    name = "stress", stress = true,
+    each {
+        { dims = 19, num_threads = 1, leaky },
+        { dims = "3x71x33x35", leaky, dir = each { "FWD_I", "BWD_D" } },
+        { dims = "3x19x15x17", alg = each { "gelu_erf", "exp", "round" }, inplace = true },
+        { dims = "3x19x15x17", leaky, dt = each { "bf16", "s8" } },
+        { dims = "3x19x15x17", tag = "aBx16b", alg = "tanh", attr_post_ops = "add:f32:per_oc" },
+    },
+}

@@ -222,3 +222,26 @@ inner_product {
 inner_product { name = "bert", dims = bert.expansion, mb = 64, attr_post_ops = "gelu_erf" }
 inner_product { name = "bert", dims = bert.contraction, mb = 32, to_f32, attr_post_ops = "sum" }
 inner_product { name = "bert", dims = bert.pooler, attr_post_ops = "tanh" }
+
+-- A layer of a language model. Its weights are beyond 32 MiB in every type.
+inner_product {
+    name = "llm",
+    each {
+        { dims = "mb4ic4096oc4096", each { f32, { dir = backward } } },
+        { dims = "mb4ic4096oc4352", bf16 },
+        { dims = "mb1ic4096oc11008", to_f32 },
+    },
+}
+inner_product { name = "beyond 32 MiB", dims = each { "mb4100ic5oc2051", "mb2051ic4100oc5" }, f32 }
+inner_product {
+    name = "threads", dims = each { "mb1ic1031oc5", "mb67ic259oc131" }, num_threads = each { 3, 7 },
+    each { kernels, { dir = backward } }, layouts,
+}
+inner_product {
+    name = "stress", stress = true,
+    each {
+        { dims = "mb1ic5oc3", num_threads = 1, f32 },
+        { dims = "mb67ic259oc131", each { kernels, { dir = backward } } },
+        { dims = "mb67ic259oc131", plain, each { f32, to_s8 }, attr_post_ops = "sum:0.5+relu" },
+    },
+}

@@ -146,3 +146,16 @@ inner_product {
   name = "fc without bias", dims = "mb2ic16ih3iw3oc20", dir = "FWD_I", dt = "u8:s8:s32",
   ranges = "src:0:6+wei:-1:1", convention = conventions,
 }
+
+inner_product {
+  name = "fc llm", dims = "mb1ic4096oc8704", dir = "FWD_I", dt = "u8:s8:f32",
+  ranges = "src:0:6+wei:-1:1",
+}
+inner_product {
+  name = "fc", dims = "mb9ic259oc67", dir = "FWD_I", dt = "u8:s8:s32", ranges = "src:0:6+wei:-1:1",
+  each { { stress = true }, { num_threads = each { 3, 7 } } },
+}
+quantize {
+  name = "quantize", dims = "3x71x33x35", ddt = "s8", ranges = "dst:data",
+  each { { stress = true }, { num_threads = each { 3, 7 } } },
+}

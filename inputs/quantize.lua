@@ -218,3 +218,18 @@ quantize { name = "bert", dims = bert.hidden, each { to_s8, requantize, to_bf16 
 quantize {
     name = "bert", dims = bert.weights[1], ddt = "s8", dtag = "ba", attr_scales = "dst:per_dim_0",
 }
+
+quantize { name = "beyond 32 MiB", dims = "2x4096x1031", each { { dtag = "axb" }, to_s8, from_u8 } }
+quantize {
+    name = "threads", dims = each { "1x5x1x1", "3x71x33x35" }, num_threads = each { 3, 7 },
+    each { { dtag = each { "axb", "aBx16b" } }, to_s8, to_bf16 },
+}
+quantize {
+    name = "stress", stress = true,
+    each {
+        { dims = 19, num_threads = 1, to_s8 },
+        { dims = "3x71x33x35", each { {}, to_s8 } },
+        { dims = "3x19x15x17", dtag = each { "axb", "aBx16b" }, each { {}, from_u8 } },
+        { dims = "3x19x15x17", each { to_bf16, { ddt = "s8", attr_scales = "dst:per_dim_1" } } },
+    },
+}

@@ -87,3 +87,19 @@ softmax {
 
 softmax { name = "bert", dims = bert.attention_scores, axis = 3, dir = each { "FWD_I", "BWD_D" } }
 softmax { name = "resnet50", dims = "128x1000", alg = algorithms, dir = both }
+
+softmax { name = "beyond 32 MiB", dims = "2063x4096", dir = both }
+softmax { name = "llm", dims = "33x128256" }
+softmax {
+    name = "threads", dims = each { "2x5", "3x71x33x35" }, num_threads = each { 3, 7 }, dir = both,
+    stag = each { "abx", "axb" },
+}
+softmax {
+    name = "stress", stress = true,
+    each {
+        { dims = "1x19", num_threads = 1 },
+        { dims = "131x259", dir = both },
+        { dims = "3x19x15x17", stag = each { "abx", "aBx16b" }, alg = algorithms },
+        { dims = "131x259", dir = "FWD_I", ddt = "u8", attr_scales = "dst:common:0.004" },
+    },
+}

@@ -176,3 +176,16 @@ sum {
     },
 }
 sum { name = "bert", dims = bert.hidden, each { { inplace = each { false, true } }, bf16 } }
+
+sum { name = "beyond 32 MiB", dims = "2x4096x1031", f32 }
+sum { name = "beyond 32 MiB", dims = "9x4096x1031", int8 }
+sum { name = "threads", dims = each { 5, "3x71x33x35" }, num_threads = each { 3, 7 }, kernels }
+sum {
+    name = "stress", stress = true,
+    each {
+        { dims = 19, num_threads = 1, f32 },
+        { dims = "3x71x15x17", kernels },
+        { dims = "3x19x15x17", stag = "abx:aBx16b", dtag = "aBx8b", f32 },
+        { dims = "3x19x15x17", inplace = true, f32 },
+    },
+}

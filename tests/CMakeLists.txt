@@ -18,9 +18,11 @@ target_compile_definitions(faulty PRIVATE NEWEST_ONEDNN="${newest}")
 
 # The newest oneDNN, with a fault that the environment chooses.
 if(TARGET qbench-onednn3)
-    add_library(libdnnl-wrapper MODULE wrapper/libdnnl.c)
+    add_library(libdnnl-wrapper MODULE wrapper/libdnnl.c wrapper/executions.c)
     target_include_directories(libdnnl-wrapper SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/onednn3-headers)
-    target_link_libraries(libdnnl-wrapper PRIVATE ${newest} ${CMAKE_DL_LIBS})
+    target_link_libraries(libdnnl-wrapper PRIVATE ${newest} ${CMAKE_DL_LIBS} m)
+    # The worker has loaded the OpenMP runtime.
+    target_compile_options(libdnnl-wrapper PRIVATE ${OpenMP_C_FLAGS})
 endif()
 
 # scripts/fuzz-readers links these. They are compiled here so that they keep compiling.

@@ -4,6 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Repeats `step` at least `least` times, unless it returns false. Returns the bytes that each step
- * leaks, or 0. */
-double repeat_and_find_leak(bool (*step)(void *context), void *context, int64_t least);
+/* Repeats `step` about `wanted` times: less often if it is slow or returns false, and more often
+ * while memory grows. Returns the bytes that each step leaks, or 0. */
+double repeat_and_find_leak(bool (*step)(void *context), void *context, int64_t wanted);

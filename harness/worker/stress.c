@@ -5,7 +5,7 @@
 #include "harness/worker/leaks.h"
 
 /* The executions of a problem add up to about this much work: see plan_work(). */
-enum { TOTAL_WORK = 1 << 23, MIN_EXECUTIONS = 14, MAX_EXECUTIONS = 1 << 14, MIN_CREATIONS = 6 };
+enum { TOTAL_WORK = 1 << 22, MIN_EXECUTIONS = 14, MAX_EXECUTIONS = 1 << 17, CREATIONS = 14 };
 
 typedef struct {
     worker_state *worker;
@@ -34,10 +34,10 @@ static bool create_again(void *context) {
     return !r->is_over;
 }
 
-static bool repeat(repetition *r, bool (*step)(void *context), int64_t least, const char *name) {
+static bool repeat(repetition *r, bool (*step)(void *context), int64_t wanted, const char *name) {
     worker_state *w = r->worker;
     /* The first step fills caches, and leaves an instance with a kernel, as each later one does. */
-    double leaked = step(r) ? repeat_and_find_leak(step, r, least) : 0;
+    double leaked = step(r) ? repeat_and_find_leak(step, r, wanted) : 0;
     if (leaked > 0) {
         int64_t faults = w->found.faults;
         report_fault(SYMPTOM_LEAK, known_filter(w->known), &w->found, "memory grows with each %s",
@@ -73,6 +73,6 @@ bool stress_kernel(worker_state *w) {
     double executions =
         CLAMP(TOTAL_WORK / (plan_work(&w->plan) + 1), MIN_EXECUTIONS, MAX_EXECUTIONS);
     return repeat(&r, execute_again, (int64_t)executions, "execution") &&
-           repeat(&r, create_again, MIN_CREATIONS, "creation") && check_concurrency(w) &&
+           repeat(&r, create_again, CREATIONS, "creation") && check_concurrency(w) &&
            keeps_unusual_state(w);
 }

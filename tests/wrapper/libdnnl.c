@@ -7,22 +7,9 @@
  *   declines-tanh      tanh alone is not
  *   wrong-alpha        eltwise's alpha is 0.001 too large
  *   key-lacks-alpha    the key of the primitive cache lacks alpha
- *   stalls             every eighth execution takes 5 ms longer
- *   writes-nothing     an execution succeeds without running */
-#include <dlfcn.h>
-#include <oneapi/dnnl/dnnl.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
-
-static bool has_fault(const char *name) {
-    const char *fault = getenv("WRAPPER_FAULT");
-    return fault && strcmp(fault, name) == 0;
-}
+ *
+ * executions.c lists the faults of an execution. */
+#include "wrapper.h"
 
 const dnnl_version_t *dnnl_version(void) {
     static dnnl_version_t version;
@@ -64,15 +51,4 @@ dnnl_status_t dnnl_eltwise_forward_primitive_desc_create(
         alpha += 0.001F;
     return REAL(dnnl_eltwise_forward_primitive_desc_create)(
         primitive_desc, engine, prop_kind, alg_kind, src_desc, dst_desc, alpha, beta, attr);
-}
-
-dnnl_status_t dnnl_primitive_execute(const_dnnl_primitive_t primitive, dnnl_stream_t stream,
-                                     int nargs, const dnnl_exec_arg_t *args) {
-    static long calls;
-    calls++;
-    if (has_fault("stalls") && calls % 8 == 0)
-        usleep(5000);
-    return has_fault("writes-nothing")
-               ? dnnl_success
-               : REAL(dnnl_primitive_execute)(primitive, stream, nargs, args);
 }
