@@ -148,7 +148,11 @@ static const char *command_for(const ab_options *options, int side, const target
     g_string_append(command, *t->variables ? " qbench ab" : "qbench ab");
     print_shell_word(g_string_append(command, " --base="), names[!side]);
     print_shell_word(g_string_append(command, " --new="), names[side]);
-    g_string_append_printf(command, "%s --seed=%" G_GINT64_FORMAT "%s", t->flags, options->seed,
+    /* --onednn is for both sides, so it is the user's and not this side's. */
+    if (*options->target.onednn)
+        print_shell_word(g_string_append(command, " --onednn="), options->target.onednn);
+    g_string_append_printf(command, "%s --seed=%" G_GINT64_FORMAT "%s",
+                           t->flags + t->backend_flags_length, options->seed,
                            options->cold ? " --cold" : "");
     return g_intern_string(command->str);
 }

@@ -131,8 +131,10 @@ GArray *targets_from(const target_options *options, GError **error) {
     g_autofree char *variables = honoured_variables(&common);
     common.variables = g_intern_string(variables);
     g_autoptr(GString) flags = g_string_new("");
-    if (!choose_backend(options, &common.setup, flags, error) ||
-        !choose_known_issues(options, &common.setup, flags, error))
+    if (!choose_backend(options, &common.setup, flags, error))
+        return NULL;
+    common.backend_flags_length = flags->len;
+    if (!choose_known_issues(options, &common.setup, flags, error))
         return NULL;
     g_auto(GStrv) isas = isas_of(options->isa, &common, error);
     if (!isas)

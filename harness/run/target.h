@@ -22,9 +22,10 @@ typedef struct {
     bool may_use_stdout;   /* if not, what the library prints goes to standard error */
     bool shares_cpus;      /* other workers run too, so idle threads sleep instead of spinning */
     char places[PATH_MAX]; /* the OMP_PLACES that pins its threads, or "" */
-    const char *verbose_log;  /* a file that receives its ONEDNN_VERBOSE lines, or NULL */
-    const char *variables;    /* see honoured_variables() */
-    char flags[2 * PATH_MAX]; /* the flags that select this target, each after a space */
+    const char *verbose_log;     /* a file that receives its ONEDNN_VERBOSE lines, or NULL */
+    const char *variables;       /* see honoured_variables() */
+    char flags[2 * PATH_MAX];    /* the flags that select this target, each after a space */
+    size_t backend_flags_length; /* of those at the start, which choose the backend and library */
 } target;
 
 /* An array with a target for each combination of ISA and thread count. For --isa=all it starts

@@ -21,7 +21,7 @@ caught skips-padding 'other than zero in the padding of dst' "${padded[@]}"
 caught stale-scales 'wrong on full-range data' "${padded[@]}"
 for problem in "sum 8x32" "eltwise --alg=tanh 8x32" "quantize 8x32" "softmax 32x8" "ip mb32ic64oc4"; do
     read -ra words <<<"--driver=$problem"
-    caught stale-object 'wrong on full-range data' "${words[@]}"
+    caught stale-object 'are wrong' "${words[@]}"
     caught stale-input 'with the inputs rewritten in place' "${words[@]}"
     caught from-3 'wrong on exact data, with' "${words[@]}"
     caught aligned-output 'the outputs misaligned' "${words[@]}"
@@ -51,6 +51,7 @@ done
 ab=(qbench ab --base=onednn --new="$wrapper" --csv=ab.csv)
 WRAPPER_FAULT=from-9 exits 1 "${ab[@]}" --driver=eltwise 64
 has out 'in the timed calls'
+has <(column repro ab.csv) "qbench ab --base=onednn --new=$wrapper --threads"
 
 # A result that is not judged is recorded, and a change in it is reported.
 exits 0 qbench --mode=check --csv=base.csv --driver=quantize 64

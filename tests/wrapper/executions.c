@@ -189,7 +189,7 @@ dnnl_status_t dnnl_primitive_execute(const_dnnl_primitive_t primitive, dnnl_stre
     if (has_fault("skips-padding") && has_padding(out))
         out.data[out.size - 1] = last_byte;
     if (goes_wrong(in, out, largest) || (overlaps && has_fault("not-reentrant")))
-        out.data[out.size > 3 ? 3 : 0] ^= 0x20;
+        out.data[out.size > 3 ? 3 : 0] ^= 0x40;
     lose_special_values(out);
     change_state();
     (void)leaked;

@@ -96,7 +96,7 @@ static qb_status run_in_steps(const kernel *k, const qb_tensor *src, const qb_te
             return status;
         g_autofree double *now = read_values(dst);
         for (int64_t i = 0; i < count; i++) {
-            double sum = total[i] + (now[i] - last[i]);
+            double sum = isfinite(now[i]) ? total[i] + (now[i] - last[i]) : now[i];
             total[i] =
                 f->kind == FAULT_narrow_total ? narrowed(sum, f->n) : CLAMP(sum, -f->n - 1, f->n);
             last[i] = now[i];
