@@ -48,10 +48,11 @@ static special_places factor_specials(const plan *pl) {
     if (rows < MIN_FOR_SPECIAL_VALUES || length < MIN_LENGTH || qb_element_count(result) == 0 ||
         padded_element_count(result) != qb_element_count(result))
         return (special_places){0};
-    int64_t result_step = step * matrix_columns(result);
+    /* The first row, where faults gather, stays without one. */
+    int64_t columns = matrix_columns(result);
     return pl->op.direction == QB_BACKWARD_WEIGHTS
-               ? (special_places){length / 2 * rows, step, 0, result_step}
-               : (special_places){length / 2, step * length, 0, result_step};
+               ? (special_places){length / 2 * rows + 1, step, columns, step * columns}
+               : (special_places){length + length / 2, step * length, columns, step * columns};
 }
 
 fill_spec inner_product_fill_spec(const plan *pl, const operand *o, data_kind kind) {

@@ -26,14 +26,17 @@ static row_shape rows_of(const plan *pl) {
     return rows;
 }
 
-/* Each special value has a row of its own, in whose middle it lies. */
+/* Each special value has a row of its own, in whose middle it lies. The first and the last row,
+ * where faults gather, stay without one. */
 static special_places row_specials(const plan *pl) {
     row_shape rows = rows_of(pl);
     if (rows.count < MIN_FOR_SPECIAL_VALUES || rows.length < 2)
         return (special_places){0};
-    int64_t outer = rows.count / rows.stride, first = rows.length / 2 * rows.stride;
-    int64_t step = outer >= SPECIAL_COUNT ? outer / SPECIAL_COUNT * rows.length * rows.stride
-                                          : rows.stride / SPECIAL_COUNT;
+    /* The rows are counted along the dims before the axis if there are enough, or else after it. */
+    int64_t outer = rows.count / rows.stride, count = outer > SPECIAL_COUNT ? outer : rows.stride;
+    int64_t next_row = outer > SPECIAL_COUNT ? rows.length * rows.stride : 1;
+    int64_t first = next_row + rows.length / 2 * rows.stride;
+    int64_t step = (count - 1) / SPECIAL_COUNT * next_row;
     return (special_places){first, step, first, step};
 }
 
