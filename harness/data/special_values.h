@@ -1,5 +1,5 @@
 /* Special values: the infinities, NaN and -0. Full-range data has one of each, where the checker's
- * fill_spec places them. docs/tolerances.md says which results of them are judged. */
+ * fill_spec places them. docs/checks.md says which results of them are judged. */
 #pragma once
 
 #include "harness/data/checker.h"
