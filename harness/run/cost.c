@@ -6,6 +6,8 @@
 #include "harness/run/target.h"
 #include "harness/timing/machine.h"
 
+#include <omp.h>
+
 typedef struct {
     double cost;   /* roughly the nanoseconds that checking it takes */
     double memory; /* the bytes that a worker needs for it */
@@ -46,6 +48,8 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
         memory = MAX(memory, e.memory);
         bytes = MAX(bytes, e.bytes);
     }
+    /* Idle threads would spin, on the CPUs that the workers need to start. */
+    omp_pause_resource_all(omp_pause_soft);
     if (too_large < count) {
         const listed_problem *entry = list_at(list, too_large);
         return fail(error,

@@ -58,6 +58,14 @@ static worker *first_worker(const worker_pool *pool) {
     return pool->cached_run_ahead ? pool->cached->worker : pool->uncached.worker;
 }
 
+static void submit_to_cached(worker_pool *pool, size_t index) {
+    size_t end = pool->cached_run_ahead ? index + pool->cached_count * MAX_PENDING : index + 1;
+    end = MIN(end, pool->work.problems->entries->len);
+    for (pool->submitted = MAX(pool->submitted, index); pool->submitted < end; pool->submitted++)
+        worker_submit(cached_for(pool, pool->submitted)->worker,
+                      job_for(pool, pool->submitted, 0, false));
+}
+
 worker_pool *pool_start(const workload *work, const target *t, GError **error) {
     g_autoptr(worker_pool) pool = g_new(worker_pool, 1);
     *pool = (worker_pool){*work, *t, *t, .job = *work->job_template};
@@ -78,6 +86,9 @@ worker_pool *pool_start(const workload *work, const target *t, GError **error) {
     for (size_t i = 0; pool->cached_run_ahead && i < pool->cached_count; i++)
         if (!worker_launch(pool->cached[i].worker, error))
             return NULL;
+    /* The workers can then begin while the supervisor is still hashing the library. */
+    if (pool->cached_run_ahead)
+        submit_to_cached(pool, 0);
     return worker_await(first_worker(pool), error) ? g_steal_pointer(&pool) : NULL;
 }
 
@@ -141,14 +152,6 @@ static bool collect(worker_pool *pool, pool_worker *m, size_t index, outcome *o,
     if (o->needs_restart)
         g_ptr_array_set_size(m->history, 0);
     return true;
-}
-
-static void submit_to_cached(worker_pool *pool, size_t index) {
-    size_t end = pool->cached_run_ahead ? index + pool->cached_count * MAX_PENDING : index + 1;
-    end = MIN(end, pool->work.problems->entries->len);
-    for (pool->submitted = MAX(pool->submitted, index); pool->submitted < end; pool->submitted++)
-        worker_submit(cached_for(pool, pool->submitted)->worker,
-                      job_for(pool, pool->submitted, 0, false));
 }
 
 bool pool_run(worker_pool *pool, size_t index, int implementation, outcome *o, GPtrArray *earlier,
