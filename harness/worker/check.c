@@ -26,7 +26,7 @@ static const execution later_executions[] = {
      ", with all tensors rewritten in place"}};
 
 /* The most work, in elements and operations, of a problem that gets all of those executions. */
-enum { SMALL_WORK = 1 << 12 };
+enum { SMALL_WORK = 1 << 10 };
 
 uint64_t result_key(const tensor_buffers *tensors) {
     return hash_word(hash_word(hash_outputs(tensors->plan), (uint64_t)tensors->filling.pass),

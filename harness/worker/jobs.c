@@ -85,20 +85,6 @@ static void sweep(worker_state *w, const job *j) {
         o->payload_size = 0;
 }
 
-/* Waking the pool takes too long to do after every call. A change there may have spoiled the
- * reference, and data that the worker keeps, so it is reported first and the worker is replaced. */
-static void check_thread_pool(worker_state *w) {
-    const char *changed = caller_state_restore_pool(w->caller);
-    if (!changed)
-        return;
-    g_autofree char *later = g_strdup(w->reason->str);
-    g_string_truncate(w->reason, 0);
-    report_fault(SYMPTOM_STATE, known_filter(w->known), &w->found,
-                 "a call left %s changed on a thread of OpenMP", changed);
-    g_string_append(w->reason, later);
-    w->outcome->needs_restart = true;
-}
-
 /* The kernel is destroyed in its own job, so that a fault in that is blamed on this problem. */
 static void finish_problem(worker_state *w) {
     outcome *o = w->outcome;
@@ -108,7 +94,7 @@ static void finish_problem(worker_state *w) {
     state_clear(w);
     state_after_call(w, QB_OK, NULL);
     if (o->payload_size == 0)
-        check_thread_pool(w);
+        state_check_pool(w);
 }
 
 static void settle_status(const check_totals *found, outcome *o) {

@@ -46,6 +46,21 @@ bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason) 
     return answer == QB_OK ? !w->found.faults : state_backend_failed(w, answer, reason);
 }
 
+/* A change there may have spoiled the reference, and data that the worker keeps. So it is reported
+ * first, and the worker is replaced. */
+bool state_check_pool(worker_state *w) {
+    const char *changed = caller_state_restore_pool(w->caller);
+    if (!changed)
+        return true;
+    g_autofree char *later = g_strdup(w->reason->str);
+    g_string_truncate(w->reason, 0);
+    report_fault(SYMPTOM_STATE, known_filter(w->known), &w->found,
+                 "a call left %s changed on a thread of OpenMP", changed);
+    g_string_append(w->reason, later);
+    w->outcome->needs_restart = true;
+    return !w->found.faults;
+}
+
 void state_clear(worker_state *w) {
     state_stage(w, "destroying the kernel");
     if (w->has_kernel)

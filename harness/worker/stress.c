@@ -59,6 +59,8 @@ static bool keeps_unusual_state(worker_state *w) {
     bool is_kept = state_execute(w);
     w->found.occasion = NULL;
     caller_state_write(w->caller = usual);
+    /* A thread that OpenMP started during the call has inherited the unusual state. */
+    caller_state_restore_pool(usual);
     return is_kept;
 }
 
@@ -74,5 +76,5 @@ bool stress_kernel(worker_state *w) {
         CLAMP(TOTAL_WORK / (plan_work(&w->plan) + 1), MIN_EXECUTIONS, MAX_EXECUTIONS);
     return repeat(&r, execute_again, (int64_t)executions, "execution") &&
            repeat(&r, create_again, CREATIONS, "creation") && check_concurrency(w) &&
-           keeps_unusual_state(w);
+           state_check_pool(w) && keeps_unusual_state(w);
 }

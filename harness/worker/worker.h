@@ -50,6 +50,9 @@ bool state_execute(worker_state *w);
  * fault of the current stage, and is undone. */
 bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason);
 
+/* The same for OpenMP's other threads, which take too long to wake after every call. */
+bool state_check_pool(worker_state *w);
+
 /* In check.c. Executes the kernel on several sets of data and in several placements, and judges
  * each result. `same_bits` is the job's. */
 bool check_kernel(worker_state *w, bool same_bits);

@@ -25,9 +25,10 @@ for problem in "sum 8x32" "eltwise --alg=tanh 8x32" "quantize 8x32" "softmax 32x
     caught stale-input 'with the inputs rewritten in place' "${words[@]}"
     caught from-3 'wrong on exact data, with' "${words[@]}"
     caught aligned-output 'the outputs misaligned' "${words[@]}"
-    caught aligned-input 'the inputs misaligned' "${words[@]}"
+    caught aligned-input 'the inputs misaligned' "${words[0]}" --stress=true "${words[@]:1}"
     [[ $problem == softmax* ]] || caught loses-nan 'got 0, right -?nan' "${words[@]}"
 done
+caught aligned-input 'the inputs misaligned' --driver=sum 64
 caught loses-infinity 'got -?nan, right inf' --driver=eltwise --alg=exp 64
 
 # The problem that changes the caller's state fails, and the next one starts from the usual state.
