@@ -73,9 +73,11 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
                             guard_side side) {
     const qb_tensor *t = &o->tensor;
     const int64_t identity[] = {(int64_t)w->seed, t->role, t->index, o->initial_type, pass};
-    o->content =
-        hash_bytes(hash_bytes(hash_bytes(0, identity, sizeof identity), spec, sizeof *spec),
-                   t->dims, (size_t)t->rank * sizeof *t->dims);
+    /* The special values replace a few elements, and leave the others as they would be. */
+    uint64_t key = hash_bytes(0, identity, sizeof identity);
+    key = hash_bytes(key, spec, offsetof(fill_spec, specials));
+    key = hash_bytes(key, t->dims, (size_t)t->rank * sizeof *t->dims);
+    o->content = hash_bytes(key, &spec->specials, sizeof spec->specials);
     o->specials = spec->specials;
     buffer *b = buffer_cache_get(w->buffer_cache, hash_layout(o->content, t), t->size, side);
     o->initial = b ? b->data : NULL;
@@ -88,7 +90,7 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
 #pragma omp parallel for if (chunks >= PARALLEL_CHUNKS)
     for (int64_t n = 0; n < chunks; n++) {
         uint32_t codes[CHUNK];
-        generate(spec, o->initial_type, o->content, nth_chunk(elements, n), codes);
+        generate(spec, o->initial_type, key, nth_chunk(elements, n), codes);
         write_codes(t, b->data, nth_chunk(elements, n), codes);
     }
     return b;
