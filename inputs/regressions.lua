@@ -190,3 +190,9 @@ softmax {
 }
 softmax { name = "softmax-view-offset-ignored", dims = "1x2", views = "2x2@1x0:2x2@1x0" }
 softmax { name = "softmax-scale-ignored", dims = "1x2", attr_scales = "src:common:2" }
+
+softmax { name = "softmax-sse41-padding-unwritten", dims = "1x3x1", stag = "aBc4b" }
+quantize {
+    name = "reorder-padding-beyond-six-dims", dims = "1x1x1x1x1x1x2", ddt = "bf16",
+    dtag = "aBcdefg16b",
+}

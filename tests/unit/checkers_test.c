@@ -2,6 +2,7 @@
  * the plain loop. A new driver is covered without a change here. */
 #include "harness/check/judge.h"
 #include "harness/data/elements.h"
+#include "harness/data/special_values.h"
 #include "harness/fuzz/draw.h"
 #include "harness/fuzz/kinds.h"
 #include "harness/sweep/band.h"
@@ -80,6 +81,38 @@ static void fast_paths_agree_with_the_plain_loops(void **state) {
             }
         }
         assert_true(!(*d)->checker->reference || compared > PROBLEMS);
+    }
+}
+
+static void assert_special_values(const operand *o) {
+    double x[SPECIAL_COUNT];
+    for (int k = 0; k < SPECIAL_COUNT; k++) {
+        int64_t at = o->specials.first + k * o->specials.step;
+        assert_in_range(at, 0, qb_element_count(&o->tensor) - 1);
+        read_initial(o, &o->tensor, (chunk){at, 1}, &x[k]);
+    }
+    assert_true(x[SPECIAL_INFINITY] == INFINITY && x[SPECIAL_MINUS_INFINITY] == -INFINITY);
+    assert_true(isnan(x[SPECIAL_NAN]) && isnan(x[SPECIAL_SIGNALLING_NAN]));
+    assert_true(x[SPECIAL_MINUS_ZERO] == 0 && signbit(x[SPECIAL_MINUS_ZERO]));
+}
+
+static void every_driver_feeds_special_values(void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (const driver *const *d = drivers; *d; d++) {
+        int fed = 0;
+        for (int n = 0; n < 100 * PROBLEMS && fed < 5; n++) {
+            problem p;
+            plan pl;
+            draw_problem(random, FIRST_USUAL_COST, *d, &p);
+            plan_make(&pl, &p);
+            tensor_buffers w = {&pl, *state};
+            assert_true(fill_parameters(&w) && fill_tensors(&w, (filling){1, DATA_FULL_RANGE}));
+            if (pl.operands[0].specials.step > 0) {
+                assert_special_values(pl.operands);
+                fed++;
+            }
+        }
+        assert_int_equal(fed, 5);
     }
 }
 
@@ -205,6 +238,7 @@ static void a_sweep_does_not_blame_the_library_either(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fast_paths_agree_with_the_plain_loops),
+        cmocka_unit_test(every_driver_feeds_special_values),
         cmocka_unit_test(a_wrong_element_is_found_beyond_the_first_slab),
         cmocka_unit_test(a_report_gives_the_value_of_the_plain_loop),
         cmocka_unit_test(a_wrong_fast_path_fails_without_blaming_the_library),
