@@ -265,7 +265,7 @@ static qb_text excuse_by(const known_entry *entry, bool *is_own) {
 }
 
 qb_text known_crash_excuse(known_issues *k, crash_cause cause, bool *is_own) {
-    static const char *const names[CAUSE_COUNT] = {"overrun",  "bad-address", "no-address",
+    static const char *const names[CAUSE_COUNT] = {"overrun",  "bad-address", "null", "protection",
                                                    "division", "instruction", "other"};
     for (known_entry *entry = k->entries; k->expected && entry < k->entries + k->count; entry++)
         if (expects(entry, SYMPTOM_CRASH) &&

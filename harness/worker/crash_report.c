@@ -43,7 +43,9 @@ static crash_cause cause_of(const activity *last, int signal, bool is_at_tensor)
         return CAUSE_OTHER;
     if (is_at_tensor)
         return CAUSE_OVERRUN;
-    return last->fault_address < FIRST_PAGE_BYTES ? CAUSE_NO_ADDRESS : CAUSE_BAD_ADDRESS;
+    if (last->fault_address == PROTECTION_FAULT)
+        return CAUSE_PROTECTION;
+    return last->fault_address < FIRST_PAGE_BYTES ? CAUSE_NULL : CAUSE_BAD_ADDRESS;
 }
 
 static void set_outcome(const activity *last, status s, const excuse *known, GString *cause,

@@ -10,22 +10,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Writes the faulting address to the activity page. SA_RESETHAND has restored the default action by
- * now, so raising the signal again ends the process. */
-static void note_fault(int signal, siginfo_t *info, void *context) {
+/* Writes the faulting address to the activity page, and ends the process by the same signal. The
+ * default action returns only after the write, or else a second thread that faults could end the
+ * process before there is an address. */
+static void note_fault(int number, siginfo_t *info, void *context) {
     (void)context;
+    uintptr_t address = info->si_code == SI_KERNEL ? PROTECTION_FAULT : (uintptr_t)info->si_addr;
     if (info->si_code > 0)
-        (void)!pwrite(ACTIVITY_FD, &info->si_addr, sizeof info->si_addr,
-                      offsetof(activity, fault_address));
-    raise(signal);
+        (void)!pwrite(ACTIVITY_FD, &address, sizeof address, offsetof(activity, fault_address));
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
 static void prepare_for_crashes(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* No core dumps: a crash is an ordinary result here, and a dump would take seconds. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    struct sigaction action = {.sa_sigaction = note_fault,
-                               .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
+    struct sigaction action = {.sa_sigaction = note_fault, .sa_flags = SA_SIGINFO};
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
 }

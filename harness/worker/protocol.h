@@ -14,6 +14,7 @@
 enum { SOCKET_FD = 3, ACTIVITY_FD = 4, MAX_REASON_TEXT = 1 << 14 };
 
 #define DEFAULT_SEED 1
+#define PROTECTION_FAULT UINTPTR_MAX
 
 /* The first packet to a worker. */
 typedef struct {
@@ -96,7 +97,7 @@ typedef struct {
 typedef struct {
     _Atomic int64_t started_ns; /* when the current job began; 0 between jobs */
     _Atomic bool may_hang;      /* a known issue expects the current job to hang */
-    uintptr_t fault_address;
+    uintptr_t fault_address;    /* PROTECTION_FAULT if the CPU gave none */
     char stage[48];
     int implementation;
     qb_text impl, known_matched;

@@ -99,7 +99,7 @@ while read -r cause fault; do
     gives crash "$fault"
 done <<EOF
 overrun read_past src
-no-address crash
+null crash
 division crash $(kill -l FPE)
 instruction crash $(kill -l ILL)
 other crash $(kill -l ABRT)
