@@ -125,6 +125,7 @@ void known_free(known_issues *k) {
     sandbox_close(k->lua);
     g_array_unref(k->declared);
     g_free(k->entries);
+    g_clear_pointer(&k->subject.variant, variant_free);
     g_string_free(k->errors, true);
     g_string_free(k->subject.scratch, true);
     g_free(k);
@@ -184,6 +185,7 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     k->subject.plan = pl;
     g_strlcpy(k->subject.impl.text, impl, sizeof k->subject.impl);
     k->is_stale = true;
+    g_clear_pointer(&k->subject.variant, variant_free);
     k->expected = 0;
     g_string_truncate(k->errors, 0);
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {

@@ -2,6 +2,7 @@
 #include "harness/known/subject.h"
 
 #include "harness/data/elements.h"
+#include "harness/known/changes.h"
 #include "harness/problem/driver.h"
 #include "harness/problem/layout.h"
 #include "references/common/algorithms.h"
@@ -190,13 +191,15 @@ static int input_at(lua_State *lua) {
     return 1;
 }
 
+static bool admits(const mismatch *m, interval x) {
+    return type_admits(type_accept(m->output->tensor.type, x), m->got);
+}
+
 /* e.is(x, error) */
 static int is_near(lua_State *lua) {
     const mismatch *m = mismatch_of(lua);
     interval x = around(luaL_checknumber(lua, 1), luaL_optnumber(lua, 2, 0));
-    bool is = isnan(x.value) ? isnan(m->got)
-                             : type_admits(type_accept(m->output->tensor.type, x), m->got);
-    lua_pushboolean(lua, is);
+    lua_pushboolean(lua, isnan(x.value) ? isnan(m->got) : admits(m, x));
     return 1;
 }
 
@@ -227,6 +230,26 @@ static bool is_unwritten(const plan *pl, const mismatch *m) {
     return now == then;
 }
 
+/* e.is_right_for(changes, index) */
+static int is_right_for(lua_State *lua) {
+    subject *s = subject_of(lua);
+    const mismatch *m = mismatch_of(lua);
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_Integer index = luaL_optinteger(lua, 2, m->index);
+    luaL_argcheck(lua, index >= 0 && index < qb_element_count(&m->output->tensor), 2,
+                  "no such element");
+    s->variant = s->variant ? s->variant : g_new0(variant, 1);
+    variant_begin(s->variant, s->plan);
+    read_changes(lua, 1, s->variant);
+    const operand *output = &s->variant->plan.operands[m->output - s->plan->operands];
+    index = index_at(&output->tensor, place_of(&m->output->tensor, index));
+    interval x = exactly(0);
+    if (index >= 0 && !variant_expect(s->variant, output, index, &x))
+        return 0;
+    lua_pushboolean(lua, index == IN_A_GAP ? is_unwritten(s->plan, m) : admits(m, x));
+    return 1;
+}
+
 /* Its second upvalue is the table of methods. */
 static int element_member(lua_State *lua) {
     static const char *const numbers[] = {"got", "right", "low", "high"};
@@ -244,6 +267,8 @@ static int element_member(lua_State *lua) {
         return 1;
     if (strcmp(name, "index") == 0) {
         lua_pushinteger(lua, m->index);
+    } else if (strcmp(name, "place") == 0) {
+        lua_pushinteger(lua, place_of(t, m->index));
     } else if (strcmp(name, "at") == 0) {
         int64_t coordinates[QB_MAX_RANK];
         coordinates_of(t, m->index, coordinates);
@@ -287,8 +312,11 @@ static int new_handle(lua_State *lua) {
 }
 
 void subject_open(lua_State *lua, subject *s) {
-    static const luaL_Reg methods[] = {
-        {"is", is_near}, {"input", input_at}, {"before", before_post_op}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"is", is_near},
+                                       {"input", input_at},
+                                       {"before", before_post_op},
+                                       {"is_right_for", is_right_for},
+                                       {NULL, NULL}};
     lua_pushlightuserdata(lua, s);
     lua_newtable(lua);
     lua_pushlightuserdata(lua, s);

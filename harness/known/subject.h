@@ -3,6 +3,7 @@
 #pragma once
 
 #include "harness/check/judge.h"
+#include "harness/known/variant.h"
 
 #include <lua.h>
 
@@ -16,6 +17,7 @@ typedef struct {
     int named;             /* how many of `names` are worked out */
     qb_text names[QB_MAX_TENSORS];
     GString *scratch;
+    variant *variant;     /* NULL until an entry asks about one */
     int problem, element; /* the handles, in the Lua registry */
     int finder;           /* likewise: the metatable that works out members of `p` */
 } subject;

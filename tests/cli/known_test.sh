@@ -69,6 +69,32 @@ entry 'element = function(e) return e.is(e.before(3)) end'
 gives known 'skip_post_op 2' "${chain[@]}"
 gives fail 'skip_post_op 1' "${chain[@]}"
 
+# It can predict the value by the layouts and post-ops that the library takes for the problem's.
+right_for() {
+    entry "driver = 'sum, eltwise, softmax, ip', symptom = 'value, stray',
+      element = function(e) return e.is_right_for($1) end"
+}
+views=(--driver=inner-product --stag=ab --dtag=ab --views=4x20@1x0::4x5@2x0 mb2ic20oc5)
+right_for '{ dst = { offset = 0 } }'
+gives fail 'no_offset src' "${views[@]}"
+right_for '{ src = { offset = 0 } }'
+gives known 'no_offset src' "${views[@]}"
+gives fail 'drop_term src 3' "${views[@]}"
+right_for '{ dst = { offset = 0 } }'
+gives known 'no_offset dst' --driver=eltwise --tag=aB8b --views=:3x16@1x0 2x16
+gives fail 'swap_pairs dst 0' --driver=eltwise --tag=aB8b --views=:3x16@1x0 2x16
+right_for '{ src = { strides = { 5, 1 } } }'
+gives known 'no_strides src' --driver=softmax --strides=1x4:1x4 4x5
+gives fail 'no_strides dst' --driver=softmax --strides=1x4:1x4 4x5
+right_for '{ post_ops = { [2] = { alpha = 1 } } }'
+gives known 'skip_post_op 1' "${chain[@]}"
+gives fail 'skip_post_op 2' "${chain[@]}"
+right_for '{}, e.place ~ 1'
+gives known 'swap_pairs dst 0'
+gives fail "$tail_fault"
+entry 'element = function(e) return e.is_right_for { src = { offset = 1 } } == nil end'
+gives known "$tail_fault"
+
 # It excuses only its symptoms.
 padded=(--driver=eltwise --tag=aB16b 2x3)
 entry ''
@@ -142,6 +168,11 @@ gives known 'skip_tail dst 4' "${padded[@]}" --alg=elu --alpha=0.5 --dt=bf16 \
 # An error in an entry excuses nothing, and says where it is.
 for mistake in 'problem = function(p) return p.dimz end' \
     'element = function(e) return e.input("src", 20) end' \
+    'element = function(e) return e.is_right_for({}, 20) end' \
+    'element = function(e) return e.is_right_for { wei = {} } end' \
+    'element = function(e) return e.is_right_for { src = { offset = -1 } } end' \
+    'element = function(e) return e.is_right_for { src = { strides = { 1 } } } end' \
+    'element = function(e) return e.is_right_for { post_ops = { {} } } end' \
     'element = function() while true do pcall(function() while true do end end) end end'; do
     entry "$mistake"
     gives fail "$tail_fault"
