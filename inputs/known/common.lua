@@ -49,6 +49,20 @@ function common.is_f8(type) return type == "f8_e4m3" or type == "f8_e5m2" end
 
 function common.has_amx(p) return common.has(p.isa, "amx") end
 
+-- Crashes
+
+function common.is_overrun(cause) return cause == "overrun" end
+function common.is_division(cause) return cause == "division" end
+function common.is_instruction(cause) return cause == "instruction" end
+
+-- For an access that may land too far from its buffer to count as an overrun.
+function common.is_stray_access(cause) return cause == "overrun" or cause == "bad-address" end
+
+-- Whether a heap buffer of f32 that wrongly takes the offset of this view lands among the objects
+-- of the same call. It can then cause any value and any crash. Further away it meets memory that is
+-- not mapped, or that the call does not use.
+function common.lands_nearby(view) return view.offset * 4 < 2 ^ 20 end
+
 -- Inner products
 
 function common.inner_product_entry(t)

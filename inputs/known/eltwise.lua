@@ -167,6 +167,13 @@ known {
     problem = function(p)
         return #p.dims > 5 and math.max(table.unpack(p.dims, 3)) > 1 and walks_dims(p)
     end,
+    -- src and dst are misplaced alike, so what is written is right. But it may be written twice,
+    -- and the other inputs are read from other places.
+    element = function(e, p)
+        return e.unwritten or p.inplace or p.accumulate or p.diff_src
+            or common.any(p.post_ops, function(op) return op.operand and op.operand.count > 1 end)
+    end,
+    crash = common.is_stray_access,
 }
 
 known {
@@ -188,6 +195,7 @@ known {
         local is_older = p.impl == "jit:avx2" or p.impl == "jit:avx" or p.impl == "jit:sse41"
         return is_older and (p.dt == "bf16" or p.dt == "f16")
     end,
+    crash = function(cause, p) return cause == "instruction" or p.impl ~= "jit:avx2" end,
 }
 
 known {
@@ -209,5 +217,14 @@ known {
     reason = "a sum post-op is accepted, but the old dst is read as 0",
     problem = function(p)
         return common.any(p.post_ops, function(op) return op.kind == "sum" and op.scale ~= 0 end)
+    end,
+    element = function(e, p)
+        local sums = {}
+        for n, op in ipairs(p.post_ops) do
+            -- The zero point is still subtracted, which no change of parameters can express.
+            if op.kind == "sum" and op.zero_point ~= 0 then return true end
+            if op.kind == "sum" then sums[n] = { scale = 0 } end
+        end
+        return e.is_right_for { post_ops = sums }
     end,
 }

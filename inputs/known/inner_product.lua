@@ -1,22 +1,10 @@
 -- Known defects of inner product on certain layouts, sizes and types.
 local common = require "known.common"
-local has, is_open, entry = common.has, common.is_open, common.inner_product_entry
-local by_gemm, by_jit = common.by_gemm, common.by_jit
+local model = require "known.inner_product_model"
+local has, entry = common.has, common.inner_product_entry
+local row_length, as_modelled = model.row_length, model.explains
 
--- 3.x hands most inner products to its matmul, and then reports the matmul's name.
-local function by_matmul(p) return has(p.impl, "brg_matmul") or p.impl:find("^gemm:jit") end
-
--- The tensor or its gradient, whichever the pass has.
-local function src_of(p) return p.src or p.diff_src end
-local function wei_of(p) return p.wei or p.diff_wei end
-local function dst_of(p) return p.dst or p.diff_dst end
-
--- With ranges, the weights are repacked into a layout that an entry cannot see. For a gemm, that
--- layout follows the order of src.
-local function hides_weights(p) return p.ranges ~= "" and is_open(p.wei) end
-
--- The number of elements in a row of src or of the weights, padding included.
-local function row_length(t) return (t.count + t.padding) // math.max(t.dims[1], 1) end
+local function misplaces_a_view(p) return #model.misplaced_views(p) > 0 end
 
 -- Layouts
 
@@ -24,15 +12,8 @@ entry {
     id = "ip-weights-spatial-order",
     versions = common.v3,
     reason = "channels-last src is multiplied by weights that are channels-first",
-    problem = function(p)
-        local wei = p.wei
-        if not (p.dst and by_matmul(p)) then return false end
-        local oc, ic = wei.dims[1], wei.dims[2]
-        local spatial = wei.count // math.max(oc * ic, 1)
-        if ic < 2 or spatial < 2 then return false end
-        if hides_weights(p) then return p.impl:find("^gemm:jit") end
-        return wei.blocks[1] == 1 and wei.strides[2] == oc * spatial
-    end,
+    problem = model.mixes_spatial_orders,
+    element = as_modelled,
 }
 
 entry {
@@ -41,11 +22,8 @@ entry {
     reason = "a view is taken to begin where its parent does",
     -- Padding is hit too: a NaN read from the parent, times a zero of padding, is NaN.
     symptom = "value, padding, stray",
-    problem = function(p)
-        if p.impl:find("^brgemm") then return wei_of(p).offset > 0 end
-        local dst_offset = p.diff_wei and by_gemm(p) and 0 or dst_of(p).offset
-        return by_jit(p) and src_of(p).offset + wei_of(p).offset + dst_offset > 0
-    end,
+    problem = misplaces_a_view,
+    element = as_modelled,
 }
 
 entry {
@@ -53,7 +31,8 @@ entry {
     versions = common.v2,
     reason = "a view of blocked weights is taken to begin where its parent does",
     symptom = "value, stray",
-    problem = function(p) return p.impl:find("^brgemm") and wei_of(p).offset > 0 end,
+    problem = misplaces_a_view,
+    element = as_modelled,
 }
 
 entry {
@@ -78,44 +57,29 @@ entry {
             or is_3 and common.any(p.post_ops, function(op) return op.kind == "sum" end)
             or is_amx and p.dst.type ~= total and (#p.src.dims > 2 or p.src.dims[2] > 32)
     end,
+    element = function(e, p) return common.lands_nearby(p[e.tensor]) end,
+    crash = function(cause, p)
+        return cause ~= "null" or common.lands_nearby(p.diff_src or p.dst)
+    end,
 }
-
--- The stride of each dim within a row, as text for comparing; or nil if the tensor cannot be seen
--- as a row-major or column-major matrix.
-local function row_order(t)
-    local rows, order = t.dims[1], ""
-    local by_columns = t.strides[1] == 1
-    if rows > 1 and not by_columns and (t.blocks[1] > 1 or t.strides[1] ~= row_length(t)) then
-        return nil
-    end
-    for d = 2, #t.dims do
-        if t.dims[d] > t.blocks[d] then
-            order = order .. " " .. t.strides[d] // (by_columns and rows or 1)
-        end
-    end
-    return order
-end
 
 entry {
     id = "ip-gemm-takes-unlike-layouts",
     versions = common.all,
     reason = "strides are compared by integer division, so unlike layouts pass for two matrices",
     symptom = "value, padding",
-    problem = function(p)
-        if not by_gemm(p) then return false end
-        local order = row_order(src_of(p))
-        return not order or not hides_weights(p) and order ~= row_order(wei_of(p))
-    end,
+    problem = model.has_unlike_layouts,
+    element = as_modelled,
 }
-
-local function is_batch_innermost(t) return t.strides[1] == 1 and row_length(t) > 1 end
 
 entry {
     id = "ip-gemm-transposed-diff-src",
     versions = common.all,
     reason = "with the batch innermost in diff_src, the product's sizes are in the wrong order",
     symptom = "value, stray, error, crash",
-    problem = function(p) return by_gemm(p) and p.diff_src and is_batch_innermost(p.diff_src) end,
+    problem = model.misplaces_diff_src,
+    element = as_modelled,
+    crash = common.is_stray_access,
 }
 
 entry {
@@ -123,20 +87,17 @@ entry {
     versions = common.all,
     reason = "with the batch innermost in src, the wrong factor of diff_weights is transposed",
     symptom = "value, error, crash",
-    problem = function(p)
-        return by_gemm(p) and p.diff_wei and is_batch_innermost(p.src)
-            and p.diff_wei.strides[1] ~= 1
-    end,
+    problem = model.misreads_src_backward,
+    element = as_modelled,
+    crash = common.is_stray_access,
 }
 
 entry {
     id = "ip-int8-transposed-src",
     versions = common.all,
     reason = "an int8 src with the batch innermost is read by rows if it has one channel",
-    problem = function(p)
-        return has(p.impl, "x64:gemm_s8") and is_batch_innermost(p.src) and p.src.dims[1] > 1
-            and p.src.dims[2] == 1
-    end,
+    problem = model.misreads_int8_src,
+    element = as_modelled,
 }
 
 -- Sizes
@@ -165,6 +126,7 @@ entry {
             and (p.attr_fpmath:find("^bf16") or p.attr_fpmath:find("^any"))
             and p.src.dims[2] > 16 and p.src.dims[2] < 32
     end,
+    crash = common.is_division,
 }
 
 entry {
@@ -180,15 +142,37 @@ entry {
 
 -- Types
 
+-- Whether any two products of a row of src with the weights, made unsigned, leave 16 bits.
+local function may_saturate(e, p)
+    local length, high, low = p.wei.count, 0, 0
+    for k = 0, length - 1 do
+        local product = e.input("src", e.at[1] * length + k) * (e.input("wei", k) + 128)
+        if high + product > 32767 or low + product < -32768 then return true end
+        high, low = math.max(high, product), math.min(low, product)
+    end
+    return false
+end
+
+-- This kernel has no masks for the tail of a 16-bit diff_bias.
+local function overruns_diff_bias(p)
+    return p.impl == "brgemm_bwd_w:avx2" and p.diff_bia and p.diff_bia.count % 8 > 0
+end
+
+-- Under a lower cap, the CPU may still have the instructions.
+local function may_lack_bf16(p)
+    return not (p.isa:find("^avx512_core_[abf]") or p.isa:find("^avx10"))
+end
+
 entry {
     id = "ip-s8-one-output-saturates",
     versions = common.all,
     reason = "with one output, src and weights swap roles, so 7-bit weights saturate too",
     problem = function(p)
         if p.impl ~= "x64:gemm_s8s8s32:jit" or p.isa ~= "avx512_core" then return false end
-        local laid_out = hides_weights(p) and p.src or p.wei
+        local laid_out = model.hides_weights(p) and p.src or p.wei
         return p.dst.dims[2] == 1 and (p.dst.dims[1] > 1 or laid_out.strides[1] == 1)
     end,
+    element = function(e, p) return p.ranges ~= "" or may_saturate(e, p) end,
 }
 
 entry {
@@ -212,6 +196,7 @@ entry {
             and (bias.type ~= "f16" or p.release:find("^2"))
     end,
     element = function(e) return e.tensor == "diff_bia" end,
+    crash = common.is_overrun,
 }
 
 entry {
@@ -221,7 +206,10 @@ entry {
     symptom = "crash",
     problem = function(p)
         return p.diff_bia and p.diff_bia.type == "bf16" and p.src.type == "f32"
-            and has(p.impl, "brg")
+            and has(p.impl, "brg") and (may_lack_bf16(p) or overruns_diff_bias(p))
+    end,
+    crash = function(cause, p)
+        return cause == "instruction" or cause == "overrun" and overruns_diff_bias(p)
     end,
 }
 
@@ -230,7 +218,10 @@ entry {
     versions = "3.13.4",
     reason = "with f32 src and bf16 weights, dst becomes bf16 by an instruction that the ISA lacks",
     symptom = "crash",
-    problem = function(p) return p.impl == "brg_matmul:avx512_core" and p.dt == "f32:bf16:bf16" end,
+    problem = function(p)
+        return p.impl == "brg_matmul:avx512_core" and p.dt == "f32:bf16:bf16" and may_lack_bf16(p)
+    end,
+    crash = common.is_instruction,
 }
 
 entry {
@@ -238,8 +229,6 @@ entry {
     versions = common.v3,
     reason = "the AVX2 kernel stores a whole vector for the tail of an f16 diff_bias",
     symptom = "stray, crash",
-    problem = function(p)
-        local bias = p.diff_bia
-        return p.impl == "brgemm_bwd_w:avx2" and bias and bias.type == "f16" and bias.count % 8 > 0
-    end,
+    problem = function(p) return overruns_diff_bias(p) and p.diff_bia.type == "f16" end,
+    crash = common.is_overrun,
 }

@@ -1,32 +1,15 @@
 -- Known defects of inner product in its post-ops.
 local common = require "known.common"
-local has, is_open, entry = common.has, common.is_open, common.inner_product_entry
-local by_gemm, by_jit = common.by_gemm, common.by_jit
-
--- How many of the parameters alpha and beta each algorithm uses.
-local parameter_counts = {
-    relu = 1, relu_dst = 1, elu = 1, elu_dst = 1, swish = 1,
-    linear = 2, clip = 2, clip_v2 = 2, clip_v2_dst = 2, pow = 2,
-}
+local model = require "known.inner_product_model"
+local has, by_jit, entry = common.has, common.by_jit, common.inner_product_entry
+local as_modelled = model.explains
 
 entry {
     id = "ip-repeated-post-op-parameters",
     versions = common.v2,
     reason = "an eltwise post-op takes alpha and beta from the first one with its algorithm",
-    problem = function(p)
-        local first = {}
-        for _, op in ipairs(by_jit(p) and p.post_ops or {}) do
-            local count = op.kind == "eltwise" and parameter_counts[op.alg]
-            if count then
-                first[op.alg] = first[op.alg] or op
-                local taken = first[op.alg]
-                if taken.alpha ~= op.alpha or count == 2 and taken.beta ~= op.beta then
-                    return true
-                end
-            end
-        end
-        return false
-    end,
+    problem = function(p) return next(model.repeated_parameters(p)) end,
+    element = as_modelled,
 }
 
 local function post_ops_of(p, kind)
@@ -45,6 +28,7 @@ entry {
         local all = has(p.impl, "brgemm") and post_ops_of(p, "sum") or {}
         return common.any(all, function(op) return op.scale ~= all[1].scale end)
     end,
+    element = as_modelled,
 }
 
 entry {
@@ -52,9 +36,10 @@ entry {
     versions = common.v2,
     reason = "the zero point of a sum post-op is accepted with an f32 dst, and ignored",
     problem = function(p)
-        return p.impl:find("^x64:gemm:") and p.dst and p.dst.type == "f32"
+        return model.ignores_sum_zero_point(p)
             and common.any(post_ops_of(p, "sum"), function(op) return op.zero_point ~= 0 end)
     end,
+    element = as_modelled,
 }
 
 entry {
@@ -69,6 +54,20 @@ entry {
     end,
 }
 
+-- Whether the element is right for some choice of the prelus from number `n` of the post-ops on
+-- that meet a negative value. Those before have moved on to the weights of prelu number `layout`.
+local function takes_some_mask(e, p, changes, n, layout)
+    local op = p.post_ops[n]
+    if not op then return e.is_right_for(changes) ~= false end
+    if op.kind ~= "prelu" then return takes_some_mask(e, p, changes, n + 1, layout) end
+    local row, column = e.at[1] % op.operand.dims[1], e.at[2] % op.operand.dims[2]
+    local offset = row * post_ops_of(p, "prelu")[layout].operand.dims[2] + column
+    changes["post_op" .. n - 1] = { offset = offset, strides = { 0, 0 } }
+    if takes_some_mask(e, p, changes, n + 1, layout + 1) then return true end
+    changes["post_op" .. n - 1] = nil
+    return takes_some_mask(e, p, changes, n + 1, layout)
+end
+
 entry {
     id = "ip-prelu-takes-earlier-mask",
     versions = common.v3,
@@ -78,6 +77,11 @@ entry {
         local all = has(p.impl, "ref") and post_ops_of(p, "prelu") or {}
         return common.any(all, function(op) return op.operand.mask ~= all[1].operand.mask end)
     end,
+    element = function(e, p)
+        -- Each prelu doubles the choices.
+        return #post_ops_of(p, "prelu") > 6 or takes_some_mask(e, p, {}, 1, 1)
+    end,
+    crash = common.is_overrun,
 }
 
 local function any_operand(p, test)
@@ -97,11 +101,9 @@ entry {
     versions = common.all,
     reason = "the operand of a binary post-op is read as if it were not blocked",
     problem = function(p)
-        return any_operand(p, function(t)
-            local per_row, per_column = t.dims[1] > 1, t.dims[2] > 1
-            return (per_column and t.blocks[1] > 1) or (per_row and t.blocks[2] > 1)
-        end)
+        return any_operand(p, function(t) return model.ignores_blocks(p, t) end)
     end,
+    element = as_modelled,
 }
 
 entry {
@@ -109,11 +111,9 @@ entry {
     versions = common.v2,
     reason = "with bf16 and a dst of any layout, a whole operand is read as if it were row-major",
     problem = function(p)
-        return by_gemm(p) and p.dst and p.src.type == "bf16" and is_open(p.dst)
-            and any_operand(p, function(t)
-                return t.count == p.dst.count and not common.is_row_major(t)
-            end)
+        return any_operand(p, function(t) return model.ignores_order(p, t) end)
     end,
+    element = as_modelled,
 }
 
 entry {
@@ -126,6 +126,7 @@ entry {
             and any_operand(p, function(t) return t.count > 1 end)
     end,
     element = function(e, p) return e.at[2] >= p.dst.dims[2] // 8 * 8 end,
+    crash = common.is_overrun,
 }
 
 entry {

@@ -62,15 +62,26 @@ known {
 
 local function is_compensation(e) return e.tensor ~= "dst" end
 
+-- A large transpose is blocked for the cache. It then follows src's order, unless src's neighbours
+-- lie a multiple of 4 apart in dst.
+local function may_follow_src(p)
+    for dim, size in ipairs(p.dims) do
+        local is_innermost = size > 1 and p.src.strides[dim] == 1
+        if is_innermost and p.dst.blocks[dim] == 1 and p.dst.strides[dim] % 4 == 0 then
+            return false
+        end
+    end
+    return p.src.count > 16 * 16
+end
+
 known {
     id = "reorder-scatter-drops-compensation",
     versions = common.v2,
     driver = "quantize",
     reason = "neighbours in src that lie apart in dst are left out of the compensation",
     problem = function(p)
-        -- A large transpose is blocked for the cache, and then follows src's order.
         return p.oflag ~= "" and may_scatter(p)
-            and (not common.is_dense(p.dst) or p.src.count > 16 * 16)
+            and (not common.is_dense(p.dst) or may_follow_src(p))
     end,
     element = is_compensation,
 }
@@ -112,8 +123,15 @@ known {
     versions = common.v2,
     driver = "quantize",
     reason = "summing the compensation overwrites the registers that hold the zero points",
+    -- They are loaded again for each run of elements, and are intact for its first 8.
     problem = function(p)
         return common.has_zero_points(p) and p.oflag ~= "" and p.impl == "jit:uni"
+            and p.dst.count + p.dst.padding + p.src.padding > 8
+    end,
+    -- That of src goes first. Read as a float, a sum is next to 0, or a NaN if it is negative.
+    element = function(e, p)
+        return is_compensation(e) or e.got == -128 or e.got == 127 or without_zero_points(e, p)
+            or model.explains(e, p, { src = e.src + model.zero_point(e, p, "src_zero_points") })
     end,
 }
 
@@ -128,6 +146,7 @@ known {
         return sums and sums.count > 0 and p.dst.count == 0
     end,
     element = function(e) return e.unwritten end,
+    crash = common.is_overrun,
 }
 
 -- Whether dst holds the elements of a dense src in the same order, spaced by a multiple of 4.
@@ -170,6 +189,7 @@ known {
     reason = "with one dim, blocking for the cache swaps the only loop for one of no length",
     symptom = "crash",
     problem = function(p) return #p.dims == 1 and p.impl == "" and is_one_long_run(p) end,
+    crash = common.is_division,
 }
 
 known {
@@ -209,7 +229,18 @@ known {
         return p.isa == "sse41" and p.impl == "jit:uni" and p.ddt == "s32"
             and common.adds_old_dst(p)
     end,
+    crash = function(cause) return cause == "protection" end,
 }
+
+-- The number of elements is divided by the sizes of the dims up to the last that has scales.
+local function has_empty_masked_dims(p)
+    local src, dst = p.src_scales, p.dst_scales
+    local mask = (src and src.mask or 0) | (dst and dst.mask or 0)
+    for dim, size in ipairs(p.dims) do
+        if size == 0 and mask >> (dim - 1) > 0 then return true end
+    end
+    return false
+end
 
 known {
     id = "reorder-empty-divides-by-zero",
@@ -218,8 +249,11 @@ known {
     reason = "the scalar kernels divide by the sizes of an empty tensor",
     symptom = "crash",
     problem = function(p)
-        return (p.impl == "rnn_data_reorder" or p.impl == "simple:any") and p.src.count == 0
+        if p.impl == "rnn_data_reorder" then return p.dims[#p.dims] == 0 end
+        return p.impl == "simple:any" and p.src.count == 0
+            and (has_empty_masked_dims(p) or changes_layout(p) and not model.varying_scales(p))
     end,
+    crash = common.is_division,
 }
 
 local function copies_directly(p)
@@ -265,6 +299,7 @@ known {
         return dst.padding % width > 0 and (dst.count + dst.padding) % width > 0
     end,
     element = function(e) return e.unwritten end,
+    crash = common.is_overrun,
 }
 
 known {

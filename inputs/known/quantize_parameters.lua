@@ -57,6 +57,7 @@ known {
     element = function(e, p)
         return e.tensor == "dst" and model.scale_index(p, e.at) >= model.varying_scales(p).count
     end,
+    crash = common.is_overrun,
 }
 
 known {
@@ -71,6 +72,7 @@ known {
         return model.has_gap(p, scales) and model.first_run(scales) < scales.count
     end,
     element = function(e, p) return model.scale_index(p, e.at) >= model.first_run(p.dst_scales) end,
+    crash = common.is_stray_access,
 }
 
 known {
@@ -94,6 +96,9 @@ known {
         local scales = p.impl == "simple:any" and p.src_scales
         return scales and scales.count == 1 and scales.bits < 32
     end,
+    -- The bytes after the scale are poison, which makes it a NaN.
+    element = function(e, p) return e.got ~= e.got or p.dst.is_integer or p.dst.bits <= 8 end,
+    crash = common.is_overrun,
 }
 
 known {
@@ -107,6 +112,7 @@ known {
             { p.src_scales, p.dst_scales, p.src_zero_points, p.dst_zero_points },
             function(t) return t and t.count == 0 end)
     end,
+    crash = common.is_overrun,
 }
 
 known {

@@ -61,6 +61,7 @@ known {
     problem = function(p)
         return p.impl == "jit:uni" and common.is_f8(p.ddt) and common.adds_old_dst(p)
     end,
+    crash = common.is_overrun,
 }
 
 local function copies_to_unknown_type(p)
@@ -86,6 +87,8 @@ known {
         return copies_to_unknown_type(p) and (p.isa == "sse41" or p.isa == "avx")
             and p.dst.count % 4 > 0
     end,
+    element = function(e, p) return e.place - p.dst.offset >= p.dst.count // 4 * 4 end,
+    crash = common.is_overrun,
 }
 
 -- The tensor of a scalar reorder that has a 4-bit type, if there is one.
@@ -103,6 +106,55 @@ known {
     element = function(e) return e.is(e.src) end,
 }
 
+-- How many elements lie in row-major order before the first one that does not.
+local function first_run(t)
+    local run = 1
+    for dim = #t.dims, 1, -1 do
+        if t.dims[dim] > 1 and t.strides[dim] ~= run then break end
+        run = run * t.dims[dim]
+    end
+    return run
+end
+
+-- These two are for a dense tensor without blocks.
+local function place_of(t, index)
+    local place = 0
+    for dim = #t.dims, 1, -1 do
+        place, index = place + index % t.dims[dim] * t.strides[dim], index // t.dims[dim]
+    end
+    return place
+end
+
+local function index_at(t, place)
+    local index = 0
+    for dim, size in ipairs(t.dims) do
+        index = index * size + (size > 1 and place // t.strides[dim] % size or 0)
+    end
+    return index
+end
+
+-- A reorder to a 4-bit type drops its attributes too, and may make anything of a NaN.
+local function is_result_of(e, p, index)
+    if p.driver == "sum" then return e.is_right_for({}, index) end
+    local src = e.input("src", index)
+    return src ~= src or e.is(src)
+end
+
+-- Each pair of row-major neighbours is read from, or written to, the byte that holds its first.
+local function is_misplaced_pair(e, p)
+    local t = packed(p)
+    if t ~= p.dst then
+        local place = place_of(t, e.index & ~1) & ~1 | e.index & 1
+        return is_result_of(e, p, index_at(t, place))
+    end
+    for place = e.place & ~1, math.min(e.place | 1, t.count - 1) do
+        local first = index_at(t, place)
+        local index = (first + e.place % 2) % t.count
+        if first % 2 == 0 and is_result_of(e, p, index) then return true end
+    end
+    return e.unwritten
+end
+
 known {
     id = "reorder-4-bit-pairs",
     versions = common.v3,
@@ -110,8 +162,12 @@ known {
     reason = "if the last stride is 1, row-major neighbours of 4 bits are taken to share a byte",
     problem = function(p)
         local t = packed(p)
-        return t and t.strides[#t.dims] == 1 and common.is_dense(t) and not common.is_row_major(t)
+        if not (t and t.strides[#t.dims] == 1 and common.is_dense(t)) then return false end
+        -- With scales or zero points, a 4-bit src is first unpacked in the order of its memory.
+        if t ~= p.dst and (p.src_scales or p.src_zero_points) then return false end
+        return first_run(t) % 2 == 1 and first_run(t) < t.count
     end,
+    element = is_misplaced_pair,
 }
 
 known {

@@ -1,9 +1,10 @@
 -- Known defects of softmax.
 local common = require "known.common"
 
-local function has_binary(p, test)
-    return common.any(p.post_ops, function(op) return op.kind == "binary" and test(op) end)
-end
+local function is_per_channel(op) return op.kind == "binary" and op.operand.mask == 2 end
+
+-- The optimized kernels take no notice of offsets.
+local function without_offsets() return { src = { offset = 0 }, dst = { offset = 0 } } end
 
 known {
     id = "softmax-transposed-operand",
@@ -14,11 +15,34 @@ known {
     problem = function(p)
         return p.impl ~= "" and common.by_jit(p) and p.dst and #p.dims > 1
             and p.dst.strides[2] > p.dst.strides[1] and p.dims[1] > 1
-            and has_binary(p, function(op) return op.operand.mask == 2 end)
+            and common.any(p.post_ops, is_per_channel)
     end,
+    -- A vector of neighbours in dst gets the operands of successive channels.
+    element = function(e, p)
+        for lane = 0, math.min(e.place - p.dst.offset, 15) do
+            local changes, strides = without_offsets(), {}
+            local channel = (e.place - p.dst.offset - lane) // p.dst.strides[2] + lane
+            for dim = 1, #p.dims do strides[dim] = 0 end
+            for n, op in ipairs(p.post_ops) do
+                if is_per_channel(op) then
+                    changes["post_op" .. n - 1] = { offset = channel, strides = strides }
+                end
+            end
+            if e.is_right_for(changes) ~= false then return true end
+        end
+        return false
+    end,
+    crash = common.is_stray_access,
 }
 
 local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
+
+-- The mask is saved wherever the operand is first loaded into a register. So it is lost only to a
+-- whole vector of f32, which is compared straight from memory.
+local function overwrites_tail_mask(op)
+    return op.kind == "binary" and compares[op.alg] and op.operand.type == "f32"
+        and op.operand.count > 1
+end
 
 known {
     id = "softmax-comparison-loses-tail",
@@ -26,11 +50,15 @@ known {
     driver = "softmax",
     reason = "after a comparison post-op, the last partial vector of a row is not stored",
     problem = function(p)
-        return p.impl == "jit:avx2" and has_binary(p, function(op) return compares[op.alg] end)
+        return p.impl == "jit:avx2" and common.any(p.post_ops, overwrites_tail_mask)
+            and (p.dims[p.axis + 1] > 8 or p.dst.strides[p.axis + 1] > 1)
     end,
+    -- An f32 dst may hold an intermediate result: src less its row's maximum, or the exp of that.
+    -- Other types are stored without the mask, but after a comparison with an operand of 0.
     element = function(e, p)
         local length = p.dims[p.axis + 1]
         return e.at[p.axis + 1] >= length - length % 8
+            and (p.dst.type ~= "f32" or e.unwritten or e.got <= 1)
     end,
 }
 
@@ -43,6 +71,7 @@ known {
     problem = function(p)
         return common.by_jit(p) and p.src and (p.src.offset > 0 or p.dst.offset > 0)
     end,
+    element = function(e) return e.is_right_for(without_offsets()) end,
 }
 
 known {
