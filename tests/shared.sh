@@ -5,6 +5,8 @@
 shared=$(realpath "$2")
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/cli/lib.sh"
+# shellcheck source=tests/cli/shadows.sh
+source "$root/tests/cli/shadows.sh"
 
 checked=0
 while read -r driver file cases; do
@@ -18,6 +20,14 @@ while read -r driver file cases; do
     checked=$((checked + 1))
 done < <(tail -n +2 "$shared/benchdnn-inputs/counts.tsv" && grep ^softmax "$shared/benchdnn-inputs/counts-more.tsv")
 ((checked > 0)) || die "counts.tsv lists no files"
+
+mapfile -t libraries < <(known_releases)
+for library in "${libraries[@]}"; do
+    for driver in sum eltwise reorder; do
+        excuses_no_sound_row --onednn="$library" --driver=$driver \
+            --batch="$shared/benchdnn-inputs/$driver/test_${driver}_ci"
+    done
+done
 
 for log in "$shared"/verbose-logs/*.log; do
     exits 0 qbench import "$log"
@@ -45,4 +55,5 @@ for old in "$shared"/released/*/; do
     done >ids
     same "$(grep -Fvxf ids "$old/ids.txt" || true)" ""
 done
-echo "$checked batch files list the expected cases, the logs pass, and released files open"
+echo "$checked batch files list the expected cases, known issues hide no planted fault," \
+    "the logs pass, and released files open"
