@@ -11,11 +11,11 @@ known_releases() {
     done
 }
 
-# rows_with STATUS FILE: the id and the problem of each row whose status fits the regex, sorted.
+# rows_with STATUS FILE: the id, problem and ISA of each row whose status fits the regex, sorted.
 rows_with() {
     # shellcheck disable=SC2016
     mlr --icsv --onidx --infer-none put -q -s wanted="$1" \
-        'if ($status =~ @wanted) { print $id . " " . $problem }' "$2" | sort -u
+        'if ($status =~ @wanted) { print $id . " " . $problem . " on " . $isa }' "$2" | sort -u
 }
 
 # check_broken FAULT ARGUMENTS: writes the report FAULT.csv, whether the gate holds or not.
