@@ -5,8 +5,8 @@
 shared=$(realpath "$2")
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/cli/lib.sh"
-# shellcheck source=tests/cli/shadows.sh
-source "$root/tests/cli/shadows.sh"
+# shellcheck source=tests/cli/excuses.sh
+source "$root/tests/cli/excuses.sh"
 
 checked=0
 while read -r driver file cases; do

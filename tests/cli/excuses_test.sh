@@ -2,8 +2,8 @@
 # No shipped known issue hides a new fault in a problem of the shipped sets that oneDNN gets right.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-# shellcheck source=tests/cli/shadows.sh
-source "$root/tests/cli/shadows.sh"
+# shellcheck source=tests/cli/excuses.sh
+source "$root/tests/cli/excuses.sh"
 
 ! is_sanitized || skip "ASan would stop the library's own overruns"
 

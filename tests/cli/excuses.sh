@@ -7,7 +7,8 @@ known_releases() {
     local library
     for library in /usr "${root:?}"/.onednn/*; do
         qbench known --onednn="$library" >listed 2>err || continue
-        if grep -q '^[^ ]* (' listed && ! grep -q 'which is judged as' listed; then echo "$library"; fi
+        if ! grep -q '^[^ ]* (' listed || grep -q 'which is judged as' listed; then continue; fi
+        echo "$library"
     done
 }
 
@@ -32,7 +33,8 @@ excuses_no_sound_row() {
     check_broken crash "$@"
     # The rows that crashed are those that an entry fits, and no other can become known. They are
     # selected by the start of their hashes, to keep the pattern short.
-    fitting=$(rows_with 'crash|known' crash.csv | sed -E 's/^[^ ]*-(.{6})[^ -]* .*/\1/' | paste -sd '|')
+    fitting=$(rows_with 'crash|known' crash.csv |
+        sed -E 's/^[^ ]*-(.{6})[^ -]* .*/\1/' | paste -sd '|')
     : >sound
     [[ -n $fitting ]] || return 0
     set -- "$@" --match="-($fitting)"
