@@ -98,7 +98,7 @@ known_issues *known_load(char **paths, const qb_identity *identity, int threads,
     define_known(k->lua, &k->subject.identity, k->declared);
     for (char **path = paths; *path; path++) {
         guint first = k->declared->len;
-        if (**path && !sandbox_do_file(k->lua, *path, error))
+        if (**path && !sandbox_do_file(k->lua, *path, path == paths, error))
             return NULL;
         for (guint i = first; i < k->declared->len; i++)
             declared_at(k, i)->is_own = path > paths;

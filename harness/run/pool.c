@@ -7,6 +7,15 @@
  * STRIPE consecutive problems at a time. */
 enum { STRIPE = 32, MAX_HISTORY = 512 };
 
+/* While the worker without a cache checks a problem again, the outcomes of this many later problems
+ * are collected, so that it can go straight on to those that need it too. */
+enum { LOOK_AHEAD = 32 };
+
+typedef struct {
+    outcome outcome;
+    GPtrArray *earlier;
+} early_outcome;
+
 typedef struct {
     worker *worker;
     GPtrArray *history; /* the texts of the latest problems that its process ran */
@@ -23,6 +32,7 @@ struct worker_pool {
     bool cached_run_ahead;
     GHashTable *siblings; /* the size of each group of siblings */
     size_t submitted;     /* the index of the next problem for the workers with a cache */
+    GQueue early;         /* the early_outcomes of the problems after the current one */
     replay_record record;
     job job;
     outcome second; /* from the worker without a cache */
@@ -32,11 +42,12 @@ static const char *text_of(const worker_pool *pool, size_t index) {
     return list_at(pool->work.problems, index)->text;
 }
 
-static const job *job_for(worker_pool *pool, size_t index, int implementation, bool is_timed) {
+static job *job_for(worker_pool *pool, size_t index, int implementation, bool is_timed) {
     const char *text = text_of(pool, index);
     *(char *)mempcpy(pool->job.problem, text, strnlen(text, sizeof pool->job.problem - 1)) = '\0';
     pool->job.implementation = implementation;
     pool->job.time = is_timed;
+    pool->job.has_second_run = false;
     return &pool->job;
 }
 
@@ -61,9 +72,11 @@ static worker *first_worker(const worker_pool *pool) {
 static void submit_to_cached(worker_pool *pool, size_t index) {
     size_t end = pool->cached_run_ahead ? index + pool->cached_count * MAX_PENDING : index + 1;
     end = MIN(end, pool->work.problems->entries->len);
-    for (pool->submitted = MAX(pool->submitted, index); pool->submitted < end; pool->submitted++)
-        worker_submit(cached_for(pool, pool->submitted)->worker,
-                      job_for(pool, pool->submitted, 0, false));
+    for (pool->submitted = MAX(pool->submitted, index); pool->submitted < end; pool->submitted++) {
+        job *j = job_for(pool, pool->submitted, 0, false);
+        j->has_second_run = true;
+        worker_submit(cached_for(pool, pool->submitted)->worker, j);
+    }
 }
 
 worker_pool *pool_start(const workload *work, const target *t, GError **error) {
@@ -97,7 +110,13 @@ static void pool_worker_clear(pool_worker *m) {
     g_ptr_array_unref(m->history);
 }
 
+static void early_outcome_free(gpointer data) {
+    g_ptr_array_unref(((early_outcome *)data)->earlier);
+    g_free(data);
+}
+
 void pool_stop(worker_pool *pool) {
+    g_queue_clear_full(&pool->early, early_outcome_free);
     for (size_t i = 0; i < pool->cached_count; i++)
         worker_ask_to_exit(pool->cached[i].worker);
     pool_worker_clear(&pool->uncached);
@@ -154,22 +173,62 @@ static bool collect(worker_pool *pool, pool_worker *m, size_t index, outcome *o,
     return true;
 }
 
+static bool needs_second_run(const worker_pool *pool, const outcome *cached) {
+    return !status_is_wrong(cached->status) && (cached->may_be_cached || !pool->cached_run_ahead);
+}
+
+/* Collects the outcome with the cache, and submits the run without it if that is needed. */
+static bool collect_cached(worker_pool *pool, size_t index, outcome *o, GPtrArray *earlier,
+                           GError **error) {
+    submit_to_cached(pool, index);
+    if (!collect(pool, cached_for(pool, index), index, o, earlier, error))
+        return false;
+    if (needs_second_run(pool, o))
+        worker_submit(pool->uncached.worker,
+                      job_for(pool, index, 0, pool->work.job_template->time));
+    return true;
+}
+
+static bool look_ahead(worker_pool *pool, size_t index, GError **error) {
+    size_t end = MIN(index + 1 + LOOK_AHEAD, pool->work.problems->entries->len);
+    if (!worker_launch(pool->uncached.worker, error))
+        return false;
+    for (size_t next = index + 1 + pool->early.length; next < end; next++) {
+        early_outcome *e = g_new(early_outcome, 1);
+        e->earlier = g_ptr_array_new();
+        g_queue_push_tail(&pool->early, e);
+        if (!collect_cached(pool, next, &e->outcome, e->earlier, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_cached(worker_pool *pool, size_t index, outcome *o, GPtrArray *earlier,
+                        GError **error) {
+    early_outcome *e = g_queue_pop_head(&pool->early);
+    if (!e)
+        return collect_cached(pool, index, o, earlier, error);
+    *o = e->outcome;
+    g_ptr_array_extend(earlier, e->earlier, NULL, NULL);
+    early_outcome_free(e);
+    return true;
+}
+
 bool pool_run(worker_pool *pool, size_t index, int implementation, outcome *o, GPtrArray *earlier,
               GError **error) {
     g_ptr_array_set_size(earlier, 0);
     bool has_sibling =
         GPOINTER_TO_SIZE(g_hash_table_lookup(pool->siblings, text_of(pool, index))) > 1;
     bool uses_cache = pool->cached_run_ahead || (has_sibling && implementation == 0);
-    if (uses_cache) {
-        submit_to_cached(pool, index);
-        if (!collect(pool, cached_for(pool, index), index, o, earlier, error))
-            return false;
-        if (status_is_wrong(o->status) || (pool->cached_run_ahead && !o->may_be_cached))
-            return true;
-    }
-    worker_submit(pool->uncached.worker,
-                  job_for(pool, index, implementation, pool->work.job_template->time));
-    if (!collect(pool, &pool->uncached, index, &pool->second, earlier, error))
+    if (!uses_cache)
+        worker_submit(pool->uncached.worker,
+                      job_for(pool, index, implementation, pool->work.job_template->time));
+    else if (!take_cached(pool, index, o, earlier, error))
+        return false;
+    else if (!needs_second_run(pool, o))
+        return true;
+    if ((pool->cached_run_ahead && !look_ahead(pool, index, error)) ||
+        !collect(pool, &pool->uncached, index, &pool->second, earlier, error))
         return false;
     /* The run without the cache decides, unless it would hide a known defect that showed only with
      * the cache. */

@@ -89,9 +89,12 @@ static bool check_passes(worker_state *w, bool same_bits) {
            state_end(w, STATUS_INVALID, "every element follows from a NaN or an overflow");
 }
 
-bool check_kernel(worker_state *w, bool same_bits) {
-    if (!check_passes(w, same_bits))
+bool check_kernel(worker_state *w, const job *j) {
+    if (!check_passes(w, j->same_bits))
         return false;
+    /* This may be an earlier problem's kernel. The problem's own gets the later executions. */
+    if (j->has_second_run && w->outcome->may_be_cached)
+        return true;
     bool gets_all = w->problem.stress || plan_work(&w->plan) <= SMALL_WORK;
     for (size_t i = 0; i < (gets_all ? G_N_ELEMENTS(later_executions) : 1); i++)
         if (!state_fill(w, later_executions[i].filling) || !state_execute(w) ||

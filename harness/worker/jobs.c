@@ -6,7 +6,7 @@
 
 static bool check(worker_state *w, const job *j) {
     w->outcome->status = STATUS_PASS;
-    bool is_right = check_kernel(w, j->same_bits) && (!w->problem.stress || stress_kernel(w));
+    bool is_right = check_kernel(w, j) && (!w->problem.stress || stress_kernel(w));
     if (w->judged_count > 0) {
         w->outcome->figures.max_ulp = w->found.worst.ulps;
         w->outcome->figures.bound_used = w->found.worst.share;

@@ -51,6 +51,8 @@ typedef struct {
     bool cold;         /* time with the caches emptied before each call */
     bool same_bits;    /* execute several times, and require identical outputs */
     bool no_reference; /* fail a problem that falls back to a reference implementation */
+    /* If the outcome says may_be_cached, the problem will run again without the cache. */
+    bool has_second_run;
     /* Lists of words, joined by commas. An implementation is accepted if its name contains a word
      * of `impl`, or that list is empty, and contains no word of `skip_impl`. */
     char impl[WORD_SIZE], skip_impl[WORD_SIZE];

@@ -54,8 +54,8 @@ bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason);
 bool state_check_pool(worker_state *w);
 
 /* In check.c. Executes the kernel on several sets of data and in several placements, and judges
- * each result. `same_bits` is the job's. */
-bool check_kernel(worker_state *w, bool same_bits);
+ * each result. */
+bool check_kernel(worker_state *w, const job *j);
 
 /* Judges the kernel's latest result. It needs no reference if the same data gave the same bytes
  * before. `occasion` is that of check_totals. */

@@ -106,9 +106,9 @@ static int run_named_file(lua_State *lua) {
     return 0;
 }
 
-bool sandbox_do_file(lua_State *lua, const char *path, GError **error) {
-    g_autoptr(GString) emitted = run_in_child(lua, path, error);
-    if (!emitted)
+bool sandbox_do_file(lua_State *lua, const char *path, bool is_shipped, GError **error) {
+    g_autoptr(GString) emitted = is_shipped ? NULL : run_in_child(lua, path, error);
+    if (!emitted && !is_shipped)
         return false;
     lua_pushcfunction(lua, run_named_file);
     lua_pushstring(lua, path);

@@ -14,10 +14,10 @@ GString *sandbox_run(const char *path, lua_CFunction prepare, GError **error);
 
 void sandbox_emit(lua_State *lua, const char *text);
 
-/* For a file that defines functions to be called later. sandbox_do_file() runs it twice: first in a
- * child, which enforces the limits, and then in `lua` itself. */
+/* For a file that defines functions to be called later. sandbox_do_file() runs a user's file twice:
+ * first in a child, which enforces the limits, and then in `lua` itself. */
 lua_State *sandbox_new(void);
-bool sandbox_do_file(lua_State *lua, const char *path, GError **error);
+bool sandbox_do_file(lua_State *lua, const char *path, bool is_shipped, GError **error);
 void sandbox_close(lua_State *lua);
 
 /* Stops with an error at the file's current line. While the file is being loaded, no pcall can
