@@ -22,23 +22,21 @@ enum {
 };
 
 caller_state caller_state_read(void) {
-    return (caller_state){_mm_getcsr() & ~(unsigned)EXCEPTION_FLAGS, fegetround(),
-                          omp_get_max_threads()};
+    return (caller_state){_mm_getcsr() & ~(unsigned)EXCEPTION_FLAGS, fegetround()};
 }
 
 void caller_state_write(caller_state s) {
     fesetround(s.rounding);
     _mm_setcsr(s.sse_controls);
-    omp_set_num_threads(s.threads);
+    if (s.threads)
+        omp_set_num_threads(s.threads);
 }
 
 caller_state caller_state_unusual(caller_state s) {
     s.rounding = FE_TOWARDZERO;
+#ifdef __SSE__
     s.sse_controls |= ROUNDING_MODE | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO;
-    caller_state before = caller_state_read();
-    caller_state_write(s);
-    s = caller_state_read(); /* which leaves out what this CPU lacks */
-    caller_state_write(before);
+#endif
     return s;
 }
 
@@ -48,9 +46,10 @@ const char *caller_state_restore(caller_state s) {
     const char *name = bits & ROUNDING_MODE || now.rounding != s.rounding ? "the rounding mode"
                        : bits & FLUSH_TO_ZERO                             ? "flush-to-zero"
                        : bits & DENORMALS_ARE_ZERO                        ? "denormals-are-zero"
-                       : bits & EXCEPTION_MASKS   ? "the floating-point exception masks"
-                       : now.threads != s.threads ? "the number of OpenMP threads"
-                                                  : NULL;
+                       : bits & EXCEPTION_MASKS ? "the floating-point exception masks"
+                       : s.threads && omp_get_max_threads() != s.threads
+                           ? "the number of OpenMP threads"
+                           : NULL;
     if (name)
         caller_state_write(s);
     return name;
@@ -58,10 +57,9 @@ const char *caller_state_restore(caller_state s) {
 
 const char *caller_state_restore_pool(caller_state s) {
     const char *found = NULL;
-#pragma omp parallel firstprivate(s)
+    s.threads = 0;
+#pragma omp parallel
     {
-        /* Inside a region, the count is that of a nested region. */
-        s.threads = omp_get_max_threads();
         const char *name = caller_state_restore(s);
         if (name) {
 #pragma omp atomic write

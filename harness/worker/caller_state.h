@@ -4,9 +4,10 @@
 typedef struct {
     unsigned sse_controls; /* x86's MXCSR, without its exception flags */
     int rounding;          /* as fegetround() has it; on x86, that of the x87 unit */
-    int threads;           /* of the next OpenMP region */
+    int threads;           /* of the next OpenMP region, or 0 to leave that alone */
 } caller_state;
 
+/* Its `threads` is 0. OpenMP must not start before the library is loaded, nor in a fork server. */
 caller_state caller_state_read(void);
 void caller_state_write(caller_state s);
 
