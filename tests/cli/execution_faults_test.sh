@@ -33,7 +33,10 @@ caught loses-infinity 'got -?nan, right inf' --driver=eltwise --alg=exp 64
 
 # The problem that changes the caller's state fails, and the next one starts from the usual state.
 caught sets-rounding '^executing left the rounding mode changed$' --driver=sum 64
-caught sets-pool-rounding '^a call left the rounding mode changed on a thread' --driver=sum 64
+# LLVM's runtime gives its threads the caller's state at the start of each region.
+if [[ $(ldd "$build/qbench-worker") == *libgomp* ]]; then
+    caught sets-pool-rounding '^a call left the rounding mode changed on a thread' --driver=sum 64
+fi
 WRAPPER_FAULT=sets-rounding exits 1 "${check[@]}" --driver=sum --scales=0.3 64 65 66
 same "$(distinct reason)" "executing left the rounding mode changed"
 if [[ $(uname -m) == x86_64 ]]; then

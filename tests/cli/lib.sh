@@ -10,6 +10,9 @@ scratch=$(mktemp -d)
 # Clang 14 misjudges the thread-local storage of a loaded library when that lies 16 bytes into a
 # page, and its leak checker then crashes. The second option turns that tracking off.
 export ASAN_OPTIONS=log_path=$scratch/.sanitizer:intercept_tls_get_addr=0
+# LLVM's OpenMP runtime leaks a buffer when a team grows.
+echo leak:libomp.so >"$scratch/.leaks"
+export LSAN_OPTIONS=suppressions=$scratch/.leaks:print_suppressions=0
 finish() {
     local code=$?
     if grep -shE -A25 'ERROR: |runtime error|fatal error' "$scratch"/.sanitizer.*; then code=1; fi
