@@ -22,7 +22,8 @@ typedef struct {
     problem problem, defaults;
     plan plan;
     tensor_buffers tensors;
-    GHashTable *layouts; /* see may_share_cached_kernel() */
+    GHashTable *layouts;         /* see may_share_cached_kernel() */
+    GHashTable *reference_kinds; /* see repeats_reference() in check.c */
     bool has_kernel;
     void *kernel;
     const buffer *eviction;

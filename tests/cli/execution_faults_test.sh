@@ -29,6 +29,12 @@ for problem in "sum 8x32" "eltwise --alg=tanh 8x32" "quantize 8x32" "softmax 32x
     [[ $problem == softmax* ]] || caught loses-nan 'got 0, right -?nan' "${words[@]}"
 done
 caught aligned-input 'the inputs misaligned' --driver=sum 64
+
+# A reference implementation gets the third execution once for each kind of problem.
+WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=eltwise --dt=f32,s32 --impl=ref 2000 2001
+same "$(joined status)" "fail fail pass pass"
+WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=sum 2000 2001
+same "$(joined status)" "fail fail"
 caught loses-infinity 'got -?nan, right inf' --driver=eltwise --alg=exp 64
 
 # The problem that changes the caller's state fails, and the next one starts from the usual state.
