@@ -165,18 +165,18 @@ static bool run_pairs(const scheduler *c, GPtrArray *all, GError **error) {
     }
 }
 
-/* A problem that asks for more threads than the run has is never timed. */
-static bool has_its_cpus(const scheduler *c, const ab_problem *e) {
+static bool is_to_be_timed(const scheduler *c, const ab_problem *e) {
     problem p;
-    return problem_parse(&p, e->results[NEW].problem, NULL) &&
-           p.threads <= c->targets[NEW].setup.threads;
+    return c->is_timed && e->comparison.verdict == VERDICT_UNTIMED &&
+           problem_parse(&p, e->results[NEW].problem, NULL) &&
+           can_be_timed(&p, c->targets[NEW].setup.threads);
 }
 
 bool scheduler_run(const scheduler *c, ab_problem *compared, size_t count, GError **error) {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(samples_free);
     for (ab_problem *e = compared; e < compared + count; e++) {
         e->comparison = gate_compare(c->gate, &e->results[BASE], &e->results[NEW]);
-        if (c->is_timed && e->comparison.verdict == VERDICT_UNTIMED && has_its_cpus(c, e))
+        if (is_to_be_timed(c, e))
             g_ptr_array_add(all, samples_new(e));
     }
     bool ok = run_pairs(c, all, error);

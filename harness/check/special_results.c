@@ -35,10 +35,8 @@ qb_text special_results(const plan *pl) {
             double x;
             read_current(&output->tensor,
                          (chunk){places.result_first + value * places.result_step, 1}, &x);
-            const char *const parts[] = {words->len ? " " : "", name.text, "=",
-                                         special_names[value], ":"};
-            for (size_t part = 0; part < G_N_ELEMENTS(parts); part++)
-                g_string_append(words, parts[part]);
+            g_string_append_printf(words, "%s%s=%s:", words->len ? " " : "", name.text,
+                                   special_names[value]);
             print_result(words, x, pl->op.tensor_count == 2 && value != SPECIAL_MINUS_ZERO);
         }
     }

@@ -49,10 +49,9 @@ void print_changes(GString *out, const comparison *c) {
                                    c->mean_ratio);
         if (*base->impl && *new->impl && strcmp(base->impl, new->impl) != 0)
             g_string_append_printf(next_note(out, start), "impl %s -> %s", base->impl, new->impl);
-        g_autoptr(GString) special = g_string_new("");
-        print_special_changes(special, c);
-        if (special->len > 0)
-            g_string_append(next_note(out, start), special->str);
+        g_autofree char *special = special_changes(c);
+        if (*special)
+            g_string_append(next_note(out, start), special);
     }
     if (new &&*new->reason && (verdict_fails(c->verdict) || (base && base->status != new->status)))
         g_string_append_len(next_note(out, start), new->reason, first_line_length(new->reason));

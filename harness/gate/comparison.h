@@ -51,13 +51,12 @@ typedef struct {
 comparison compare_results(const result *base, const result *new);
 
 /* Prints the `changes` column: changes of status, accuracy, mean time, implementation and special
- * results, and why
- * the new side fails or skips. */
+ * results, and why the new side fails or skips. */
 void print_changes(GString *out, const comparison *c);
 
-/* Prints the results of special values that differ, such as "src=-inf gave 0 and now nan". It
- * prints nothing unless both rows record them, for one seed. */
-void print_special_changes(GString *out, const comparison *c);
+/* The results of special values that differ, such as "src=-inf gave 0 and now nan". It is "" unless
+ * both rows record them, for one seed. The caller frees it. */
+char *special_changes(const comparison *c);
 
 /* Prints the likely cause of a failure, by which failures are grouped: its known defects, or else
  * its driver, implementation and symptom. */

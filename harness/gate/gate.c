@@ -176,8 +176,8 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
     effect found = effect_of(g, c);
     g->effects[found]++;
     g->verdicts[c->verdict]++;
-    print_special_changes(g_string_truncate(cause, 0), c);
-    g->special_changes += cause->len > 0;
+    g_autofree char *special = special_changes(c);
+    g->special_changes += *special != '\0';
     g_string_truncate(cause, 0);
     if (found == EFFECT_FAILS)
         explain_failure(g, c, cause);

@@ -36,9 +36,10 @@ static guint64 seed_of(const result *r) {
     return option ? g_ascii_strtoull(option + strlen(" --seed="), NULL, 10) + 1 : 0;
 }
 
-void print_special_changes(GString *out, const comparison *c) {
+char *special_changes(const comparison *c) {
     if (!c->base || !c->new || seed_of(c->base) != seed_of(c->new))
-        return;
+        return g_strdup("");
+    GString *out = g_string_new("");
     g_auto(GStrv) before = split(c->base->special_results, " ");
     g_auto(GStrv) after = split(c->new->special_results, " ");
     for (char **old = before, **now = after; *old && *now; old++, now++) {
@@ -48,6 +49,7 @@ void print_special_changes(GString *out, const comparison *c) {
             g_string_append_printf(out, "%s%.*s gave %s and now %s", out->len ? ", " : "",
                                    length - 1, *old, *old + length, *now + length);
     }
+    return g_string_free(out, false);
 }
 
 static bool has_symptom(const result *base, char **base_lines, const result *new,

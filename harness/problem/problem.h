@@ -78,6 +78,11 @@ bool problem_parse(problem *p, const char *text, GError **error);
  * starts with a NULL driver. */
 bool problem_parse_next(problem *p, problem *defaults, const char *text, GError **error);
 
+/* With more threads than the run has, a time would mean nothing. */
+static inline bool can_be_timed(const problem *p, int run_threads) {
+    return p->threads <= run_threads;
+}
+
 /* The dims that `policy` names in a tensor of this problem, as a mask. Some policies, such as
  * per_oc, name different dims from one driver or tensor to another. */
 int policy_mask(const problem *p, qb_role tensor, int policy);

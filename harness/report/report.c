@@ -86,9 +86,8 @@ bool report_add(report *rep, const result *base, const result *r, GError **error
         row = before;
     row.effect = gate_add(rep->gate, &c, rep->cause);
     row.cause = rep->cause->str;
-    g_autoptr(GString) special = g_string_new("");
-    print_special_changes(special, &c);
-    row.special_changes = special->str;
+    g_autofree char *special = special_changes(&c);
+    row.special_changes = special;
     row.allow = rep->options.allow;
     rep->is_stopped |= rep->options.fail_fast && row.effect == EFFECT_FAILS;
     if ((r && !result_table_add(rep->table, &row, error)) ||

@@ -40,16 +40,22 @@ caller_state caller_state_unusual(caller_state s) {
     return s;
 }
 
-const char *caller_state_restore(caller_state s) {
+static const char *changed_setting(caller_state s) {
     caller_state now = caller_state_read();
     unsigned bits = now.sse_controls ^ s.sse_controls;
-    const char *name = bits & ROUNDING_MODE || now.rounding != s.rounding ? "the rounding mode"
-                       : bits & FLUSH_TO_ZERO                             ? "flush-to-zero"
-                       : bits & DENORMALS_ARE_ZERO                        ? "denormals-are-zero"
-                       : bits & EXCEPTION_MASKS ? "the floating-point exception masks"
-                       : s.threads && omp_get_max_threads() != s.threads
-                           ? "the number of OpenMP threads"
-                           : NULL;
+    if (bits & ROUNDING_MODE || now.rounding != s.rounding)
+        return "the rounding mode";
+    if (bits & FLUSH_TO_ZERO)
+        return "flush-to-zero";
+    if (bits & DENORMALS_ARE_ZERO)
+        return "denormals-are-zero";
+    if (bits & EXCEPTION_MASKS)
+        return "the floating-point exception masks";
+    return s.threads && omp_get_max_threads() != s.threads ? "the number of OpenMP threads" : NULL;
+}
+
+const char *caller_state_restore(caller_state s) {
+    const char *name = changed_setting(s);
     if (name)
         caller_state_write(s);
     return name;

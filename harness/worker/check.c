@@ -89,13 +89,13 @@ static bool check_passes(worker_state *w, bool same_bits) {
            state_end(w, STATUS_INVALID, "every element follows from a NaN or an overflow");
 }
 
-/* A reference implementation is a plain loop, whose use of memory does not depend on the sizes, and
- * it can take a hundred times as long as another. So one problem stands for all that differ from it
- * only in sizes and layouts. A problem that runs alone, as in its repro, is always that one. */
-static bool repeats_reference(worker_state *w) {
+/* One of the library's reference implementations can take a hundred times as long as another. To
+ * save that time, the first problem stands for all that differ from it only in sizes and layouts. A
+ * problem that runs alone, as in its repro, is always the first. */
+static bool is_covered_by_earlier_problem(worker_state *w) {
     const qb_op *op = &w->plan.op;
     const char *name = w->outcome->impl.text;
-    if (!strstr(name, "ref"))
+    if (!uses_reference_implementation(w))
         return false;
     const uint64_t modes[] = {g_str_hash(op->driver), g_str_hash(name),       op->direction,
                               op->in_place,           op->function.algorithm, op->user_scratchpad};
@@ -117,7 +117,9 @@ bool check_kernel(worker_state *w, const job *j) {
     if (j->has_second_run && w->outcome->may_be_cached)
         return true;
     bool gets_all = w->problem.stress || plan_work(&w->plan) <= SMALL_WORK;
-    size_t count = gets_all ? G_N_ELEMENTS(later_executions) : repeats_reference(w) ? 0 : 1;
+    size_t count = gets_all                           ? G_N_ELEMENTS(later_executions)
+                   : is_covered_by_earlier_problem(w) ? 0
+                                                      : 1;
     for (size_t i = 0; i < count; i++)
         if (!state_fill(w, later_executions[i].filling) || !state_execute(w) ||
             !judge_result(w, later_executions[i].occasion))

@@ -57,12 +57,12 @@ static bool measure(worker_state *w, const job *j) {
 static void run(worker_state *w, const job *j) {
     if (!state_create(w, j))
         return;
-    /* With more threads than the run has CPUs for, a time would mean nothing. Such a problem is
-     * checked instead. */
-    bool is_timed = j->time && w->problem.threads <= w->threads;
-    if ((j->check || is_timed != j->time) && !check(w, j))
+    bool is_timed = j->time && can_be_timed(&w->problem, w->threads);
+    /* A problem that cannot be timed is checked instead. */
+    bool is_checked = j->check || (j->time && !is_timed);
+    if (is_checked && !check(w, j))
         return;
-    if (j->no_reference && strstr(w->outcome->impl.text, "ref"))
+    if (j->no_reference && uses_reference_implementation(w))
         state_end(w, STATUS_FAIL, "it fell back to a reference implementation");
     else if (is_timed && get_ready_to_time(w, j) && measure(w, j))
         judge_timed_calls(w);

@@ -46,8 +46,8 @@ bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason) 
     return answer == QB_OK ? !w->found.faults : state_backend_failed(w, answer, reason);
 }
 
-/* A change there may have spoiled the reference, and data that the worker keeps. So it is reported
- * first, and the worker is replaced. */
+/* The same threads make the data and compute the reference, so a change to them may have spoiled
+ * both. It is therefore reported first, and the worker is replaced. */
 bool state_check_pool(worker_state *w) {
     const char *changed = caller_state_restore_pool(w->caller);
     if (!changed)

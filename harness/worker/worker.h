@@ -23,7 +23,7 @@ typedef struct {
     plan plan;
     tensor_buffers tensors;
     GHashTable *layouts;         /* see may_share_cached_kernel() */
-    GHashTable *reference_kinds; /* see repeats_reference() in check.c */
+    GHashTable *reference_kinds; /* see is_covered_by_earlier_problem() in check.c */
     bool has_kernel;
     void *kernel;
     const buffer *eviction;
@@ -37,6 +37,11 @@ typedef struct {
     /* A known issue expected a crash or a hang in some implementation that this job has created. */
     bool may_be_damaged;
 } worker_state;
+
+/* Whether the library has fallen back to one of its own slow, general implementations. */
+static inline bool uses_reference_implementation(const worker_state *w) {
+    return strstr(w->outcome->impl.text, "ref");
+}
 
 /* The steps of a job. When one returns false, the job is over: the step has set the outcome's
  * status and reason, or added a fault to `found`. */

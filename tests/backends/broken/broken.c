@@ -5,10 +5,10 @@
  *   all     every element of every output is changed
  *   last    the last element of every output is
  *   crash   the process dies of SIGSEGV, if any known issue fits the problem */
-#include "harness/base/paths.h"
 #include "harness/data/elements.h"
 #include "harness/worker/protocol.h"
 #include "references/common/types.h"
+#include "tests/onednn_module.h"
 
 #include <dlfcn.h>
 #include <signal.h>
@@ -24,13 +24,8 @@ typedef struct {
 } wrapper;
 
 static const qb_backend *load_onednn_module(void) {
-    const int *(*version)(void); /* the major version is the first member of its result */
-    *(void **)&version = dlsym(RTLD_DEFAULT, "dnnl_version");
-    if (!version)
-        return NULL;
-    g_autofree char *name = g_strdup_printf("backend-onednn%d.so", *version());
-    g_autofree char *path = installed_path(name);
-    void *module = dlopen(path, RTLD_NOW);
+    g_autofree char *path = loaded_onednn_module();
+    void *module = path ? dlopen(path, RTLD_NOW) : NULL;
     return module ? dlsym(module, "qbench_backend") : NULL;
 }
 

@@ -17,7 +17,7 @@
 #include "whole.h"
 
 #include "harness/base/clock.h"
-#include "harness/base/paths.h"
+#include "tests/onednn_module.h"
 
 #include <dlfcn.h>
 #include <math.h>
@@ -39,10 +39,7 @@ static qb_status error_with(const char *text, qb_text *reason) {
 static char *onednn_module(void) {
     if (!dlsym(RTLD_DEFAULT, "dnnl_version") && !dlopen(NEWEST_ONEDNN, RTLD_LAZY | RTLD_GLOBAL))
         return NULL;
-    const int *(*version)(void); /* the major version is the first member of its result */
-    *(void **)&version = dlsym(RTLD_DEFAULT, "dnnl_version");
-    g_autofree char *name = g_strdup_printf("backend-onednn%d.so", *version());
-    return installed_path(name);
+    return loaded_onednn_module();
 }
 
 static bool is_timed(const fault *f) {

@@ -138,8 +138,8 @@ void save(const fault *f, const qb_tensor *t, double *values) {
         values[i] = misconverted(f, t->type, old ? values[i] + old[i] : values[i]);
     }
     qb_tensor padded = with_padding(t);
-    g_autofree double *before = read_values(t);
     if (qb_element_count(&padded) > count) {
+        g_autofree double *before = read_values(t);
         set_every_element(&padded, t->data, 0);
         write_values(t, before, count);
     }
