@@ -40,6 +40,8 @@ static qb_status open_wrapper(const char *isa, void **backend, qb_identity *iden
         return QB_ERROR;
     }
     qb_status got = w.real->open(isa, &w.state, identity, reason);
+    /* The real backend would take this wrapper's kernel for one of its own. */
+    identity->shares_kernels = false;
     if (got == QB_OK)
         *backend = g_memdup2(&w, sizeof w);
     return got;
