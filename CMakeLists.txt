@@ -48,6 +48,7 @@ add_library(qbench-core STATIC ${core_sources})
 file(GLOB_RECURSE vectorized CONFIGURE_DEPENDS references/*.c harness/data/generate.c)
 set_source_files_properties(${vectorized} PROPERTIES COMPILE_OPTIONS
     "$<$<C_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-pre;-fno-tree-sink>")
+set_property(SOURCE references/common/tile.c APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 target_link_libraries(qbench-core PUBLIC OpenMP::OpenMP_C PkgConfig::GLIB PkgConfig::LUA
     PkgConfig::JANSSON PkgConfig::HWLOC PkgConfig::XXHASH ${CSV_LIBRARY} ${CMAKE_DL_LIBS} m)
 

@@ -1,7 +1,7 @@
 /* Cuts a contraction into blocks of results, and each block's sums into tiles. */
 #include "drivers/common/contraction.h"
 
-#include "harness/data/elements.h"
+#include "harness/base/hash.h"
 
 /* Below this many terms, waking the other threads costs more than it saves. */
 enum { PARALLEL_TERMS = 1 << 17 };
@@ -11,21 +11,25 @@ enum { MIN_SHARED_LENGTH = 16 };
 
 static int64_t blocks_in(int64_t size) { return (size + TILE_WIDTH - 1) / TILE_WIDTH; }
 
-static void sum_block(const contraction *c, const plan *pl, tile_span rows, tile_span columns,
-                      tile_sums *out) {
-    tile left, right;
-    memset(out->sums, 0, (size_t)rows.count * sizeof *out->sums);
-    memset(out->squares, 0, (size_t)rows.count * sizeof *out->squares);
+/* The blocks of a dim are about equally wide, so that threads get equal shares. */
+static int64_t block_width(int64_t size) {
+    int64_t even = (size + blocks_in(size) - 1) / blocks_in(size);
+    return (even + 15) / 16 * 16;
+}
+
+/* The caller frees it. */
+static tile_product sum_block(const contraction *c, const plan *pl, tile_span rows,
+                              tile_span columns) {
+    tile_product p = tile_product_new(rows.count, columns.count, (int)MIN(TILE_LENGTH, c->length),
+                                      c->wants_squares);
     for (int64_t k = 0; k < c->length; k += TILE_LENGTH) {
         rows.first_k = columns.first_k = k;
         rows.length = columns.length = (int)MIN(TILE_LENGTH, c->length - k);
-        c->pack(pl, rows, &left);
-        c->pack(pl, columns, &right);
-        for (int i = 0; i < columns.length; i++)
-            for (int spare = columns.count; spare % TILE_LANES; spare++)
-                right.at[i][spare] = 0;
-        multiply_tiles(&left, &right, rows.count, columns.count, rows.length, out);
+        c->pack(pl, rows, p.left);
+        c->pack(pl, columns, p.right);
+        multiply_tiles(&p, rows.length);
     }
+    return p;
 }
 
 /* Blocks are numbered in row-major order, batch after batch. `dots` has the results of `wanted`,
@@ -33,10 +37,11 @@ static void sum_block(const contraction *c, const plan *pl, tile_span rows, tile
 static void compute_block(const contraction *c, const plan *pl, int64_t block, slab wanted,
                           dot_product *dots) {
     int64_t across = blocks_in(c->columns), down = blocks_in(c->rows);
-    int64_t batch = block / across / down, row = block / across % down * TILE_WIDTH;
-    int64_t column = block % across * TILE_WIDTH;
-    tile_span rows = {false, batch, row, .count = (int)MIN(TILE_WIDTH, c->rows - row)};
-    tile_span columns = {true, batch, column, .count = (int)MIN(TILE_WIDTH, c->columns - column)};
+    int64_t height = block_width(c->rows), width = block_width(c->columns);
+    int64_t batch = block / across / down, row = block / across % down * height;
+    int64_t column = block % across * width;
+    tile_span rows = {false, batch, row, .count = (int)MIN(height, c->rows - row)};
+    tile_span columns = {true, batch, column, .count = (int)MIN(width, c->columns - column)};
     /* Where the block's first result goes in `dots`. Rows that miss `dots` are left out. */
     int64_t corner = (batch * c->rows + row) * c->columns + column - wanted.first;
     for (; rows.count > 0 && corner + columns.count <= 0; rows.first++, rows.count--)
@@ -45,17 +50,20 @@ static void compute_block(const contraction *c, const plan *pl, int64_t block, s
         rows.count--;
     if (rows.count == 0)
         return;
-    tile_sums out;
-    sum_block(c, pl, rows, columns, &out);
-    for (int64_t r = 0, at = corner; r < rows.count; r++, at += c->columns)
+    tile_product p = sum_block(c, pl, rows, columns);
+    for (int64_t r = 0, at = corner; r < rows.count; r++, at += c->columns) {
+        const double *sums = p.sums.at + r * p.sums.stride;
+        const double *squares = p.squares.at ? p.squares.at + r * p.squares.stride : NULL;
         for (int64_t i = MAX(0, -at), end = MIN(columns.count, wanted.count - at); i < end; i++)
-            dots[at + i] = (dot_product){out.sums[r][i], out.squares[r][i]};
+            dots[at + i] = (dot_product){sums[i], squares ? squares[i] : 0};
+    }
+    tile_product_free(&p);
 }
 
 /* The number of the first block that has a part of the row of this result. */
 static int64_t first_block_of(const contraction *c, int64_t result) {
     int64_t batch = result / c->columns / c->rows, row = result / c->columns % c->rows;
-    return (batch * blocks_in(c->rows) + row / TILE_WIDTH) * blocks_in(c->columns);
+    return (batch * blocks_in(c->rows) + row / block_width(c->rows)) * blocks_in(c->columns);
 }
 
 static void compute(const contraction *c, const plan *pl, slab wanted, dot_product *dots) {
@@ -73,8 +81,9 @@ bool contraction_prepare(contraction *c, const plan *pl, uint64_t key, buffer_ca
     c->kept = (slab){0, MIN(results, SLAB)};
     /* Results that are not shared go to a scratch buffer of this contraction's own. */
     bool is_shared = results <= SLAB && c->length >= MIN_SHARED_LENGTH;
-    buffer *b = buffer_cache_get(memory, is_shared ? key : (uintptr_t)c,
-                                 (size_t)c->kept.count * sizeof(dot_product), AT_START);
+    buffer *b =
+        buffer_cache_get(memory, is_shared ? hash_word(key, c->wants_squares) : (uintptr_t)c,
+                         (size_t)c->kept.count * sizeof(dot_product), AT_START);
     if (!b)
         return false;
     c->dots = (dot_product *)b->data;
@@ -105,21 +114,4 @@ double contraction_memory(const plan *pl) {
         else if (o->tensor.is_output)
             bytes += sizeof(dot_product) * (double)MIN(qb_element_count(&o->tensor), SLAB);
     return bytes;
-}
-
-void pack_tensor(const operand *source, const operand *zero_points, bool transposed, tile_span span,
-                 tile *out) {
-    const qb_tensor *t = &source->tensor;
-    int64_t stride = matrix_columns(t);
-    for (int n = 0; n < (transposed ? span.length : span.count); n++) {
-        chunk part = transposed ? (chunk){(span.first_k + n) * stride + span.first, span.count}
-                                : (chunk){(span.first + n) * stride + span.first_k, span.length};
-        double values[CHUNK], zeros[CHUNK];
-        read_initial(source, t, part, values);
-        if (zero_points)
-            read_initial(zero_points, t, part, zeros);
-        for (int i = 0; i < part.count; i++)
-            *(transposed ? &out->at[n][i] : &out->at[i][n]) =
-                values[i] - (zero_points ? zeros[i] : 0);
-    }
 }

@@ -2,14 +2,18 @@
  *
  *     result[batch][row][column] = sum over k of left[batch][row][k] * right[batch][column][k]
  *
- * Neither factor is ever stored whole. The engine asks the driver for one small tile at a time, so
+ * Neither factor is ever stored whole. The engine asks the driver for one tile at a time, so
  * broadcasts, windows, groups and dequantization are all a matter of how the driver packs a tile.
  * Of the results it keeps one slab (see checker.h). */
 #pragma once
 
 #include "harness/data/buffer_cache.h"
 #include "references/common/tile.h"
-#include "references/inner_product.h"
+#include "references/dot_product.h"
+
+/* The most vectors in a tile, and the most terms. Large tiles are packed less often, and these
+ * still stay near the core. */
+enum { TILE_WIDTH = 384, TILE_LENGTH = 192 };
 
 /* The part of a factor that goes into a tile. */
 typedef struct {
@@ -19,11 +23,16 @@ typedef struct {
     int count, length;
 } tile_span;
 
+/* Where element first_k + k of vector first + i goes. */
+static inline double *tile_at(tile_span span, tile t, int i, int k) {
+    return t.at + (span.is_right ? k * t.stride + i : i * t.stride + k);
+}
+
 typedef struct {
     int64_t batches, rows, columns, length;
-    /* Sets out->at[k][i] to element first_k + k of vector first + i. Called from several threads at
-     * once. */
-    void (*pack)(const plan *pl, tile_span span, tile *out);
+    /* Sets each tile_at() of the span. Called from several threads at once. */
+    void (*pack)(const plan *pl, tile_span span, tile out);
+    bool wants_squares; /* if not, those of each dot_product are 0 */
     /* The engine's own: the results of the slab `kept`. */
     dot_product *dots;
     slab kept;
@@ -41,8 +50,3 @@ void contraction_read(const contraction *c, const plan *pl, chunk part, dot_prod
 
 /* For extra_memory(): that of one contraction, and of the library's copy of the factors. */
 double contraction_memory(const plan *pl);
-
-/* Packs a tile of a tensor, less its zero points if it has any. The tensor is taken as a matrix of
- * its first dim by all the others. Its rows are the vectors, or its columns if `transposed`. */
-void pack_tensor(const operand *source, const operand *zero_points, bool transposed, tile_span span,
-                 tile *out);

@@ -6,8 +6,8 @@
 typedef enum { FWD_B, FWD_D, FWD_I, BWD_D, BWD_W, BWD_WB } direction;
 
 /* clang-format off */
-#define DIRECTION_FIELD(type, default_text, help) \
-    {"dir", &choice_value, OWN(type, direction), default_text, help, .choices = \
+#define DIRECTION_FIELD(place, default_text, help) \
+    {"dir", &choice_value, place, default_text, help, .choices = \
      (const char *const[]){"FWD_B", "FWD_D", "FWD_I", "BWD_D", "BWD_W", "BWD_WB", NULL}}
 /* clang-format on */
 

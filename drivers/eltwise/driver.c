@@ -14,7 +14,8 @@ typedef struct {
 
 static const field fields[] = {
     DIMS_FIELD,
-    DIRECTION_FIELD(eltwise, "FWD_D", "forward for training (D) or inference (I), or BWD_D"),
+    DIRECTION_FIELD(OWN(eltwise, direction), "FWD_D",
+                    "forward for training (D) or inference (I), or BWD_D"),
     {"dt", &data_type_value, OWN(eltwise, type), "f32", "the data type of every tensor"},
     {"tag", &tag_value, OWN(eltwise, layout), "abx", "the layout of every tensor"},
     {"alg", &algorithm_value, OWN(eltwise, function.algorithm), "relu",

@@ -17,8 +17,9 @@ static void respell_alpha_and_beta(problem *p, const char *algorithm, spelling v
     respell_parameters(algorithm, version, problem_value(p, "alpha"), problem_value(p, "beta"));
 }
 
-static void adjust(const settings *s, problem *p) {
+static bool adjust(const settings *s, problem *p) {
     respell_alpha_and_beta(p, combinations_given(s->options, "alg"), settings_spelling(s));
+    return true;
 }
 
 static bool read_log(logged_call *call, GError **error) {

@@ -1,34 +1,18 @@
 /* Parsing, printing and drawing the sizes of an inner product. */
-#include "drivers/inner_product/inner_product.h"
+#include "drivers/inner_product/sizes.h"
 
+#include "drivers/common/size_keys.h"
 #include "harness/fuzz/kinds.h"
 
 #include <string.h>
 
-enum { MB, IC, ID, IH, IW, OC, KEY_COUNT, ABSENT = -1 };
-static const char *const keys[KEY_COUNT] = {"mb", "ic", "id", "ih", "iw", "oc"};
-
-static bool read_sizes(const char *text, int64_t sizes[KEY_COUNT], GError **error) {
-    for (const char *c = text; *c; c += strspn(c, "_ ")) {
-        g_autofree char *name = g_strndup(c, strspn(c, G_CSET_a_2_z G_CSET_A_2_Z));
-        c += strlen(name);
-        g_autofree char *number = g_strndup(c, strspn(c, G_CSET_DIGITS "-."));
-        c += strlen(number);
-        if (!*name)
-            return fail(error, "'%.80s' is not sizes such as mb2ic16oc32", text);
-        int key = FIND_ROW(keys, name, "size", error);
-        if (key >= 0 && sizes[key] != ABSENT)
-            return fail(error, "%s is given twice", name);
-        if (key < 0 || !parse_integer(number, 0, MAX_ELEMENTS, &sizes[key], error))
-            return fail_within(error, "in '%.80s', ", text);
-    }
-    return true;
-}
+enum { MB, IC, ID, IH, IW, OC, KEY_COUNT };
+static const char *const keys[] = {"mb", "ic", "id", "ih", "iw", "oc", NULL};
 
 static bool sizes_parse(const field *f, const char *text, void *value, GError **error) {
     (void)f;
-    int64_t sizes[KEY_COUNT] = {ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT};
-    if (!read_sizes(text, sizes, error))
+    int64_t sizes[KEY_COUNT];
+    if (!read_size_keys(text, keys, "mb2ic16oc32", sizes, error))
         return false;
     if (sizes[IC] == ABSENT || sizes[OC] == ABSENT)
         return fail(error, "'%.80s' needs both ic and oc, as in mb2ic16oc32", text);

@@ -1,5 +1,5 @@
 /* The quantized fully connected layer, stated in ranges: its plan, data and expected values. */
-#include "drivers/common/contraction.h"
+#include "drivers/common/packing.h"
 #include "drivers/ranges/ranges.h"
 #include "harness/base/hash.h"
 #include "harness/data/elements.h"
@@ -111,22 +111,26 @@ static double weight_at(const plan *pl, int64_t index) {
                               : read_element(pl, QB_WEIGHTS, 0, 0, pl->tensors[1], index);
 }
 
-static void pack_values(const plan *pl, tile_span span, tile *out) {
+static void pack_values(const plan *pl, tile_span span, tile out) {
     int64_t length = matrix_columns(pl->tensors[1]);
+    factor_box box = whole_factor(pl, &pl->operands[span.is_right], FIRST_DIM, LATER_DIMS);
     if (!span.is_right || !is_per_channel(pl))
-        pack_tensor(&pl->operands[span.is_right], NULL, false, span, out);
+        pack_box(&box, span, out);
     else
         for (int i = 0; i < span.count; i++)
             for (int k = 0; k < span.length; k++)
-                out->at[k][i] = weight_at(pl, (span.first + i) * length + span.first_k + k);
+                *tile_at(span, out, i, k) =
+                    weight_at(pl, (span.first + i) * length + span.first_k + k);
 }
 
 /* A quantized weight is a whole number unless it is the middle of two. */
-static void pack_uncertainties(const plan *pl, tile_span span, tile *out) {
+static void pack_uncertainties(const plan *pl, tile_span span, tile out) {
     pack_values(pl, span, out);
     for (int k = 0; k < span.length; k++)
-        for (int i = 0; i < span.count; i++)
-            out->at[k][i] = fabs(out->at[k][i] - (span.is_right ? (int)out->at[k][i] : 0));
+        for (int i = 0; i < span.count; i++) {
+            double *x = tile_at(span, out, i, k);
+            *x = fabs(*x - (span.is_right ? (int)*x : 0));
+        }
 }
 
 static double quantized_weights_size(const plan *pl) {

@@ -21,7 +21,8 @@ static const value_kind axis_kind = {&integer_value, draw_axis, 8, .follows_size
 
 static const field fields[] = {
     DIMS_FIELD,
-    DIRECTION_FIELD(softmax, "FWD_D", "forward for training (D) or inference (I), or BWD_D"),
+    DIRECTION_FIELD(OWN(softmax, direction), "FWD_D",
+                    "forward for training (D) or inference (I), or BWD_D"),
     {"sdt", &data_type_value, OWN(softmax, src_type), "f32", "the data type of src or diff_src"},
     {"ddt", &data_type_value, OWN(softmax, dst_type), "f32", "the data type of dst and diff_dst"},
     {"stag", &tag_value, OWN(softmax, src_tag), "abx", "the layout of src or diff_src"},

@@ -141,8 +141,12 @@ bool field_set(const field *f, void *record, const char *text, GError **error) {
            fail_within(error, "%s: ", f->name);
 }
 
+int field_rank(const field *f, const void *record, int rank) {
+    return f->rank_in ? f->rank_in(record) : f->rank ? f->rank : rank;
+}
+
 void field_print(const field *f, const void *record, int rank, GString *out) {
-    f->type->print(f, (const char *)record + f->offset, f->rank ? f->rank : rank, out);
+    f->type->print(f, (const char *)record + f->offset, field_rank(f, record, rank), out);
 }
 
 void fields_set_defaults(const field *fields, void *record) {

@@ -31,6 +31,7 @@ struct field {
     bool repeats;                  /* a list whose one entry stands for all */
     int rank;                      /* of a tag's tensor, where that is not the problem's */
     const struct value_kind *kind; /* how the fuzzer draws it, if its type does not tell */
+    int (*rank_in)(const void *record); /* in place of `rank`, where that depends on the problem */
 };
 
 /* A list is `struct { int64_t count; T items[N]; }`, written with ':' between its entries. */
@@ -55,6 +56,8 @@ extern const value_type output_value; /* a file that is written */
 
 const field *field_find(const field *fields, const char *name, const char *kind, GError **error);
 bool field_set(const field *f, void *record, const char *text, GError **error);
+/* The rank of the field's tensor, in a problem of this rank. */
+int field_rank(const field *f, const void *record, int rank);
 void field_print(const field *f, const void *record, int rank, GString *out);
 void fields_set_defaults(const field *fields, void *record);
 void fields_help(const field *fields, FILE *out);

@@ -168,6 +168,28 @@ void read_initial(const operand *o, const qb_tensor *over, chunk part, double *v
     type_decode(o->initial_type, codes, part.count, values);
 }
 
+void read_at(const operand *o, int64_t base, const int64_t *offsets, int count, double *values) {
+    uint32_t codes[CHUNK];
+    const uint8_t *bytes = o->initial;
+    int bits = types[o->tensor.type].bits;
+    base += o->tensor.layout.offset;
+#define FOR_OFFSETS(code)                                                                          \
+    _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) {                                      \
+        int64_t at = base + offsets[i];                                                            \
+        codes[i] = (code);                                                                         \
+    }
+    if (bits == 32) {
+        FOR_OFFSETS(((const uint32_t *)o->initial)[at])
+    } else if (bits == 16) {
+        FOR_OFFSETS(((const uint16_t *)o->initial)[at])
+    } else if (bits == 8) {
+        FOR_OFFSETS(bytes[at])
+    } else {
+        FOR_OFFSETS(bytes[at >> 1] >> (at & 1) * 4 & 15)
+    }
+    type_decode(o->initial_type, codes, count, values);
+}
+
 void read_optional(const plan *pl, qb_role role, int index, double absent, const qb_tensor *over,
                    chunk part, double *values) {
     const operand *o = plan_find(pl, role, index);

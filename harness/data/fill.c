@@ -150,9 +150,11 @@ static bool fill_parameter(tensor_buffers *w, int i, filling how) {
             FILL_LISTED, 1,
             .edge_values = {is_scales ? common_scale(pl, of) : common_zero_point(pl, of)}};
     else if (is_scales)
-        spec = (fill_spec){FILL_SCALES, .typical = scale_size(pl, of)};
+        spec = (fill_spec){
+            pl->operands[i].has_exact_scales && !pl->has_new_quantizers ? FILL_POWERS : FILL_SCALES,
+            .typical = scale_size(pl, of)};
     else
-        spec = fill_grid(t->type, 1, -60, 60);
+        spec = fill_grid(t->type, 1, -ZERO_POINT_SIZE, ZERO_POINT_SIZE);
     how.pass = pl->has_new_quantizers;
     how.kind = DATA_EXACT;
     return fill_input(w, i, &spec, how);

@@ -19,7 +19,9 @@ typedef enum {
     /* Positive, near `typical`: powers of two at even indices, and full mantissas at odd ones. */
     FILL_SCALES,
     /* The edge values, in order, over and over. */
-    FILL_LISTED
+    FILL_LISTED,
+    /* As FILL_SCALES, but all are powers of two. */
+    FILL_POWERS
 } fill_kind;
 
 enum { MAX_EDGE_VALUES = 8 };
@@ -52,6 +54,9 @@ double typical_size(qb_type type);
  * or another if the plan has new quantizers. */
 double common_scale(const plan *pl, qb_role tensor);
 double common_zero_point(const plan *pl, qb_role tensor);
+
+/* The zero points that qbench generates lie within this of 0. */
+enum { ZERO_POINT_SIZE = 60 };
 
 /* About how large the scales of such a tensor are. Never 0. */
 double scale_size(const plan *pl, qb_role tensor);

@@ -93,7 +93,9 @@ VECTORIZED static void wide_floats(fill_spec spec, float least, const uint32_t *
 static void scales(fill_spec spec, chunk part, const uint32_t *words, double *values) {
     for (int i = 0; i < part.count; i++) {
         double power = binade(spec.typical) * two_to((int)(words[i] % 5) - 2);
-        values[i] = (part.first + i) % 2 ? power * (1 + fraction(words[i])) : power;
+        values[i] = spec.kind == FILL_SCALES && (part.first + i) % 2
+                        ? power * (1 + fraction(words[i]))
+                        : power;
     }
 }
 
@@ -129,6 +131,7 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
             place_edge_values(spec, type, part.count, values);
         break;
     case FILL_SCALES:
+    case FILL_POWERS:
         scales(*spec, part, words, values);
         break;
     case FILL_LISTED:

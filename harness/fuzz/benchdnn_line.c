@@ -16,9 +16,13 @@ void print_benchdnn_line(GString *out, const char *text, const setup *s) {
         /* In --impl, our final dot marks the end of the name. benchdnn has no such mark. */
         if (g_str_has_suffix(*word, "."))
             (*word)[strlen(*word) - 1] = '\0';
-        /* benchdnn wants both sides of the strides, even if one is empty. */
-        bool lacks_dst = g_strcmp0(option, "strides") == 0 && !strchr(*word, ':');
-        g_string_append_printf(arguments, " %s%s", *word, lacks_dst ? ":" : "");
+        /* benchdnn wants the strides of every tensor, even those that are empty. */
+        g_string_append_printf(arguments, " %s", *word);
+        const char *colon = *word;
+        for (const driver_tensor *t = d->tensors + 1; t->name && g_strcmp0(option, "strides") == 0;
+             t++)
+            if (t->tag_field && !(colon = colon ? strchr(colon + 1, ':') : NULL))
+                g_string_append_c(arguments, ':');
     }
     g_autofree char *isa = g_ascii_strup(s->isa.text, -1);
     if (*isa)

@@ -23,7 +23,8 @@ static bool echo(const drawing *d) {
     const field *source = NULL;
     int seen = 0;
     for (const field *f = d->problem->driver->fields; f->name; f++)
-        if (kind_of(f) == kind_of(d->field) && f->rank == d->field->rank &&
+        if (kind_of(f) == kind_of(d->field) &&
+            field_rank(f, d->problem, d->problem->dims.rank) == d->rank &&
             !is_at_default(f, d->problem) && one_in(d->random, ++seen))
             source = f;
     if (!source)
@@ -79,7 +80,7 @@ static void redraw(GRand *random, const field *f, int rank, problem *p) {
         if (f->default_text)
             field_set(f, p, f->default_text, NULL);
         g_string_truncate(text, 0);
-        draw_entries(&(drawing){random, p, f, f->rank ? f->rank : rank, text}, kind);
+        draw_entries(&(drawing){random, p, f, field_rank(f, p, rank), text}, kind);
         if (field_set(f, p, text->str, NULL) && (!f->default_text || tries >= 4 || is_valid(p)))
             return;
     }

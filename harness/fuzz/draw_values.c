@@ -66,14 +66,16 @@ static int any_divisor(GRand *random, int64_t size) {
     return group;
 }
 
-static void draw_quantizer(const drawing *d, int tensor) {
+static void draw_quantizer(const drawing *d, int tensor, const qb_tensor *of) {
     static const qb_type scale_types[] = {QB_BF16, QB_F16, QB_E8M0, QB_F8_E4M3, QB_F8_E5M2};
     static const qb_type zero_point_types[] = {QB_S8, QB_U8, QB_S4, QB_U4};
     bool is_scale = d->field->type == &scales_value;
-    int mask = any_mask(d->random, d->rank);
-    bool has_groups = mask && d->rank >= 2 && one_in(d->random, 6);
+    int rank = of->rank, mask = any_mask(d->random, rank);
+    if (tensor == QB_WEIGHTS && one_in(d->random, 3))
+        mask = policy_mask(d->problem, QB_WEIGHTS, PER_OC);
+    bool has_groups = mask && rank >= 2 && one_in(d->random, 6);
     if (has_groups && one_in(d->random, 2))
-        mask |= 3 << (d->rank - 2);
+        mask |= 3 << (rank - 2);
     g_string_append_printf(d->out, "%s%s:%d", d->out->len ? "+" : "",
                            quantized_tensor_names[tensor], mask);
     if (mask == 0 && is_scale)
@@ -86,15 +88,19 @@ static void draw_quantizer(const drawing *d, int tensor) {
     g_string_append_printf(d->out, ":%s", types[type].name);
     for (int g = 0; g < 2 && has_groups; g++)
         g_string_append_printf(d->out, "%c%d", g ? 'x' : ':',
-                               any_divisor(d->random, d->problem->dims.dims[d->rank - 2 + g]));
+                               any_divisor(d->random, of->dims[rank - 2 + g]));
 }
 
 void draw_quantizers(const drawing *d) {
+    plan pl;
+    plan_make(&pl, d->problem);
     for (int i = 0; i < QUANTIZED_COUNT; i++) {
         const driver_tensor *t =
             driver_tensor_find(d->problem->driver, quantized_role(i), i == QB_SRC1);
+        /* The problem may lack the tensor until a later field adds it. */
+        const qb_tensor *of = qb_find(&pl.op, quantized_role(i), i == QB_SRC1);
         if (t && t->index == (i == QB_SRC1) && one_in(d->random, 2))
-            draw_quantizer(d, i);
+            draw_quantizer(d, i, of ? of : pl.tensors[0]);
     }
 }
 

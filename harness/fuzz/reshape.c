@@ -52,8 +52,9 @@ void drop_dim(problem *p, int dim) {
         drop_from_shape(&p->views.items[i].offsets, dim);
     }
     for (const field *f = p->driver->fields; f->name; f++)
-        if (f->rank == 0)
-            drop_from_value(p, f->type, (char *)p + f->offset, dim);
+        if (f->rank == 0) /* a tensor's extra dims, such as that of groups, come first */
+            drop_from_value(p, f->type, (char *)p + f->offset,
+                            dim + field_rank(f, p, p->dims.rank) - p->dims.rank);
     drop_from_shape(&p->dims, dim);
     if (p->driver->drop_dim)
         p->driver->drop_dim(p, dim);

@@ -12,18 +12,36 @@ typedef struct {
     GPtrArray *texts;
 } proposals;
 
+static int count_empty_dims(const plan *pl) {
+    int count = 0;
+    for (int i = 0; i < pl->op.tensor_count; i++)
+        for (int d = 0; d < pl->tensors[i]->rank; d++)
+            count += pl->tensors[i]->dims[d] == 0;
+    return count;
+}
+
+/* An empty tensor takes other paths in a library, and so is no simpler case of the same fault. */
+static bool is_emptier(const plan *pl, const problem *original) {
+    if (count_empty_dims(pl) == 0)
+        return false;
+    plan before;
+    plan_make(&before, original);
+    return count_empty_dims(pl) > count_empty_dims(&before);
+}
+
 /* Adds `p` if it is valid. False if it is the original again, perhaps in another spelling. */
 static bool propose(const proposals *all, problem *p) {
     if (!problem_finish(p, NULL))
         return true;
     plan pl;
     plan_make(&pl, p);
-    if (pl.state != PLAN_READY)
+    if (pl.state != PLAN_READY || is_emptier(&pl, all->original))
         return true;
     g_autofree char *text = problem_text(p);
     if (strcmp(text, all->original_text) == 0)
         return false;
-    g_ptr_array_add(all->texts, g_steal_pointer(&text));
+    if (!g_ptr_array_find_with_equal_func(all->texts, text, g_str_equal, NULL))
+        g_ptr_array_add(all->texts, g_steal_pointer(&text));
     return true;
 }
 
@@ -81,6 +99,37 @@ static void propose_fewer_entries(const proposals *all, const field *f, const ch
     }
 }
 
+/* The text with `number` in place of the number at `at`, and of up to `more` later ones that are
+ * equal to it, of which the first `skipped` stay. */
+static char *with_number(const char *text, const char *at, int64_t number, int skipped, int more) {
+    GString *out = g_string_new_len(text, at - text);
+    int64_t old = g_ascii_strtoll(at, NULL, 10);
+    for (char *c = (char *)at, *end; *c; c = end) {
+        end = c + 1;
+        bool is_equal = g_ascii_isdigit(*c) && g_ascii_strtoll(c, &end, 10) == old;
+        if (c == at || (is_equal && skipped-- <= 0 && more-- > 0))
+            g_string_append_printf(out, "%" G_GINT64_FORMAT, number);
+        else
+            g_string_append_len(out, c, end - c);
+    }
+    return g_string_free(out, false);
+}
+
+/* Some sizes must stay equal, such as the K of two matrices. So a size is also changed together
+ * with each of the next few that are equal to it, and with all of them. */
+static void propose_number(const proposals *all, const field *f, const char *text, const char *at,
+                           int64_t number) {
+    enum { PARTNERS = 3 };
+    g_autofree char *alone = with_number(text, at, number, 0, 0);
+    propose_edit(all, f, text, text, strlen(text), alone);
+    for (int i = 0; i <= PARTNERS && f->kind && !f->default_text; i++) {
+        g_autofree char *together =
+            with_number(text, at, number, i % PARTNERS, i < PARTNERS ? 1 : INT_MAX);
+        if (strcmp(together, alone) != 0)
+            propose_edit(all, f, text, text, strlen(text), together);
+    }
+}
+
 /* Lowers each whole number in `part` of the text: a size, a stride, an offset or a block. */
 static void propose_smaller_numbers(const proposals *all, const field *f, const char *text,
                                     const char *part, size_t length) {
@@ -88,13 +137,9 @@ static void propose_smaller_numbers(const proposals *all, const field *f, const 
         end = at;
         int64_t n = g_ascii_isdigit(*at) ? g_ascii_strtoll(at, &end, 10) : 0, last = -1;
         const int64_t smaller[] = {n == 1 ? 0 : 1, 2, n / 16, n / 2, n - n / 4, n - 16, n - 1};
-        for (size_t i = f->default_text || n > 1 ? 0 : SIZE_MAX; i < G_N_ELEMENTS(smaller); i++) {
-            char number[24];
-            if (smaller[i] <= last || smaller[i] >= n)
-                continue;
-            g_snprintf(number, sizeof number, "%" G_GINT64_FORMAT, last = smaller[i]);
-            propose_edit(all, f, text, at, (size_t)(end - at), number);
-        }
+        for (size_t i = 0; i < G_N_ELEMENTS(smaller); i++)
+            if (smaller[i] > last && smaller[i] < n)
+                propose_number(all, f, text, at, last = smaller[i]);
     }
 }
 
@@ -201,11 +246,9 @@ GPtrArray *short_problems(const problem *p, int64_t most) {
     proposals all = {p, original_text, g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *text = field_text(p->driver->fields, p);
     for (int64_t size = 1; size <= most; size++)
-        for (char *at = text, *end; (at = strpbrk(at, G_CSET_DIGITS)); at = end) {
-            g_autofree char *number = g_strdup_printf("%d", (int)size);
+        for (char *at = text, *end; (at = strpbrk(at, G_CSET_DIGITS)); at = end)
             if (g_ascii_strtoll(at, &end, 10) > size)
-                propose_edit(&all, p->driver->fields, text, at, (size_t)(end - at), number);
-        }
+                propose_number(&all, p->driver->fields, text, at, size);
     return all.texts;
 }
 

@@ -71,6 +71,19 @@ static void push_post_op(lua_State *lua, const plan *pl, int i) {
     }
 }
 
+static void push_windows(lua_State *lua, const qb_op *op) {
+    lua_newtable(lua);
+    for (int d = 0; d < QB_MAX_WINDOWS && op->windows[d].taps > 0; d++) {
+        lua_createtable(lua, 0, 5);
+        SET(integer, "taps", op->windows[d].taps);
+        SET(integer, "stride", op->windows[d].stride);
+        SET(integer, "dilation", op->windows[d].dilation);
+        SET(integer, "left_padding", op->windows[d].left_padding);
+        SET(integer, "right_padding", op->windows[d].right_padding);
+        lua_rawseti(lua, -2, d + 1);
+    }
+}
+
 static void push_field(lua_State *lua, subject *s, const field *f) {
     const problem *p = s->plan->problem;
     const void *value = (const char *)p + f->offset;
@@ -142,6 +155,8 @@ static void push_member(lua_State *lua, subject *s, const char *name) {
             push_post_op(lua, pl, i);
             lua_rawseti(lua, -2, i + 1);
         }
+    } else if (strcmp(name, "windows") == 0) {
+        push_windows(lua, &pl->op);
     } else if (strcmp(name, "inputs") == 0) {
         lua_newtable(lua);
         for (int i = 0; (o = plan_find(pl, QB_SRC, i)); i++) {

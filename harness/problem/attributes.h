@@ -17,6 +17,7 @@ typedef struct {
     double value; /* if the mask is 0; per-channel values are generated */
     qb_type type;
     int64_t groups[2];
+    bool is_host_scalar; /* a common value that the library gets by value, and not in a tensor */
 } quantizer;
 
 typedef struct {

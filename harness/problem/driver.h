@@ -32,6 +32,8 @@ struct driver {
 
     /* The mask that a policy stands for in a tensor, where that is not usual_policy_mask(). */
     int (*policy_mask)(const problem *p, qb_role tensor, int policy);
+    /* Resets the fields that the others leave without effect, so that one problem has one id. */
+    void (*normalize)(problem *p);
     /* The fuzzer has dropped this dim of `p->dims`; adjusts the driver's fields that count dims. */
     void (*drop_dim)(problem *p, int dim);
     /* Each output element depends on one input element alone, so `qbench sweep` can try them all.

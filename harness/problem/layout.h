@@ -11,14 +11,14 @@ static inline int64_t quotient(int64_t index, int64_t size) {
 
 /* What index `index` along `dim` adds to an element's offset. Offsets are sums of these. */
 static inline int64_t layout_step(const qb_layout *layout, int dim, int64_t index) {
-    int64_t step = 0, tile = 1;
+    int64_t step = 0, inner = 1;
     for (int j = layout->block_count - 1; j >= 0; j--) {
         if (layout->block_dims[j] == dim) {
             int64_t outer = quotient(index, layout->block_sizes[j]);
-            step += (index - outer * layout->block_sizes[j]) * tile;
+            step += (index - outer * layout->block_sizes[j]) * inner;
             index = outer;
         }
-        tile *= layout->block_sizes[j];
+        inner *= layout->block_sizes[j];
     }
     return step + index * layout->strides[dim];
 }

@@ -113,6 +113,7 @@ static void add_quantizer(plan *pl, qb_role role, int of, const quantizer *q, sh
     int mask = policy_mask(pl->problem, quantized_role(of), q->mask);
     operand *o = plan_per_channel(pl, role, of, q->type, &dims, mask);
     memcpy(o->tensor.groups, q->groups, sizeof q->groups);
+    o->tensor.is_host_scalar = q->is_host_scalar;
 }
 
 void plan_quantizers(plan *pl, int tensor, const shape *dims) {

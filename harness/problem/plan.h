@@ -26,7 +26,8 @@ typedef struct operand {
     qb_type initial_type;
     const struct operand *overwrites; /* of an output in place */
     bool is_reduced;                  /* no one element of it belongs to an output element */
-    bool is_metadata; /* it describes a whole tensor, and has no entry for each element */
+    bool is_metadata;      /* it describes a whole tensor, and has no entry for each element */
+    bool has_exact_scales; /* generated scales that are powers of two on exact data */
     /* These three are set when it is filled. The kernel cannot write to `initial`. */
     const void *initial;
     uint64_t content; /* a hash of its values, whatever the layout */
@@ -40,7 +41,7 @@ typedef enum {
     PLAN_UNSUPPORTED    /* a valid problem that qbench cannot check */
 } plan_state;
 
-enum { MAX_PARAMETERS = 32, PREPARED_SIZE = 256 };
+enum { MAX_PARAMETERS = 32, PREPARED_SIZE = 320 };
 
 typedef struct {
     const problem *problem;
@@ -57,6 +58,7 @@ typedef struct {
     bool has_exact_data;
     bool has_new_quantizers;     /* scales and zero points differ from those at creation */
     bool int8_pairs_saturate;    /* in the chosen implementation */
+    bool uses_winograd;          /* likewise */
     const qb_identity *identity; /* of the backend; NULL until it has made a kernel */
     _Alignas(8) char prepared[PREPARED_SIZE]; /* see PREPARED() */
 

@@ -29,6 +29,11 @@ void *problem_value(problem *p, const char *name) {
     return (char *)p + field_find(p->driver->fields, name, "", NULL)->offset;
 }
 
+char *unhonoured_word(const char *option, const char *value, char word[WORD_SIZE]) {
+    g_snprintf(word, WORD_SIZE, "%s%s%s", option, *value ? ":" : "", value);
+    return g_strcanon(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
+}
+
 const driver_tensor *driver_tensor_find(const driver *d, qb_role role, int index) {
     const driver_tensor *first = NULL;
     for (const driver_tensor *t = d->tensors; t->name; t++)
@@ -74,6 +79,8 @@ bool problem_finish(problem *p, GError **error) {
     if (p->minibatch > 0)
         p->dims.dims[0] = p->minibatch;
     p->minibatch = 0;
+    if (p->driver->normalize)
+        p->driver->normalize(p);
     make_canonical(p, &p->scales);
     make_canonical(p, &p->zero_points);
     for (post_op *op = p->post_ops.items; op < p->post_ops.items + p->post_ops.count; op++)

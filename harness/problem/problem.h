@@ -78,6 +78,11 @@ bool problem_parse(problem *p, const char *text, GError **error);
  * starts with a NULL driver. */
 bool problem_parse_next(problem *p, problem *defaults, const char *text, GError **error);
 
+/* Writes the value of `unhonoured` for an option and its value, which may be "", and returns
+ * `word`. The value becomes part of the canonical text, so that each such problem has its own id.
+ */
+char *unhonoured_word(const char *option, const char *value, char word[WORD_SIZE]);
+
 /* With more threads than the run has, a time would mean nothing. */
 static inline bool can_be_timed(const problem *p, int run_threads) {
     return p->threads <= run_threads;

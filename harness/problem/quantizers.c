@@ -35,6 +35,8 @@ void print_policy(GString *out, int policy) {
     g_string_append_printf(out, "%d", policy);
 }
 
+#define HOST_SCALAR "host_scalar"
+
 static qb_type usual_type(const field *f) { return f->type == &scales_value ? QB_F32 : QB_S32; }
 
 static bool parse_common_value(const field *f, const char *text, double *value, GError **error) {
@@ -82,7 +84,8 @@ static bool parse_quantizer(const field *f, const char *text, quantizers *all, G
         return fail(error, "%s is given twice", name);
     *q = (quantizer){.given = true, .type = usual_type(f)};
     char **next = parts + 2;
-    if (!parse_policy(parts[1], &q->mask, error) ||
+    q->is_host_scalar = same_word(parts[1], HOST_SCALAR);
+    if ((!q->is_host_scalar && !parse_policy(parts[1], &q->mask, error)) ||
         (q->mask == 0 && !parse_common_value(f, *next++, &q->value, error)) ||
         (*next && !parse_data_type(*next++, &q->type, error)) ||
         (*next && q->mask != 0 && !parse_groups(*next++, q->groups, error)))
@@ -110,7 +113,10 @@ static void quantizers_print(const field *f, const void *value, int rank, GStrin
             continue;
         g_string_append_printf(out, "%s%s:", joiner, quantized_tensor_names[role]);
         joiner = "+";
-        print_policy(out, q->mask);
+        if (q->is_host_scalar)
+            g_string_append(out, HOST_SCALAR);
+        else
+            print_policy(out, q->mask);
         if (q->mask == 0 && f->type == &scales_value)
             print_float(g_string_append_c(out, ':'), (float)q->value);
         else if (q->mask == 0)
@@ -122,7 +128,7 @@ static void quantizers_print(const field *f, const void *value, int rank, GStrin
     }
 }
 
-#define SYNTAX "TENSOR:common:VALUE[:TYPE] or TENSOR:POLICY[:TYPE[:GxG]]"
+#define SYNTAX "TENSOR:common|host_scalar:VALUE[:TYPE] or TENSOR:POLICY[:TYPE[:GxG]]"
 const value_type scales_value = {
     SYNTAX, sizeof(quantizers), quantizers_parse, quantizers_print, '+', NULL};
 const value_type zero_points_value = {

@@ -43,6 +43,7 @@ bool instance_create(instance *in, const instance *shared, int pass) {
     }
     pl->identity = w->plan.identity;
     pl->int8_pairs_saturate = w->plan.int8_pairs_saturate;
+    pl->uses_winograd = w->plan.uses_winograd;
     if (!fill_tensors(&in->tensors, (filling){pass, pass ? DATA_FULL_RANGE : DATA_EXACT,
                                               .outputs = PLACED_AT_START}))
         return state_out_of_memory(w);

@@ -132,6 +132,7 @@ static bool create(worker_state *w, const job *j, int implementation) {
     w->plan.int8_pairs_saturate =
         w->identity.int8_pairs_saturate ||
         contains_any_word(answer.text, w->identity.saturating_impls.text, ",");
+    w->plan.uses_winograd = strstr(answer.text, "wino");
     name_implementation(w, answer.text);
     return state_after_call(w, QB_OK, NULL);
 }

@@ -94,9 +94,10 @@ typedef struct {
     bool is_view; /* a sub-tensor, at `view_offsets` in a tensor of `parent_dims` */
     int64_t parent_dims[QB_MAX_RANK];
     int64_t view_offsets[QB_MAX_RANK];
-    int mask;          /* for a per-channel tensor: bit i is set if it varies along dim i */
-    int64_t groups[2]; /* how many elements of the last two dims share an entry, or zeros */
-    void *data;        /* aligned only to its element's size; read-only unless is_output */
+    int mask;            /* for a per-channel tensor: bit i is set if it varies along dim i */
+    int64_t groups[2];   /* how many elements of the last two dims share an entry, or zeros */
+    void *data;          /* aligned only to its element's size; read-only unless is_output */
+    bool is_host_scalar; /* a scale or a zero point that is to be passed by value */
 } qb_tensor;
 
 /* The formulas are those of oneDNN 3.x. The backward pass of a _DST variant reads dst instead of
@@ -189,6 +190,14 @@ typedef struct {
     double value;
 } qb_parameter;
 
+/* How a window slides along one spatial dim. A dilation of 0 means neighbouring taps. The right
+ * padding is negative if the last step ends before the tensor does. */
+typedef struct {
+    int64_t taps, stride, dilation, left_padding, right_padding;
+} qb_window;
+
+enum { QB_MAX_WINDOWS = 3 };
+
 typedef struct {
     const char *driver; /* as docs/drivers.md names it, such as "sum" or "inner-product" */
     qb_direction direction;
@@ -210,6 +219,7 @@ typedef struct {
     /* NULL, or a kernel of the same operation on other tensors. The new kernel shares its code, and
      * two threads will execute the two at once. See qb_identity.shares_kernels. */
     void *shared_kernel;
+    qb_window windows[QB_MAX_WINDOWS]; /* convolution: one for each spatial dim, outermost first */
 } qb_op;
 
 typedef enum {

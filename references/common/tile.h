@@ -1,23 +1,30 @@
-/* The fast path's inner loop for dot products: one tile of a matrix times one tile of another. */
+/* The fast path's inner loops for dot products: one tile of a matrix times one tile of another. */
 #pragma once
 
-enum { TILE_WIDTH = 64, TILE_LENGTH = 128 };
+#include <stdbool.h>
+#include <stdint.h>
 
-/* A part of up to TILE_WIDTH vectors: element k of vector i is at[k][i]. The spare entries keep the
- * rows from all falling into the same few sets of the CPU's cache. */
+/* Row-major: element [i][j] is at[i * stride + j]. */
 typedef struct {
-    double at[TILE_LENGTH][TILE_WIDTH + 8];
+    double *at;
+    int64_t stride;
 } tile;
 
-/* For each pair of a left and a right vector: the sum of the terms, and of their squares. */
+/* The caller fills the two factors, and the results grow by their product. */
 typedef struct {
-    double sums[TILE_WIDTH][TILE_WIDTH], squares[TILE_WIDTH][TILE_WIDTH];
-} tile_sums;
+    int rows, columns;
+    tile left;    /* rows by length */
+    tile right;   /* length by columns */
+    tile sums;    /* rows by columns */
+    tile squares; /* likewise, the sums of the squares of the terms; `at` is NULL if not wanted */
+    float *narrow_left, *narrow_right;
+} tile_product;
 
-/* Right vectors are taken this many at a time. The caller pads the last group with zeros. */
-enum { TILE_LANES = 16 };
+/* With results of zero, and room for factors of up to `length` terms. */
+tile_product tile_product_new(int rows, int columns, int length, bool wants_squares);
+void tile_product_free(tile_product *p);
 
-/* Adds `length` terms to each of `rows` by `columns` sums. The terms are
- * added in order, so the sums have the bits of a plain loop on any CPU. */
-void multiply_tiles(const tile *left, const tile *right, int rows, int columns, int length,
-                    tile_sums *out);
+/* Adds `length` terms to each result. If each term is exact in a double, as the product of two f32s
+ * is, a sum has the bits of a plain loop on any CPU. The squares serve only the error bound, and
+ * have about five digits. */
+void multiply_tiles(tile_product *p, int length);

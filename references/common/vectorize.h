@@ -11,3 +11,10 @@
 #else
 #define VECTORIZED
 #endif
+
+/* The same for a function that is to use fused multiply-adds where the CPU has them. */
+#ifdef __x86_64__
+#define FUSED __attribute__((target_clones("fma", "default")))
+#else
+#define FUSED
+#endif

@@ -26,7 +26,7 @@ imports "$logs/3.x" \
     'eltwise --dt=f16 --alg=relu_dst --alpha=0.25 --attr-post-ops=mul:f32:per_tensor:ba --unhonoured=attr-dropout 4x8' \
     'sum --sdt=u8:s8 --stag=ba:abx --attr-deterministic=true 4x8'
 has set.lua 'cover 60.0% of the logged time'
-has set.lua 'matmul +1 +1.000 +10.0% +0.0%'
+has set.lua 'shuffle +1 +1.000 +10.0% +0.0%'
 has set.lua 'Assumed for 1 problem: a common scale'
 has set.lua 'Assumed for 1 problem: what ran on a GPU'
 
@@ -86,7 +86,7 @@ done
 
 grep create "$logs/3.x" | exits 3 qbench import
 has err 'no execution, only the creation of primitives'
-grep matmul "$logs/3.x" | exits 3 qbench import -
+grep shuffle "$logs/3.x" | exits 3 qbench import -
 echo '8x8' | exits 2 qbench import
 has err 'no verbose lines.*--driver'
 exits 2 qbench import absent.log

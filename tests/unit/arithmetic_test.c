@@ -150,31 +150,43 @@ static void exact_dot_products(void **state) {
 }
 
 /* Two rows of three inputs, and two outputs. */
-static double worked_element(const void *tensors, qb_role tensor, int64_t row, int64_t column) {
+static double worked_element(const void *tensors, qb_role tensor, int64_t index) {
     static const double values[][2][3] = {[QB_SRC] = {{1, 2, 3}, {4, 5, 6}},
                                           [QB_WEIGHTS] = {{1, 10, 100}, {2, 20, 200}},
                                           [QB_DIFF_DST] = {{1, -2}, {3, 7}}};
     (void)tensors;
-    return values[tensor][row][column];
+    int64_t columns = tensor == QB_DIFF_DST ? 2 : 3;
+    return values[tensor][index / columns][index % columns];
 }
 
-static double worked_zero_point(const void *tensors, qb_role tensor, int64_t row, int64_t column) {
-    (void)tensors, (void)row, (void)column;
+static double worked_zero_point(const void *tensors, qb_role tensor, int64_t index) {
+    (void)tensors, (void)index;
     return tensor == QB_SRC ? 1 : 2;
+}
+
+static double zero(const void *tensors, qb_role tensor, int64_t index) {
+    (void)tensors, (void)tensor, (void)index;
+    return 0;
+}
+
+static double one(const void *tensors, qb_role tensor, int64_t index) {
+    return 1 + zero(tensors, tensor, index);
 }
 
 static void worked_inner_product(void **state) {
     (void)state;
     const qb_post_op sum = {QB_POST_SUM, .scale = 2, .zero_point = 1};
     const qb_post_op times = {QB_POST_BINARY, .binary = QB_MUL};
-    inner_product_inputs in = {
-        2, 3, 2, worked_element, worked_zero_point, .src_scale = 0.5, .weight_scale = 4, .bias = 3};
+    const inner_product_sizes s = {2, 3, 2};
+    layer_inputs in = {worked_element,   worked_zero_point, one,
+                       .src_scale = 0.5, .weight_scale = 4, .bias = 3};
     in.epilogue = (epilogue){2, (const qb_post_op *[]){&sum, &times}, {6, -1}, 2, 100};
     /* 3 * -1 + 4 * 8 + 5 * 98 = 519, and (2 * 519 + 3 + 2 * 5) * -1 / 2 + 100 = -425.5. */
-    assert_true(reference_inner_product(&in, 1, 0) == -425.5);
-    assert_true(reference_inner_product_diff_src(&in, 1, 2) == 3 * 100 + 7 * 200);
-    assert_true(reference_inner_product_diff_weights(&in, 1, 2) == -2 * 3 + 7 * 6);
-    assert_true(reference_inner_product_diff_bias(&in, 1) == 5);
+    assert_true(reference_inner_product(&in, s, 1, 0) == -425.5);
+    in.zero_point = zero;
+    assert_true(reference_inner_product_diff_src(&in, s, 1, 2) == 3 * 100 + 7 * 200);
+    assert_true(reference_inner_product_diff_weights(&in, s, 1, 2) == -2 * 3 + 7 * 6);
+    assert_true(reference_diff_bias(&in, 2, 2, 1, 1) == 5);
 }
 
 static void scales_and_bias(void **state) {

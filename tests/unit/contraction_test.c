@@ -7,26 +7,29 @@
 #undef fail
 #include <cmocka.h>
 
-/* A full f32 mantissa within 1 of zero. The right factor is shared by pairs of batches. */
+/* The right factor is shared by pairs of batches. The first pair has full f32 mantissas within 1 of
+ * zero. The second has integers whose tiles floats can sum, and the third has larger ones. */
 static double factor_at(bool is_right, int64_t batch, int64_t vector, int64_t k) {
     const int64_t place[] = {is_right, is_right ? batch / 2 : batch, vector, k};
-    return (float)((double)(int32_t)hash_bytes(0, place, sizeof place) * 0x1p-31);
+    double x = (double)(int32_t)hash_bytes(0, place, sizeof place) * 0x1p-31;
+    return batch < 2 ? (float)x : floor(fabs(x) * (batch < 4 ? 290 : 1000));
 }
 
-static void pack(const plan *pl, tile_span span, tile *out) {
+static void pack(const plan *pl, tile_span span, tile out) {
     (void)pl;
     g_assert(span.count <= TILE_WIDTH && span.length <= TILE_LENGTH);
     for (int k = 0; k < span.length; k++)
         for (int i = 0; i < span.count; i++)
-            out->at[k][i] = factor_at(span.is_right, span.batch, span.first + i, span.first_k + k);
+            *tile_at(span, out, i, k) =
+                factor_at(span.is_right, span.batch, span.first + i, span.first_k + k);
 }
 
-static void never_pack(const plan *pl, tile_span span, tile *out) {
+static void never_pack(const plan *pl, tile_span span, tile out) {
     (void)pl, (void)span, (void)out;
     g_assert_not_reached();
 }
 
-/* Up to a chunk of results, from `first` on, have the very bits of the plain loop. */
+/* Up to a chunk of results, from `first` on, have sums with the very bits of the plain loop. */
 static void check_from(const contraction *c, int64_t first) {
     dot_product dots[CHUNK];
     chunk part = {first, (int)MIN(CHUNK, c->batches * c->rows * c->columns - first)};
@@ -39,7 +42,9 @@ static void check_from(const contraction *c, int64_t first) {
                 factor_at(false, batch, row, k) * factor_at(true, batch, at % c->columns, k);
             right = (dot_product){right.sum + term, right.squares + term * term};
         }
-        assert_true(dots[at - first].sum == right.sum && dots[at - first].squares == right.squares);
+        assert_true(dots[at - first].sum == right.sum);
+        assert_true(fabs(dots[at - first].squares - (c->wants_squares ? right.squares : 0)) <=
+                    2e-5 * right.squares);
     }
 }
 
@@ -47,14 +52,15 @@ static void sizes_around_the_edges_of_tiles(void **state) {
     const contraction cases[] = {{1, 1, 1, 1},
                                  {1, 3, 5, 0},
                                  {2, 0, 5, 3},
-                                 {1, 1, TILE_LANES + 1, 2 * TILE_LENGTH + 1},
-                                 {1, TILE_WIDTH, TILE_WIDTH, TILE_LENGTH},
+                                 {1, 1, 17, 2 * TILE_LENGTH + 1},
+                                 {1, 7, TILE_WIDTH, TILE_LENGTH},
                                  {1, TILE_WIDTH + 1, 1, TILE_LENGTH - 1},
-                                 {3, TILE_WIDTH + 3, 2 * TILE_WIDTH + 5, 7},
-                                 {5, 2, 3, TILE_LENGTH + 1}};
+                                 {3, TILE_WIDTH + 3, 2 * TILE_WIDTH + 5, 2},
+                                 {6, 7, 19, 2 * TILE_LENGTH + 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         contraction c = cases[i];
         c.pack = pack;
+        c.wants_squares = i % 3 != 0;
         assert_true(contraction_prepare(&c, NULL, i, *state));
         for (int64_t first = 0; first < c.batches * c.rows * c.columns; first += CHUNK)
             check_from(&c, first);

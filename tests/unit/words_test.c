@@ -148,7 +148,7 @@ static void mistakes_name_their_cause(void **state) {
     (void)state;
     refuses("--driver=sum", "no problem is given");
     refuses("8x8", "give --driver");
-    refuses("--driver=conv 8", "unknown driver 'conv'");
+    refuses("--driver=rnn 8", "unknown driver 'rnn'");
     refuses("--sum --dtd=s8 8", "did you mean 'ddt'");
     refuses("--sum --ddt=s9 8", "ddt: unknown data type 's9'");
     refuses("--sum --ddt --reset 8", "--ddt needs a value");
@@ -158,7 +158,7 @@ static void mistakes_name_their_cause(void **state) {
     refuses("--sum inputs/sum.lua", "give --batch=inputs/sum.lua");
     refuses("--sum nonsense", "neither an option nor sizes");
     refuses("--sum onednn_verbose,info", "qbench import");
-    refuses("--conv mb1ic2", "--conv is unknown");
+    refuses("--rnn mb1ic2", "--rnn is unknown");
     refuses("--sum --cfg=f32 8", "unknown option 'cfg'");
     refuses("--sum --scales=1:2:3 8", "one for each of 2 inputs");
     refuses("--sum --match=\\( 8", "match: ");

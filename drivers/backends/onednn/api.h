@@ -74,6 +74,9 @@ bool api_layout(const_descriptor md, qb_layout *layout);
 /* Makes room after the elements for a QB_COMPENSATION tensor. */
 void api_add_compensation(kernel *k, descriptor md, const qb_tensor *compensation);
 
+/* Gives `*memory` this value, and creates it first if it is NULL. */
+dnnl_status_t api_host_scalar(dnnl_memory_t *memory, const_descriptor md, void *value);
+
 /* Each of the rest refuses the kernel if the library cannot do as asked. */
 
 dnnl_alg_kind_t api_algorithm(kernel *k, qb_function f);

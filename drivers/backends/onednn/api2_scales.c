@@ -44,17 +44,23 @@ static void divide_bias(const kernel *k) {
     const qb_tensor *bias = qb_find(k->op, QB_BIAS, 0);
     scales src = scales_of(k->op, QB_SRC), weights = scales_of(k->op, QB_WEIGHTS);
     float *divided = k->scaled_bias->data;
-    for (int64_t i = 0; i < bias->dims[0]; i++)
-        divided[i] = channel_of(bias, i) / (scale_at(src, 0) * scale_at(weights, i));
+    for (int64_t i = 0, count = qb_element_count(bias); i < count; i++)
+        divided[i] = element_at(bias->data, bias->type, i) /
+                     (scale_at(src, 0) * scale_at(weights, i % weights.count));
 }
 
-static void replace_bias(kernel *k, const qb_tensor *bias) {
+/* A bias is row-major, and its output channels come last among its dims of more than 1. */
+static void replace_bias(kernel *k, const qb_tensor *bias, scales weights) {
     if (!is_readable(bias->type))
         refuse(k, "oneDNN 2 has no scaled bias of this type");
-    size_t size = (size_t)bias->dims[0] * sizeof(float);
+    if (weights.count > 1 && k->bias_has_mask && !(bias->mask & k->dst_per_oc))
+        refuse(k, "oneDNN 2 would scale a bias by channel, so that must vary by channel too");
+    size_t size = (size_t)qb_element_count(bias) * sizeof(float);
     qb_tensor *t = k->scaled_bias = g_malloc(sizeof *t + size);
-    *t = (qb_tensor){QB_BIAS,    .type = QB_F32, .rank = 1,    .dims = {bias->dims[0]},
-                     .tag = "a", .size = size,   .data = t + 1};
+    *t = *bias;
+    t->type = QB_F32;
+    t->size = size;
+    t->data = t + 1;
     k->before_bind = divide_bias;
 }
 
@@ -87,7 +93,7 @@ static void fold_with_weights(kernel *k, scales src, scales weights, scales dst)
     }
     const qb_tensor *bias = qb_find(k->op, QB_BIAS, 0);
     if (set_output_scales(k, src, weights, false, weights.mask ? k->dst_per_oc : 0) && bias)
-        replace_bias(k, bias);
+        replace_bias(k, bias, weights);
     if (scale_at(dst, 0) != 1)
         multiply_last(k, 1 / scale_at(dst, 0));
 }
@@ -103,22 +109,41 @@ static void fold_without_weights(kernel *k, scales src, scales dst) {
         k->sum_divisor = scale_at(dst, 0);
 }
 
+/* A primitive with weights takes zero points by channel only at execution. */
+static void set_zero_points(kernel *k, qb_tensor *t) {
+    bool comes_later = t->mask && qb_find(k->op, QB_WEIGHTS, 0);
+    const int32_t later = DNNL_RUNTIME_S32_VAL;
+    succeeds(k,
+             dnnl_primitive_attr_set_zero_points(k->attributes, quantized_argument(t),
+                                                 comes_later ? 1 : qb_element_count(t), t->mask,
+                                                 comes_later ? &later : t->data),
+             "the zero points");
+    if (comes_later)
+        take_flat(k, t, DNNL_ARG_ATTR_ZERO_POINTS | quantized_argument(t));
+    else
+        k->tensors_used++;
+}
+
+dnnl_status_t api_host_scalar(dnnl_memory_t *memory, const_descriptor md, void *value) {
+    (void)memory, (void)md, (void)value;
+    return dnnl_unimplemented;
+}
+
 void api_set_quantizers(kernel *k) {
     const qb_op *op = k->op;
     for (int i = 0; i < op->tensor_count; i++) {
-        const qb_tensor *t = op->tensors[i];
+        qb_tensor *t = op->tensors[i];
         if (t->role != QB_SCALES && t->role != QB_ZERO_POINTS)
             continue;
-        k->tensors_used++;
-        if (t->index == QB_SRC1)
+        k->tensors_used += t->role == QB_SCALES;
+        if (t->is_host_scalar)
+            refuse(k, "oneDNN 2 has no host scalars");
+        else if (t->index == QB_SRC1)
             refuse(k, "oneDNN 2's one output scale cannot stand for that of a second source");
         else if (t->groups[0] || t->type != (t->role == QB_SCALES ? QB_F32 : QB_S32))
             refuse(k, "oneDNN 2 takes only f32 scales and s32 zero points, and no groups");
         else if (t->role == QB_ZERO_POINTS)
-            succeeds(k,
-                     dnnl_primitive_attr_set_zero_points(k->attributes, quantized_argument(t),
-                                                         qb_element_count(t), t->mask, t->data),
-                     "the zero points");
+            set_zero_points(k, t);
     }
     if (!is_ok(k))
         return;

@@ -9,15 +9,13 @@ descriptor add_argument(kernel *k, qb_tensor *t, descriptor md, int id) {
 }
 
 descriptor take(kernel *k, qb_role role, int index, int id) {
-    qb_tensor *t = qb_find(k->op, role, index);
-    if (t && role == QB_BIAS && k->scaled_bias)
-        t = k->scaled_bias;
+    qb_tensor *t = role == QB_BIAS ? bias_of(k) : qb_find(k->op, role, index);
     return t ? add_argument(k, t, describe_tensor(k, t, 0), id) : NULL;
 }
 
-void take_flat(kernel *k, qb_tensor *t, int id) {
+descriptor take_flat(kernel *k, qb_tensor *t, int id) {
     qb_tensor flat = {.type = t->type, .rank = 1, .dims = {qb_element_count(t)}, .tag = "a"};
-    add_argument(k, t, describe_tensor(k, &flat, 0), id);
+    return add_argument(k, t, describe_tensor(k, &flat, 0), id);
 }
 
 double take_parameter(kernel *k, const char *name) {

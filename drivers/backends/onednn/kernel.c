@@ -11,9 +11,9 @@ static void describe(kernel *k) {
     for (size_t i = 0; i < G_N_ELEMENTS(bindings); i++)
         if (strcmp(bindings[i].name, identifier) == 0)
             bindings[i].describe(k);
-    if (!k->description)
+    if (!k->description && !k->function)
         refuse(k, "the oneDNN backend has no driver %s", k->op->driver);
-    g_assert(k->attributes || !is_ok(k));
+    g_assert(k->attributes || k->function || !is_ok(k));
     if (k->tensors_used < k->op->tensor_count || k->parameters_used < k->op->parameter_count)
         refuse(k, "the oneDNN backend does not know one of the tensors or parameters");
 }
@@ -51,6 +51,8 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
         if (!scratchpad_map(&k->scratchpad, dnnl_memory_desc_get_size(md)))
             succeeds(k, dnnl_out_of_memory, "the scratchpad");
         create_memory(k, &slot->memory, md, k->scratchpad.data);
+    } else if (t->is_host_scalar) {
+        succeeds(k, api_host_scalar(&slot->memory, md, t->data), "a host scalar");
     } else if (is_open(t) && (k->policy == REPACK_INPUTS || !adopt_layout(t, md))) {
         create_repacked(k, a, &slot->memory, md);
     } else {
@@ -77,8 +79,9 @@ qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy pol
         kernel_destroy(k);
         return status;
     }
-    const char *name = "";
-    dnnl_primitive_desc_query(k->description, dnnl_query_impl_info_str, 0, &name);
+    const char *name = "gemm_api";
+    if (k->description)
+        dnnl_primitive_desc_query(k->description, dnnl_query_impl_info_str, 0, &name);
     g_strlcpy(answer->text, name, sizeof *answer);
     *result = k;
     return QB_OK;
@@ -87,6 +90,8 @@ qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy pol
 qb_status kernel_build(kernel *k, const kernel *shared, qb_text *reason) {
     k->reason = reason;
     k->stream = k->library->stream;
+    if (k->function)
+        return QB_OK;
     for (int i = 0; i < k->count && is_ok(k); i++)
         create_argument(k, &k->arguments[i], &k->memories[i]);
     /* A stream serves one thread at a time. */
@@ -130,6 +135,8 @@ static dnnl_status_t point_at(const kernel *k, dnnl_memory_t *memory, void *data
 static dnnl_status_t bind_argument(const kernel *k, argument *a, dnnl_memory_t *memory) {
     if (!a->tensor)
         return dnnl_success;
+    if (a->tensor->is_host_scalar)
+        return api_host_scalar(memory, a->md, a->tensor->data);
     dnnl_status_t status = point_at(k, a->repack ? &a->original : memory, a->tensor->data);
     if (status != dnnl_success || !a->repack)
         return status;
@@ -149,7 +156,8 @@ qb_status kernel_bind(kernel *k, qb_text *reason) {
 }
 
 qb_status kernel_execute(kernel *k, qb_text *reason) {
-    dnnl_status_t status = run(k, k->primitive, k->count, k->memories);
+    dnnl_status_t status =
+        k->function ? k->function(k->op) : run(k, k->primitive, k->count, k->memories);
     if (k->after_execute)
         k->after_execute(k);
     return outcome(status, "the execution", reason);

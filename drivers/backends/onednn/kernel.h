@@ -48,9 +48,13 @@ struct kernel {
     /* For 2.x's one output scale. A binding with weights sets the masks of the output channels in
      * the weights and in dst. The rest is what that scale leaves to be done by other means. */
     int weights_per_oc, dst_per_oc;
+    bool bias_has_mask; /* so it may lack the output channels */
     float sum_divisor;
     qb_function last_post_op; /* a multiplication by its alpha */
     qb_tensor *scaled_bias;   /* in one allocation with its data */
+
+    /* NULL, or what to call in place of a primitive. The kernel then has no arguments. */
+    dnnl_status_t (*function)(const qb_op *op);
 
     /* Both may be NULL. */
     void (*before_bind)(const kernel *k);
@@ -80,7 +84,7 @@ void set_attributes(kernel *k);
 descriptor take(kernel *k, qb_role role, int index, int id);
 
 /* The same for a tensor that the library is to see as a plain array. */
-void take_flat(kernel *k, qb_tensor *t, int id);
+descriptor take_flat(kernel *k, qb_tensor *t, int id);
 
 /* What both of those do with a descriptor. `t` is NULL for the scratchpad. */
 descriptor add_argument(kernel *k, qb_tensor *t, descriptor md, int id);
@@ -90,6 +94,11 @@ double take_parameter(kernel *k, const char *name);
 
 /* For a primitive that has no list of implementations: false if a later one is asked for. */
 bool wants_first_implementation(kernel *k);
+
+/* The bias that the library is to get, or NULL. Call set_attributes() first. */
+static inline qb_tensor *bias_of(const kernel *k) {
+    return k->scaled_bias ? k->scaled_bias : qb_find(k->op, QB_BIAS, 0);
+}
 
 static inline bool is_ok(const kernel *k) { return k->status == QB_OK; }
 

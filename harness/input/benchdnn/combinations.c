@@ -1,9 +1,12 @@
 /* Keeps each alternative as a parsed value, and steps through the combinations like an odometer. */
 #include "harness/input/benchdnn/combinations.h"
 
+#include "harness/problem/driver.h"
+
 typedef struct {
     char *given;
-    void *value; /* of the option's field; NULL leaves the field alone */
+    const field *field; /* the option's, or `unhonoured` */
+    void *value;        /* NULL leaves the field alone */
 } alternative;
 
 typedef struct {
@@ -69,17 +72,32 @@ static option_values *add_option(combinations *all, const char *name, const fiel
     return option_at(all, at);
 }
 
-bool combinations_add(combinations *all, const char *option, const field *f, const char *given,
+/* Post-ops and policies of benchdnn's that qbench lacks. */
+static bool is_lacking(const char *option, const char *given) {
+    if (strcmp(option, "attr-post-ops") == 0)
+        return g_regex_match_simple("(^|[+;'])(select|dw|dw_k3s[12]p1)(:|[+;']|$)", given,
+                                    G_REGEX_CASELESS, 0);
+    return strcmp(option, "attr-scales") == 0 &&
+           g_regex_match_simple(":(mx|dynamic_fp)(:|\\+|$)", given, G_REGEX_CASELESS, 0);
+}
+
+bool combinations_add(combinations *all, const char *option, const field *own, const char *given,
                       const char *text, GError **error) {
+    const field *f = own;
+    char word[WORD_SIZE];
+    if (is_lacking(option, given)) {
+        f = field_find(all->defaults.driver->fields, "unhonoured", "", NULL);
+        text = unhonoured_word(option, given, word);
+    }
     g_autofree void *value = *text ? g_malloc0(f->type->size) : NULL;
     if (value && !f->type->parse(f, text, value, error))
         return false;
     const option_values *o = find_option(all, option);
     if (!o)
-        o = add_option(all, option, f);
+        o = add_option(all, option, own);
     if (o->alternatives->len == MAX_ALTERNATIVES)
         return fail(error, "more than the limit of %d alternatives", MAX_ALTERNATIVES);
-    alternative added = {g_strdup(given), g_steal_pointer(&value)};
+    alternative added = {g_strdup(given), f, g_steal_pointer(&value)};
     g_array_append_val(o->alternatives, added);
     return true;
 }
@@ -94,9 +112,9 @@ double combinations_count(const combinations *all) {
 /* Of the options that share a field, the last with a value wins. */
 void combinations_apply(const combinations *all, problem *p) {
     for (guint i = 0; i < all->options->len; i++) {
-        const option_values *o = option_at(all, i);
-        if (chosen(o)->value)
-            memcpy((char *)p + o->field->offset, chosen(o)->value, o->field->type->size);
+        const alternative *a = chosen(option_at(all, i));
+        if (a->value)
+            memcpy((char *)p + a->field->offset, a->value, a->field->type->size);
     }
 }
 
@@ -113,4 +131,9 @@ bool combinations_next(combinations *all) {
 const char *combinations_given(const combinations *all, const char *option) {
     const option_values *o = find_option(all, option);
     return o ? chosen(o)->given : "";
+}
+
+bool combinations_is_first(const combinations *all, const char *option) {
+    const option_values *o = find_option(all, option);
+    return !o || o->current == 0;
 }

@@ -33,3 +33,6 @@ bool combinations_next(combinations *all);
 
 /* How the option's current alternative was written, or "" if the option is not set. */
 const char *combinations_given(const combinations *all, const char *option);
+
+/* Whether the option is at its first alternative, or is not set. */
+bool combinations_is_first(const combinations *all, const char *option);

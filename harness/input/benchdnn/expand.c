@@ -33,8 +33,8 @@ static bool add_combinations(settings *s, const char *sizes, const char *written
         problem p;
         problem_copy(&p, &sized);
         combinations_apply(s->options, &p);
-        if (d->syntax->adjust)
-            d->syntax->adjust(s, &p);
+        if (d->syntax->adjust && !d->syntax->adjust(s, &p))
+            continue;
         if (!problem_validate(&p, error))
             return false;
         problem_print_over(&p, &s->options->defaults, g_string_truncate(text, 0));

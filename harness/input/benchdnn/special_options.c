@@ -13,6 +13,8 @@ static const struct {
                           {"attr-dropout", "^[0.]*(:|$)", "^[0-9.]"},
                           {"attr-rounding-mode", "^(dst:environment)?$", ":"},
                           {"attr-precomputed-reductions", "^$", ":"},
+                          {"encoding", "^(undef|:)*$", "csr|coo|packed"},
+                          {"grouped", "^$", ":"},
                           {"attr", "^$", "="},
                           {"ctx-init", "^(auto)?$", ""},
                           {"ctx-exe", "^(auto)?$", ""}};
@@ -72,15 +74,12 @@ static bool set_unhonoured(settings *s, int row, const char *value, GError **err
     combinations_unset(s->options, option);
     g_auto(GStrv) alternatives = split(value, ",");
     for (char **given = alternatives; *given; given++) {
-        /* The value becomes part of the canonical text, so that each such problem has its own id.
-         */
         char word[WORD_SIZE] = "";
         if (!g_regex_match_simple(unhonoured_options[row].harmless, *given, G_REGEX_CASELESS, 0))
-            g_snprintf(word, sizeof word, "%s:%s", option, *given);
+            unhonoured_word(option, *given, word);
         if (*word &&
             !g_regex_match_simple(unhonoured_options[row].valid, *given, G_REGEX_CASELESS, 0))
             return fail(error, "'%.80s' is not one of its values", *given);
-        g_strcanon(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
         if (!combinations_add(s->options, option, settings_field(s, "unhonoured"), *given, word,
                               error))
             return false;
@@ -101,13 +100,30 @@ static bool set_filter(settings *s, int row, const char *value, GError **error) 
                             settings_field(s, filter_options[row % 2]), value, names->str, error);
 }
 
+static bool is_switch(const settings *s, const char *name) {
+    const char *switches = settings_driver(s)->syntax->switches;
+    return switches && has_word(switches, name);
+}
+
+static bool set_switch(settings *s, const char *name, const char *value, GError **error) {
+    const char *option = g_intern_string(name);
+    combinations_unset(s->options, option);
+    g_auto(GStrv) alternatives = split(value, ",");
+    for (char **given = alternatives; *given; given++)
+        if (!boolean_value.parse(NULL, *given, &(bool){false}, error) ||
+            !combinations_add(s->options, option, settings_field(s, "unhonoured"), *given, "",
+                              error))
+            return false;
+    return true;
+}
+
 bool is_special_option(const settings *s, const char *name) {
     if (same_word(name, "attr-scales") || same_word(name, "attr-oscale") ||
         same_word(name, "def-scales"))
         return settings_field(s, "attr-scales");
     if (same_word(name, "cfg"))
         return settings_driver(s)->syntax->cfg_field;
-    return FIND_ROW(unhonoured_options, name, "", NULL) >= 0 ||
+    return is_switch(s, name) || FIND_ROW(unhonoured_options, name, "", NULL) >= 0 ||
            FIND_ROW(filter_options, name, "", NULL) >= 0 || same_word(name, "match") ||
            same_word(name, "name");
 }
@@ -115,6 +131,8 @@ bool is_special_option(const settings *s, const char *name) {
 bool set_special_option(settings *s, const char *name, const char *value, GError **error) {
     int unhonoured = FIND_ROW(unhonoured_options, name, "", NULL);
     int filter = FIND_ROW(filter_options, name, "", NULL);
+    if (is_switch(s, name))
+        return set_switch(s, name, value, error);
     if (unhonoured >= 0)
         return set_unhonoured(s, unhonoured, value, error);
     if (filter >= 0)

@@ -119,7 +119,8 @@ char *respell_output_scale(const char *text, const char *tensor) {
 
 char *respell_configuration(const char *text) {
     GString *out = g_string_new("");
-    for (const char *c = text; *c; c++) {
+    /* An ending such as _wino or _full chooses benchdnn's data, and no type. */
+    for (const char *c = text; *c && *c != '_'; c++) {
         if (c > text && g_ascii_isdigit(c[-1]) && g_ascii_isalpha(*c))
             g_string_append_c(out, ':');
         g_string_append_c(out, *c);

@@ -22,8 +22,10 @@ struct driver_syntax {
     bool expands_zero_scales;       /* a scale of 0 stands for each value of --def-scales */
     /* Our spelling of a value from benchdnn or a log, or NULL if it is ours already. */
     char *(*respell)(const char *option, const char *value);
-    /* Changes a problem where the meaning of one benchdnn option depends on another. */
-    void (*adjust)(const settings *s, problem *p);
+    /* Changes a problem where the meaning of one benchdnn option depends on another. False if
+     * benchdnn makes no problem of this combination. */
+    bool (*adjust)(const settings *s, problem *p);
+    const char *switches; /* options of true or false, joined by commas, that only adjust() reads */
 
     const char *log_names; /* of the primitive, joined by commas, besides its name and alias */
     /* Sets the fields from a logged call, in place of read_as_declared(), which it may call. */

@@ -14,8 +14,7 @@ void mark_unsupported(logged_call *call, const char *option, const char *value) 
     const field *f = field_find(p->driver->fields, option, "", NULL);
     if (f && f->default_text)
         field_set(f, p, f->default_text, NULL);
-    g_snprintf(p->unhonoured, sizeof p->unhonoured, "%s%s%s", option, *value ? ":" : "", value);
-    g_strcanon(p->unhonoured, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-+:.", '_');
+    unhonoured_word(option, value, p->unhonoured);
 }
 
 static bool is_named(const logged_tensor *t, const char *names) {
@@ -35,6 +34,17 @@ const char *logged_detail(const logged_call *call, const char *name) {
         if (g_str_has_prefix(*entry, name) && (*entry)[strlen(name)] == ':')
             return *entry + strlen(name) + 1;
     return NULL;
+}
+
+char *take_attribute(logged_call *call, const char *name) {
+    g_autofree char *prefix = g_strconcat(name, ":", NULL);
+    char *at = strstr(call->attributes, prefix);
+    if (!at)
+        return NULL;
+    size_t length = strcspn(at, " ");
+    char *value = g_strndup(at + strlen(prefix), length - strlen(prefix));
+    memset(at, ' ', length);
+    return value;
 }
 
 /* A problem has no fields for a gradient, so one that differs from its tensor is noted. */

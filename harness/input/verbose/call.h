@@ -6,13 +6,15 @@
 typedef struct {
     char name[16], type[16], strides[256], compensations[64];
     tag layout;
+    int mask; /* of a bias that has one */
 } logged_tensor;
 
 struct logged_call {
     problem problem;
     spelling spelling; /* of the library that wrote the log */
     const char *primitive, *pass;
-    GStrv details; /* NAME:VALUE each */
+    char *attributes; /* as logged; they are read last */
+    GStrv details;    /* NAME:VALUE each */
     int tensor_count;
     logged_tensor tensors[MAX_INPUTS + 1];
     GPtrArray *all_assumptions; /* the texts that the log's calls have assumed so far */
@@ -35,6 +37,10 @@ logged_tensor *find_logged_tensor(logged_call *call, const char *names, GError *
 
 /* The value of the detail NAME:VALUE, or NULL. */
 const char *logged_detail(const logged_call *call, const char *name);
+
+/* Removes an attribute NAME:VALUE that only one driver has. Returns a copy of its value, or NULL.
+ */
+char *take_attribute(logged_call *call, const char *name);
 
 /* Sets the types, layouts and strides by the driver's list of tensors, `dir` from the pass, and the
  * field that each detail names. */

@@ -26,11 +26,11 @@ bool read_record(const char *record, const driver *d, logged_call *call, GError 
     call->primitive = fields[PRIMITIVE];
     call->pass = fields[PASS];
     call->details = details;
+    call->attributes = lacking ? (char[]){""} : fields[ATTRIBUTES];
     if (!problem_set(&call->problem, "dims", fields[SIZES - lacking], error) ||
         !read_tensors(fields[TENSORS], call, error) ||
         !(d->syntax->read_log ? d->syntax->read_log : read_as_declared)(call, error))
         return false;
-    if (!lacking)
-        read_attributes(fields[ATTRIBUTES], call);
+    read_attributes(call->attributes, call);
     return problem_validate(&call->problem, error);
 }

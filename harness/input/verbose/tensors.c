@@ -38,6 +38,13 @@ static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError 
         return fail(error, "'%.80s' does not describe a tensor", text);
     if (strcmp(t->type, "undef") == 0)
         return true;
+    const char *mask = strstr(text, "_mask");
+    t->mask = mask ? (int)(g_ascii_strtoull(mask + strlen("_mask"), NULL, 10) & EVERY_DIM) : 0;
+    if (strcmp(parts[KIND], "sparse") == 0)
+        mark_unsupported(call, "encoding", parts[TAG]);
+    /* Only the library itself chooses a layout for Winograd's weights. */
+    if (strcmp(parts[KIND], "sparse") == 0 || strcmp(parts[KIND], "wino") == 0)
+        return COPY(t->layout.text, "any");
     if (strcmp(parts[KIND], "blocked") != 0)
         return fail(error, "%s has a layout of the kind '%.80s', which only the library knows",
                     t->name, parts[KIND]);
