@@ -193,7 +193,9 @@ matmul {
 matmul {
     name = "scales beside groups", dims = "4x64:64x64", dt = "f32:s8:f32", wtag = "ab",
     attr_fpmath = "strict:true",
-    attr_scales = each { "src:common:2+wei:per_ocic:f32:32x1", "wei:per_ocic:f32:32x1+dst:common:2" },
+    attr_scales = each {
+        "src:common:2+wei:per_ocic:f32:32x1", "wei:per_ocic:f32:32x1+dst:common:2",
+    },
 }
 
 local function with_post_ops(name, types, chains)
@@ -204,7 +206,9 @@ with_post_ops("eltwise", each { f32, to_f32 }, {
     "clip:-1.5:6", "linear:-0.3:1.7",
 })
 with_post_ops("eltwise", each { bf16, to_s8 }, { "relu", "gelu_tanh" })
-with_post_ops("sum", each { kernels, plain }, { "sum", "sum:-0.3", "sum:0.5+relu", "relu:0.25+sum:2" })
+with_post_ops("sum", each { kernels, plain }, {
+    "sum", "sum:-0.3", "sum:0.5+relu", "relu:0.25+sum:2",
+})
 with_post_ops("sum", { dt = "u8:s8:u8", attr_scales = scaled }, { "sum:0.5:128", "sum:1:0:s8" })
 matmul {
     name = "sum", dims = each { "1x2051:2051x246", "246x2051:2051x1" }, each { plain, transposed },
