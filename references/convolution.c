@@ -76,8 +76,9 @@ double reference_convolution_diff_weights(const layer_inputs *in, const convolut
  * of the whole tile's terms, and not that of its own. Factors that are spread evenly within a and b
  * give K terms whose squares add up to N^2 = K (a b / 3)^2. A direct sum of those is allowed about
  * 4 sqrt(K) u N. The transforms of the largest tile in use, for 4x4 results, have coefficients up
- * to 8 in each of two dims, and so enlarge that by up to 64. */
+ * to 8 in each of two dims, and so enlarge that by up to 64. Their own roundings do not grow with
+ * the sum, and add 8 to the root of K. */
 double winograd_error(int64_t length, double left_size, double right_size) {
     double root = sqrt((double)length), norm = root * left_size * right_size / 3;
-    return 64 * 4 * root * UNIT_ROUNDOFF * norm;
+    return 64 * 4 * (root + 8) * UNIT_ROUNDOFF * norm;
 }

@@ -89,3 +89,10 @@ void scale_and_bias_intervals(const double *src_scales, const double *weight_sca
                               const double *biases, int count, interval *y) {
     scale_and_bias_loop(src_scales, weight_scales, biases, count, y);
 }
+
+VECTORIZED static void bias_loop(const double *biases, int count, interval *restrict y) {
+    for (int i = 0; i < count; i++)
+        y[i] = added(y[i], rounded(exactly(biases[i])));
+}
+
+void bias_intervals(const double *biases, int count, interval *y) { bias_loop(biases, count, y); }

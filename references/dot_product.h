@@ -57,3 +57,6 @@ void accumulator_intervals(const accumulator_spec *how, const dot_product *dots,
 /* src_scale * weight_scale * y + bias, in place. */
 void scale_and_bias_intervals(const double *src_scales, const double *weight_scales,
                               const double *biases, int count, interval *y);
+
+/* The same without scales, which is far quicker. */
+void bias_intervals(const double *biases, int count, interval *y);

@@ -22,6 +22,7 @@ static tile_product sum_block(const contraction *c, const plan *pl, tile_span ro
                               tile_span columns) {
     tile_product p = tile_product_new(rows.count, columns.count, (int)MIN(TILE_LENGTH, c->length),
                                       c->wants_squares);
+    p.has_independent_factors = c->has_independent_factors;
     for (int64_t k = 0; k < c->length; k += TILE_LENGTH) {
         rows.first_k = columns.first_k = k;
         rows.length = columns.length = (int)MIN(TILE_LENGTH, c->length - k);

@@ -32,7 +32,8 @@ typedef struct {
     int64_t batches, rows, columns, length;
     /* Sets each tile_at() of the span. Called from several threads at once. */
     void (*pack)(const plan *pl, tile_span span, tile out);
-    bool wants_squares; /* if not, those of each dot_product are 0 */
+    bool wants_squares;           /* if not, those of each dot_product are 0 */
+    bool has_independent_factors; /* see tile_product */
     /* The engine's own: the results of the slab `kept`. */
     dot_product *dots;
     slab kept;

@@ -84,6 +84,9 @@ bool layer_prepare(plan *pl, buffer_cache *memory) {
     l->accumulator = layer_accumulator(pl, &l->result);
     contraction *sums = &l->result.sums;
     sums->wants_squares = wants_squares(pl, &l->accumulator);
+    /* Scales by group can make a few terms far larger than the rest. */
+    sums->has_independent_factors =
+        !inner_quantizer(pl, QB_SCALES, QB_SRC) && !inner_quantizer(pl, QB_SCALES, QB_WEIGHTS);
     /* An operand's content includes its role and its dims, and so tells the directions apart. */
     uint64_t key = hash_bytes(g_str_hash(pl->op.driver), pl->op.windows, sizeof pl->op.windows);
     key = hash_bytes(key, pl->tensors[2]->dims, (size_t)pl->tensors[2]->rank * sizeof(int64_t));
@@ -105,24 +108,43 @@ void layer_prepare_slab(plan *pl, const operand *output, slab next) {
     contraction_prepare_slab(contraction_of(pl, output), pl, next);
 }
 
-static void expect_forward(const plan *pl, const operand *dst, chunk part, const dot_product *dots,
-                           interval *expected) {
+static const double zeros[CHUNK];
+
+static void expect_scaled(const plan *pl, chunk part, const dot_product *dots, const double *bias,
+                          double *starts, interval *expected) {
     const prepared_layer *l = PREPARED(const prepared_layer, pl);
-    double bias[CHUNK], old[CHUNK], src_scales[CHUNK], weight_scales[CHUNK], starts[CHUNK];
-    read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, bias);
-    read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, old);
+    double src_scales[CHUNK], weight_scales[CHUNK];
     read_outer_scales(pl, QB_SRC, part, src_scales);
     read_outer_scales(pl, QB_WEIGHTS, part, weight_scales);
-    double sum_scale = first_sum_scale(pl);
-    for (int i = 0; i < part.count; i++)
-        starts[i] = fabs(bias[i]) + fabs(sum_scale * old[i]);
-    /* Beside scaled terms, a start counts as that much more or less. */
+    /* Beside terms that are scaled down, a start counts as that much more. */
     for (int i = 0; i < part.count && l->result.scales_early; i++) {
         double scale = fabs(src_scales[i] * weight_scales[i]);
         starts[i] /= scale > 0 ? smaller(scale, 1) : 1;
     }
     accumulator_intervals(&l->accumulator, dots, starts, part.count, expected);
     scale_and_bias_intervals(src_scales, weight_scales, bias, part.count, expected);
+}
+
+static void expect_forward(const plan *pl, const operand *dst, chunk part, const dot_product *dots,
+                           interval *expected) {
+    bool has_bias = plan_find(pl, QB_BIAS, 0);
+    double sum_scale = first_sum_scale(pl), read_bias[CHUNK], read_old[CHUNK], starts[CHUNK];
+    const double *bias = has_bias ? read_bias : zeros, *old = sum_scale != 0 ? read_old : zeros;
+    if (has_bias)
+        read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, read_bias);
+    if (sum_scale != 0)
+        read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, read_old);
+#pragma omp simd
+    for (int i = 0; i < part.count; i++)
+        starts[i] = fabs(bias[i]) + fabs(sum_scale * old[i]);
+    if (plan_find(pl, QB_SCALES, QB_SRC) || plan_find(pl, QB_SCALES, QB_WEIGHTS)) {
+        expect_scaled(pl, part, dots, bias, starts, expected);
+    } else {
+        accumulator_intervals(&PREPARED(const prepared_layer, pl)->accumulator, dots, starts,
+                              part.count, expected);
+        if (has_bias)
+            bias_intervals(bias, part.count, expected);
+    }
     apply_epilogue(pl, dst, part, expected);
 }
 
@@ -152,13 +174,12 @@ static void expect_specials(const plan *pl, const operand *output, chunk part,
 }
 
 void layer_expect(const plan *pl, const operand *output, chunk part, interval *expected) {
-    static const double from_zero[CHUNK];
     dot_product dots[CHUNK];
     contraction_read(contraction_of(pl, output), pl, part, dots);
     if (output->tensor.role == QB_DST)
         expect_forward(pl, output, part, dots, expected);
     else
-        accumulator_intervals(&PREPARED(const prepared_layer, pl)->accumulator, dots, from_zero,
+        accumulator_intervals(&PREPARED(const prepared_layer, pl)->accumulator, dots, zeros,
                               part.count, expected);
     if (pl->operands[0].specials.step > 0)
         expect_specials(pl, output, part, dots, expected);

@@ -1,10 +1,9 @@
-/* An element's offset is a sum with one step for each dim. So two short tables give the offsets of
- * a whole tile: one with an entry for each vector, and one with an entry for each term. */
+/* Reads a tile as a grid, with one list of offsets for its vectors and one for its terms. */
 #include "drivers/common/packing.h"
 
-#include "harness/data/elements.h"
+#include "harness/data/grid.h"
 
-_Static_assert((int)TILE_WIDTH <= CHUNK && TILE_LENGTH <= TILE_WIDTH, "a line must fit in a chunk");
+_Static_assert((int)TILE_WIDTH <= CHUNK && TILE_LENGTH <= TILE_WIDTH, "a tile must fit in a grid");
 
 const operand *inner_quantizer(const plan *pl, qb_role role, qb_role of) {
     const operand *o = of <= QB_WEIGHTS ? plan_find(pl, role, (int)of) : NULL;
@@ -44,66 +43,36 @@ static void list_offsets(const factor_box *box, const qb_tensor *t, int dims, in
     }
 }
 
-typedef struct {
-    const operand *of;
+static void read_tile(const factor_box *box, const operand *o, tile_span span, tile out) {
     int64_t base, vectors[TILE_WIDTH], terms[TILE_LENGTH];
-} tile_offsets;
-
-static void locate(const factor_box *box, const operand *o, tile_span span, tile_offsets *table) {
-    table->of = o;
-    if (!o)
-        return;
-    list_offsets(box, &o->tensor, ~(box->vector_dims | box->term_dims), 0, 1, &table->base);
-    list_offsets(box, &o->tensor, box->vector_dims, span.first, span.count, table->vectors);
-    list_offsets(box, &o->tensor, box->term_dims, span.first_k, span.length, table->terms);
+    list_offsets(box, &o->tensor, ~(box->vector_dims | box->term_dims), 0, 1, &base);
+    list_offsets(box, &o->tensor, box->vector_dims, span.first, span.count, vectors);
+    list_offsets(box, &o->tensor, box->term_dims, span.first_k, span.length, terms);
+    base += o->tensor.layout.offset;
+    read_grid(o,
+              span.is_right ? (grid){base, terms, vectors, span.length, span.count}
+                            : (grid){base, vectors, terms, span.count, span.length},
+              out.at, out.stride, 1);
 }
 
-static void read_line(const tile_offsets *table, tile_span span, bool is_vector, int index,
-                      double *values) {
-    if (is_vector)
-        read_at(table->of, table->base + table->vectors[index], table->terms, span.length, values);
-    else
-        read_at(table->of, table->base + table->terms[index], table->vectors, span.count, values);
-}
-
-void put_line(tile_span span, tile out, bool is_vector, int index, const double *values) {
-    double *first = is_vector ? tile_at(span, out, index, 0) : tile_at(span, out, 0, index);
-    int count = is_vector ? span.length : span.count;
-    if (is_vector != span.is_right)
-        memcpy(first, values, (size_t)count * sizeof *values);
-    else
-        for (int i = 0; i < count; i++)
-            first[i * out.stride] = values[i];
-}
-
-/* Lines follow the order of memory, unless that would make them very short. */
-static bool reads_by_vector(const tile_offsets *table, tile_span span) {
-    enum { SHORT_LINE = 8 };
-    if (MIN(span.count, span.length) < SHORT_LINE)
-        return span.length > span.count;
-    return table->terms[1] - table->terms[0] < table->vectors[1] - table->vectors[0];
+/* Subtracts the zero points from a tile, or multiplies it by the scales. */
+static void apply(const factor_box *box, const operand *applied, tile_span span, tile out) {
+    int64_t height = span.is_right ? span.length : span.count,
+            width = span.is_right ? span.count : span.length;
+    g_autofree double *values = g_new(double, (gsize)(height * width));
+    read_tile(box, applied, span, (tile){values, width});
+    bool are_scales = applied->tensor.role == QB_SCALES;
+    for (int64_t r = 0; r < height; r++)
+        for (int64_t c = 0; c < width; c++) {
+            double *x = &out.at[r * out.stride + c];
+            *x = are_scales ? *x * values[r * width + c] : *x - values[r * width + c];
+        }
 }
 
 void pack_box(const factor_box *box, tile_span span, tile out) {
-    tile_offsets source, zero_points, scales;
-    locate(box, box->source, span, &source);
-    locate(box, box->zero_points, span, &zero_points);
-    locate(box, box->scales, span, &scales);
-    bool is_vector = reads_by_vector(&source, span);
-    int lines = is_vector ? span.count : span.length, count = is_vector ? span.length : span.count;
-    for (int line = 0; line < lines; line++) {
-        double values[TILE_WIDTH], other[TILE_WIDTH];
-        read_line(&source, span, is_vector, line, values);
-        if (zero_points.of) {
-            read_line(&zero_points, span, is_vector, line, other);
-            for (int i = 0; i < count; i++)
-                values[i] -= other[i];
-        }
-        if (scales.of) {
-            read_line(&scales, span, is_vector, line, other);
-            for (int i = 0; i < count; i++)
-                values[i] *= other[i];
-        }
-        put_line(span, out, is_vector, line, values);
-    }
+    read_tile(box, box->source, span, out);
+    if (box->zero_points)
+        apply(box, box->zero_points, span, out);
+    if (box->scales)
+        apply(box, box->scales, span, out);
 }

@@ -20,9 +20,6 @@ factor_box whole_factor(const plan *pl, const operand *source, int vector_dims, 
 /* A contraction's pack(), once the box of the span's batch is known. */
 void pack_box(const factor_box *box, tile_span span, tile out);
 
-/* A line of a tile is term `index` of every vector, or all of vector `index` if `is_vector`. */
-void put_line(tile_span span, tile out, bool is_vector, int index, const double *values);
-
 /* NULL unless the operand has one that belongs inside the sum. `role` is QB_SCALES or
  * QB_ZERO_POINTS. */
 const operand *inner_quantizer(const plan *pl, qb_role role, qb_role of);

@@ -11,6 +11,7 @@
 #include "drivers/common/layer_check.h"
 #include "drivers/convolution/convolution.h"
 #include "harness/data/elements.h"
+#include "harness/data/grid.h"
 
 static double reference_element(const plan *pl, const layer_inputs *in, int64_t index) {
     convolution_geometry s = geometry_of(pl->problem);
@@ -40,7 +41,7 @@ static void pack_left(const plan *pl, const convolution_geometry *s, tile_span s
 /* A run of positions that is read through the window, one tap at a time. */
 typedef struct {
     const convolution_geometry *geometry;
-    const qb_tensor *source;
+    const operand *source;
     bool are_steps; /* of the window; else the source's positions are */
     int count;
     int64_t images[TILE_WIDTH], at[QB_MAX_WINDOWS][TILE_WIDTH];
@@ -56,7 +57,7 @@ static void list_positions(window_run *run, const int64_t *sizes, int64_t first)
     for (int d = last; d >= 0; first /= sizes[d--])
         at[d] = first % sizes[d];
     for (int i = 0; i < run->count; i++) {
-        run->images[i] = layout_step(&run->source->layout, 0, first);
+        run->images[i] = layout_step(&run->source->tensor.layout, 0, first);
         for (int d = 0; d <= last; d++)
             run->at[d][i] = at[d];
         int d = last;
@@ -71,9 +72,9 @@ static void follow_tap(window_run *run, int64_t tap) {
     memcpy(run->offsets, run->images, (size_t)run->count * sizeof *run->offsets);
     for (int d = run->geometry->spatial_rank - 1; d >= 0; d--) {
         qb_window w = run->geometry->windows[d];
-        const qb_layout *layout = &run->source->layout;
+        const qb_layout *layout = &run->source->tensor.layout;
         bool is_blocked = layout_block(layout, 2 + d) > 1;
-        int64_t size = run->source->dims[2 + d], own = tap % w.taps,
+        int64_t size = run->source->tensor.dims[2 + d], own = tap % w.taps,
                 stride = layout->strides[2 + d];
         for (int i = 0; i < run->count; i++) {
             int64_t linked = run->are_steps ? position_under(w, run->at[d][i], own, size)
@@ -91,32 +92,39 @@ static void follow_tap(window_run *run, int64_t tap) {
     }
 }
 
-/* A gap stands for a real 0, whatever the zero point. */
-static void read_channel(const window_run *run, const operand *source, const operand *zero_points,
-                         int64_t channel, double *values) {
+/* Sets values[c * channel_stride + i * stride] for `count` channels from `first` on, and each
+ * position i of the run. A gap stands for a real 0, whatever the zero point. */
+static void read_channels(const plan *pl, const window_run *run, int64_t first, int count,
+                          double *values, int64_t channel_stride, int64_t stride) {
+    const qb_tensor *t = &run->source->tensor;
+    const operand *zero_points = inner_quantizer(pl, QB_ZERO_POINTS, t->role);
+    int64_t channels[TILE_WIDTH];
+    for (int c = 0; c < count; c++)
+        channels[c] = layout_step(&t->layout, 1, first + c);
     if (run->gap_count < run->count)
-        read_at(source, layout_step(&run->source->layout, 1, channel), run->offsets, run->count,
-                values);
-    if (zero_points && run->gap_count < run->count) {
-        double zero;
-        read_at(zero_points, broadcast_step(&zero_points->tensor, run->source, 1, channel),
-                &(int64_t){0}, 1, &zero);
-        for (int i = 0; i < run->count; i++)
-            values[i] -= zero;
+        read_grid(run->source, (grid){t->layout.offset, channels, run->offsets, count, run->count},
+                  values, channel_stride, stride);
+    for (int c = 0; c < count; c++) {
+        double *line = values + c * channel_stride;
+        double zero = zero_points && run->gap_count < run->count
+                          ? read_element(pl, QB_ZERO_POINTS, QB_SRC, 0, t,
+                                         (first + c) * run->geometry->inputs)
+                          : 0;
+        for (int i = 0; zero != 0 && i < run->count; i++)
+            line[i * stride] -= zero;
+        for (int i = 0; i < run->gap_count; i++)
+            line[run->gaps[i] * stride] = 0;
     }
-    for (int i = 0; i < run->gap_count; i++)
-        values[run->gaps[i]] = 0;
 }
 
-/* Each line of the tile is one channel under one tap, at a run of positions. */
+/* Each line of the tile is one channel under one tap, at a run of positions. It is a column of the
+ * tile for diff_weights, and else a row. */
 static void pack_right(const plan *pl, const convolution_geometry *s, tile_span span, tile out) {
     bool to_weights = pl->op.direction == QB_BACKWARD_WEIGHTS,
          to_src = pl->op.direction == QB_BACKWARD_DATA;
-    const operand *source = &pl->operands[to_weights];
-    const operand *zero_points = inner_quantizer(pl, QB_ZERO_POINTS, source->tensor.role);
     window_run run;
     run.geometry = s;
-    run.source = &source->tensor;
+    run.source = &pl->operands[to_weights];
     run.are_steps = to_src == s->is_deconvolution;
     run.count = to_weights ? span.length : span.count;
     int64_t image = span.batch / s->groups,
@@ -126,14 +134,12 @@ static void pack_right(const plan *pl, const convolution_geometry *s, tile_span 
                               : image * (to_src ? s->inputs : s->outputs) + span.first);
     int64_t first_line = to_weights ? span.first : span.first_k;
     int lines = to_weights ? span.count : span.length;
-    for (int64_t first = 0; first < MIN(lines, s->taps); first++) {
-        follow_tap(&run, (first_line + first) % s->taps);
-        for (int64_t line = first; line < lines; line += s->taps) {
-            double values[TILE_WIDTH];
-            read_channel(&run, source, zero_points, first_channel + (first_line + line) / s->taps,
-                         values);
-            put_line(span, out, to_weights, (int)line, values);
-        }
+    int64_t line_stride = to_weights ? 1 : out.stride;
+    for (int64_t line = 0; line < MIN(lines, s->taps); line++) {
+        follow_tap(&run, (first_line + line) % s->taps);
+        read_channels(pl, &run, first_channel + (first_line + line) / s->taps,
+                      (int)((lines - line - 1) / s->taps + 1), out.at + line * line_stride,
+                      s->taps * line_stride, to_weights ? out.stride : 1);
     }
 }
 

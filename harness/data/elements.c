@@ -123,14 +123,6 @@ VECTORIZED static void gather(layout_walk *w, int bits, const void *restrict dat
     }
 }
 
-/* Another thread may be writing the byte's other half. */
-static inline void put_nibble(uint8_t *bytes, int64_t at, uint32_t code) {
-    int shift = (int)(at & 1) * 4;
-    uint8_t old = __atomic_load_n(&bytes[at >> 1], __ATOMIC_RELAXED);
-    __atomic_fetch_xor(&bytes[at >> 1], (uint8_t)(((old >> shift ^ code) & 15) << shift),
-                       __ATOMIC_RELAXED);
-}
-
 VECTORIZED static void scatter(layout_walk *w, int bits, void *restrict data, int count,
                                const uint32_t *restrict codes) {
     while (count > 0) {
@@ -162,32 +154,20 @@ void write_codes(const qb_tensor *t, void *data, chunk part, const uint32_t *cod
     scatter(&w, types[t->type].bits, data, part.count, codes);
 }
 
+void list_places(const qb_tensor *t, chunk part, int64_t *offsets) {
+    layout_walk w;
+    walk_start(&w, t, t, part.first);
+    for (int done = 0; done < part.count;) {
+        element_run r = next_run(&w, part.count - done);
+        FOR_RUN(r, offsets[done + i] = at);
+        done += r.count;
+    }
+}
+
 void read_initial(const operand *o, const qb_tensor *over, chunk part, double *values) {
     uint32_t codes[CHUNK];
     read_codes(&o->tensor, o->initial, over, part, codes);
     type_decode(o->initial_type, codes, part.count, values);
-}
-
-void read_at(const operand *o, int64_t base, const int64_t *offsets, int count, double *values) {
-    uint32_t codes[CHUNK];
-    const uint8_t *bytes = o->initial;
-    int bits = types[o->tensor.type].bits;
-    base += o->tensor.layout.offset;
-#define FOR_OFFSETS(code)                                                                          \
-    _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) {                                      \
-        int64_t at = base + offsets[i];                                                            \
-        codes[i] = (code);                                                                         \
-    }
-    if (bits == 32) {
-        FOR_OFFSETS(((const uint32_t *)o->initial)[at])
-    } else if (bits == 16) {
-        FOR_OFFSETS(((const uint16_t *)o->initial)[at])
-    } else if (bits == 8) {
-        FOR_OFFSETS(bytes[at])
-    } else {
-        FOR_OFFSETS(bytes[at >> 1] >> (at & 1) * 4 & 15)
-    }
-    type_decode(o->initial_type, codes, count, values);
 }
 
 void read_optional(const plan *pl, qb_role role, int index, double absent, const qb_tensor *over,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "harness/data/checker.h"
-#include "harness/problem/layout.h"
 
 static inline int64_t chunk_count(int64_t elements) { return (elements + CHUNK - 1) / CHUNK; }
 
@@ -37,17 +36,16 @@ void read_optional(const plan *pl, qb_role role, int index, double absent, const
 double read_element(const plan *pl, qb_role role, int index, double absent, const qb_tensor *over,
                     int64_t position);
 
-/* What index `index` along a dim of `over` adds to the offset of an element of `t`, which has the
- * same rank, and is broadcast as in read_codes(). */
-static inline int64_t broadcast_step(const qb_tensor *t, const qb_tensor *over, int dim,
-                                     int64_t index) {
-    if (t->dims[dim] != over->dims[dim])
-        index = t->dims[dim] == 1 ? 0 : quotient(index, over->dims[dim] / t->dims[dim]);
-    return layout_step(&t->layout, dim, index);
-}
+/* The offset of each element of `part`, in elements from the tensor's data. */
+void list_places(const qb_tensor *t, chunk part, int64_t *offsets);
 
-/* The initial values at `base` plus each of up to CHUNK offsets, which are sums of such steps. */
-void read_at(const operand *o, int64_t base, const int64_t *offsets, int count, double *values);
+/* Sets the element at `at`. Another thread may be writing the byte's other half. */
+static inline void put_nibble(uint8_t *bytes, int64_t at, uint32_t code) {
+    int shift = (int)(at & 1) * 4;
+    uint8_t old = __atomic_load_n(&bytes[at >> 1], __ATOMIC_RELAXED);
+    __atomic_fetch_xor(&bytes[at >> 1], (uint8_t)(((old >> shift ^ code) & 15) << shift),
+                       __ATOMIC_RELAXED);
+}
 
 /* The values that a tensor has now. */
 void read_current(const qb_tensor *t, chunk part, double *values);

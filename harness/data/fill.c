@@ -86,13 +86,7 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
     buffer_poison_slack(b, INPUT_POISON);
     if (!is_dense(t))
         clear_input(t, b->data);
-    int64_t elements = qb_element_count(t), chunks = chunk_count(elements);
-#pragma omp parallel for if (chunks >= PARALLEL_CHUNKS)
-    for (int64_t n = 0; n < chunks; n++) {
-        uint32_t codes[CHUNK];
-        generate(spec, o->initial_type, key, nth_chunk(elements, n), codes);
-        write_codes(t, b->data, nth_chunk(elements, n), codes);
-    }
+    generate_tensor(spec, o->initial_type, key, t, b->data);
     return b;
 }
 

@@ -59,5 +59,10 @@ void set_every_element(const qb_tensor *t, void *data, uint32_t code);
 double memory_needed(const plan *pl);
 
 /* In generate.c. The codes of part of a tensor. Each is a function of the spec, the key and its
- * index alone, so chunks can be made in any order and on any thread. */
+ * index alone, so chunks can be made in any order and on any thread. The part must lie within one
+ * of nth_chunk(), and hold all or none of the first 2 * MAX_EDGE_VALUES elements. */
 void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uint32_t *codes);
+
+/* In generate_tensor.c. Writes those codes for every element of a tensor. */
+void generate_tensor(const fill_spec *spec, qb_type type, uint64_t key, const qb_tensor *t,
+                     void *data);

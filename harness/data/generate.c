@@ -8,9 +8,9 @@
 
 /* Every chunk has a 64-bit key of its own, so the data has no period. Within it a 32-bit mixer
  * (the finalizer of MurmurHash3) is enough, and vectorizes. */
-VECTORIZED static void random_words(uint64_t key, int count, uint32_t *words) {
+VECTORIZED static void random_words(uint64_t key, uint32_t first, int count, uint32_t *words) {
     for (int i = 0; i < count; i++) {
-        uint32_t x = (uint32_t)i * 0x9e3779b9U + (uint32_t)key;
+        uint32_t x = (first + (uint32_t)i) * 0x9e3779b9U + (uint32_t)key;
         x = (x ^ x >> 16 ^ (uint32_t)(key >> 32)) * 0x85ebca6bU;
         x = (x ^ x >> 13) * 0xc2b2ae35U;
         words[i] = x ^ x >> 16;
@@ -111,8 +111,9 @@ static void place_edge_values(const fill_spec *spec, qb_type type, int count, do
 void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uint32_t *codes) {
     uint32_t words[CHUNK], choices[CHUNK];
     double values[CHUNK];
-    key = hash_word(key, (uint64_t)part.first);
-    random_words(key, part.count, words);
+    uint32_t first = (uint32_t)(part.first % CHUNK);
+    key = hash_word(key, (uint64_t)part.first - first);
+    random_words(key, first, part.count, words);
     switch (spec->kind) {
     case FILL_GRID:
         on_grid(*spec, words, part.count, values);
@@ -121,7 +122,7 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
         uniform(*spec, words, part.count, values);
         break;
     case FILL_WIDE:
-        random_words(hash_word(key, 1), part.count, choices);
+        random_words(hash_word(key, 1), first, part.count, choices);
         if (types[type].is_integer)
             wide_integers(*spec, types[type].bits, words, choices, part.count, values);
         else

@@ -2,7 +2,7 @@
  * compiled with fused multiply-adds, which double its speed, and change no exact product. */
 #include "references/common/tile.h"
 
-#include "references/common/interval.h"
+#include "references/common/types.h"
 #include "references/common/vectorize.h"
 
 #include <glib.h>
@@ -99,14 +99,14 @@ FUSED static void multiply_floats(tile_product p, int length, tile results) {
 
 /* Returns the largest size among the values if all are integers, and else infinity. */
 VECTORIZED static double narrow(const double *values, int64_t count, float *restrict narrowed) {
-    int32_t largest = 0, fractions = 0;
+    double largest = 0;
+#pragma omp simd reduction(max : largest) simdlen(16)
     for (int64_t i = 0; i < count; i++) {
-        int32_t size = (int32_t)smaller(fabs(values[i]), 0x1p24);
         narrowed[i] = (float)values[i];
-        fractions |= size != fabs(values[i]);
-        largest = MAX(largest, size);
+        largest =
+            larger(to_multiple(values[i], 1) == values[i] ? fabs(values[i]) : INFINITY, largest);
     }
-    return fractions ? INFINITY : (double)largest;
+    return largest;
 }
 
 VECTORIZED static void narrow_squares(const double *values, int64_t count,
@@ -115,19 +115,48 @@ VECTORIZED static void narrow_squares(const double *values, int64_t count,
         squares[i] = (float)(values[i] * values[i]);
 }
 
+/* For independent factors a and b, the mean of (a b)^2 is that of a^2 times that of b^2. */
+VECTORIZED static void estimate_squares(tile_product p, int length) {
+    double *restrict of_columns = g_new0(double, (gsize)p.columns);
+    for (int64_t k = 0; k < length; k++)
+        for (int j = 0; j < p.columns; j++)
+            of_columns[j] +=
+                p.right.at[k * p.right.stride + j] * p.right.at[k * p.right.stride + j];
+    for (int64_t i = 0; i < p.rows; i++) {
+        double of_row = 0;
+#pragma omp simd reduction(+ : of_row)
+        for (int k = 0; k < length; k++)
+            of_row += p.left.at[i * p.left.stride + k] * p.left.at[i * p.left.stride + k];
+        of_row /= length;
+        for (int j = 0; j < p.columns; j++)
+            p.squares.at[i * p.squares.stride + j] += of_row * of_columns[j];
+    }
+    g_free(of_columns);
+}
+
+/* Floats are twice as fast as doubles, and add integers exactly up to 2^24. It takes a few rows to
+ * make up for the conversion. */
+static bool narrows_exactly(const tile_product *p, int64_t left, int64_t right, int length) {
+    if (p->rows <= 2 * BLOCK_ROWS || p->left.at[0] != floor(p->left.at[0]))
+        return false;
+    return narrow(p->left.at, left, p->narrow_left) * narrow(p->right.at, right, p->narrow_right) *
+               length <=
+           0x1p24;
+}
+
 void multiply_tiles(tile_product *p, int length) {
+    enum { MIN_ESTIMATED_LENGTH = 64 };
     int64_t left = rounded_up(p->rows, BLOCK_ROWS) * p->left.stride;
     int64_t right = length * p->right.stride;
-    /* Floats are twice as fast as doubles, and add integers exactly up to 2^24. */
-    double largest = narrow(p->left.at, left, p->narrow_left);
-    if (largest < INFINITY &&
-        largest * narrow(p->right.at, right, p->narrow_right) * length <= 0x1p24)
+    if (narrows_exactly(p, left, right, length))
         multiply_floats(*p, length, p->sums);
     else
         multiply_doubles(*p, length);
-    if (!p->squares.at)
-        return;
-    narrow_squares(p->left.at, left, p->narrow_left);
-    narrow_squares(p->right.at, right, p->narrow_right);
-    multiply_floats(*p, length, p->squares);
+    if (p->squares.at && p->has_independent_factors && length >= MIN_ESTIMATED_LENGTH) {
+        estimate_squares(*p, length);
+    } else if (p->squares.at) {
+        narrow_squares(p->left.at, left, p->narrow_left);
+        narrow_squares(p->right.at, right, p->narrow_right);
+        multiply_floats(*p, length, p->squares);
+    }
 }

@@ -17,6 +17,9 @@ typedef struct {
     tile right;   /* length by columns */
     tile sums;    /* rows by columns */
     tile squares; /* likewise, the sums of the squares of the terms; `at` is NULL if not wanted */
+    /* No term is likelier than another to have large elements in both factors. The squares of a
+     * long tile are then estimated, to a few percent, from those of each factor alone. */
+    bool has_independent_factors;
     float *narrow_left, *narrow_right;
 } tile_product;
 
@@ -26,5 +29,5 @@ void tile_product_free(tile_product *p);
 
 /* Adds `length` terms to each result. If each term is exact in a double, as the product of two f32s
  * is, a sum has the bits of a plain loop on any CPU. The squares serve only the error bound, and
- * have about five digits. */
+ * have about five digits unless they are estimated. */
 void multiply_tiles(tile_product *p, int length);
