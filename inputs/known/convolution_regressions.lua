@@ -1,2 +1,32 @@
--- A smallest problem for each known issue of convolution.lua. It is a part of regressions.lua.
+-- A smallest problem for each known issue of convolution.lua and deconvolution.lua. It is a part of
+-- regressions.lua.
 provokes_known_issues()
+
+local channels_last = { stag = "axb", dtag = "axb" }
+
+-- These need --isa=sse41.
+convolution {
+    name = "conv-sse41-unaligned-add", attr_post_ops = "sum",
+    dims = each { "mb1ic3oc8iw2kw2", "mb1ic8oc8iw2kw1", "g16mb1ic16oc16ih3kh3" },
+}
+convolution {
+    name = "conv-padded-columns-lack-kernel", dims = "mb1ic64oc1ih1kh1iw1ow2kw3pw0", channels_last,
+    num_threads = 2,
+}
+convolution {
+    name = "conv-depthwise-operand-tail", dims = "g2mb1ic2oc2ih3kh2", dt = "u8:s8:f32",
+    attr_post_ops = "add:f32:per_oc",
+}
+convolution {
+    name = "conv-gemm-operand-position", dims = "mb1ic2oc2iw2kw1", channels_last, wtag = "cba",
+    attr_post_ops = "add:f32:per_tensor",
+}
+
+deconvolution { name = "deconv-empty-divides-by-zero", dims = "mb0ic1oc1iw1kw2", dt = "u8:s8:f32" }
+deconvolution {
+    name = "deconv-int8-rows-without-taps", dims = "mb1ic1oc1ih2kh1sh2iw1kw1", dt = "u8:s8:f32",
+}
+deconvolution {
+    name = "deconv-first-zero-point-twice", dims = "mb1ic2oc1iw1kw1", dt = "u8:s8:f32",
+    attr_zero_points = "src:per_dim_1",
+}
