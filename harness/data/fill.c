@@ -90,12 +90,13 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
     return b;
 }
 
-/* The 15 staggered offsets are the multiples of 4 below 64. The tensors of a plan take them in
- * turn, beginning at one that varies from problem to problem. */
+/* The 12 staggered offsets are the multiples of 4 below 64 that misalign even a vector of 16 bytes.
+ * The tensors of a plan take them in turn, beginning at one that varies from problem to problem. */
 static int offset_for(const plan *pl, int i, placement where) {
     if (where != PLACED_STAGGERED)
         return where == PLACED_AT_END ? OFFSET_AT_END : 0;
-    return 4 * (int)(1 + (hash_word(0, pl->tensors[0]->size) % 15 + 7 * (uint64_t)i) % 15);
+    int turn = (int)((hash_word(0, pl->tensors[0]->size) % 12 + 5 * (uint64_t)i) % 12);
+    return 16 * (turn / 3) + 4 * (1 + turn % 3);
 }
 
 static bool give_writable_memory(tensor_buffers *w, int i, placement where) {

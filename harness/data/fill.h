@@ -7,7 +7,7 @@
 typedef enum {
     PLACED_AT_END,   /* each is then only as aligned as its size is */
     PLACED_AT_START, /* and so aligned to a page */
-    PLACED_STAGGERED /* each at another distance from a multiple of 64 bytes */
+    PLACED_STAGGERED /* each at another distance from a multiple of 64 bytes, and off one of 16 */
 } placement;
 
 /* The data and the memory of one execution. */

@@ -25,8 +25,9 @@ static const execution later_executions[] = {
     {{0, DATA_EXACT, PLACED_STAGGERED, PLACED_AT_START, .copies_inputs = true},
      ", with all tensors rewritten in place"}};
 
-/* The most work, in elements and operations, of a problem that gets all of those executions. */
-enum { SMALL_WORK = 1 << 10 };
+/* The most work, in elements and operations, of a problem that gets all of those executions:
+ * always, and if it is the first with its implementation and arguments. */
+enum { SMALL_WORK = 1 << 10, MODERATE_WORK = 1 << 22 };
 
 uint64_t result_key(const tensor_buffers *tensors) {
     return hash_word(hash_word(hash_outputs(tensors->plan), (uint64_t)tensors->filling.pass),
@@ -89,25 +90,34 @@ static bool check_passes(worker_state *w, bool same_bits) {
            state_end(w, STATUS_INVALID, "every element follows from a NaN or an overflow");
 }
 
-/* One of the library's reference implementations can take a hundred times as long as another. To
- * save that time, the first problem stands for all that differ from it only in sizes and layouts. A
- * problem that runs alone, as in its repro, is always the first. */
-static bool is_covered_by_earlier_problem(worker_state *w) {
+/* Whether no earlier problem of this worker had the same implementation, arguments and kinds of
+ * post-ops, and if `by_types`, the same types, masks and modes too. A problem that runs alone, as
+ * in its repro, is always the first. */
+static bool is_first_of_its_kind(worker_state *w, bool by_types) {
     const qb_op *op = &w->plan.op;
-    const char *name = w->outcome->impl.text;
-    if (!uses_reference_implementation(w))
-        return false;
-    const uint64_t modes[] = {g_str_hash(op->driver), g_str_hash(name),       op->direction,
-                              op->in_place,           op->function.algorithm, op->user_scratchpad};
-    uint64_t kind = hash_bytes(0, modes, sizeof modes);
+    const uint64_t modes[] = {g_str_hash(op->driver), g_str_hash(w->outcome->impl.text),
+                              op->direction,          op->in_place,
+                              op->function.algorithm, op->user_scratchpad};
+    uint64_t kind = hash_bytes(0, modes, by_types ? sizeof modes : 3 * sizeof *modes);
     for (int i = 0; i < op->tensor_count; i++) {
         const qb_tensor *t = op->tensors[i];
         const int traits[] = {(int)t->role, t->index, (int)t->type, t->mask};
-        kind = hash_bytes(kind, traits, sizeof traits);
+        kind = hash_bytes(kind, traits, by_types ? sizeof traits : 2 * sizeof *traits);
     }
     for (int i = 0; i < op->post_op_count; i++)
         kind = hash_word(kind, op->post_ops[i]->kind);
-    return !g_hash_table_add(w->reference_kinds, GSIZE_TO_POINTER(kind));
+    return g_hash_table_add(w->kinds, GSIZE_TO_POINTER(kind));
+}
+
+static size_t count_later_executions(worker_state *w) {
+    double work = plan_work(&w->plan);
+    if (w->problem.stress || work <= SMALL_WORK ||
+        (work <= MODERATE_WORK && is_first_of_its_kind(w, false)))
+        return G_N_ELEMENTS(later_executions);
+    /* One of the library's reference implementations can take a hundred times as long as another.
+     * To save that time, the first problem stands for all that differ from it only in sizes and
+     * layouts. */
+    return !uses_reference_implementation(w) || is_first_of_its_kind(w, true);
 }
 
 bool check_kernel(worker_state *w, const job *j) {
@@ -116,11 +126,7 @@ bool check_kernel(worker_state *w, const job *j) {
     /* This may be an earlier problem's kernel. The problem's own gets the later executions. */
     if (j->has_second_run && w->outcome->may_be_cached)
         return true;
-    bool gets_all = w->problem.stress || plan_work(&w->plan) <= SMALL_WORK;
-    size_t count = gets_all                           ? G_N_ELEMENTS(later_executions)
-                   : is_covered_by_earlier_problem(w) ? 0
-                                                      : 1;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0, count = count_later_executions(w); i < count; i++)
         if (!state_fill(w, later_executions[i].filling) || !state_execute(w) ||
             !judge_result(w, later_executions[i].occasion))
             return false;

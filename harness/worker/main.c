@@ -105,14 +105,14 @@ int main(void) {
     w->reason = g_string_new("");
     w->known_details = g_string_new("");
     w->layouts = g_hash_table_new(NULL, NULL);
-    w->reference_kinds = g_hash_table_new(NULL, NULL);
+    w->kinds = g_hash_table_new(NULL, NULL);
     if (!serve(w))
         _exit(EXIT_WRONG);
     state_clear(w);
     g_string_free(w->reason, true);
     g_string_free(w->known_details, true);
     g_hash_table_unref(w->layouts);
-    g_hash_table_unref(w->reference_kinds);
+    g_hash_table_unref(w->kinds);
     buffer_cache_free(w->tensors.buffer_cache);
     known_free(w->known);
     if (w->backend->close)

@@ -22,8 +22,8 @@ typedef struct {
     problem problem, defaults;
     plan plan;
     tensor_buffers tensors;
-    GHashTable *layouts;         /* see may_share_cached_kernel() */
-    GHashTable *reference_kinds; /* see is_covered_by_earlier_problem() in check.c */
+    GHashTable *layouts; /* see may_share_cached_kernel() */
+    GHashTable *kinds;   /* see is_first_of_its_kind() in check.c */
     bool has_kernel;
     void *kernel;
     const buffer *eviction;
