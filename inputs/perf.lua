@@ -59,3 +59,39 @@ inner_product {
     name = "bert expansion", dims = bert.expansion, attr_post_ops = "gelu_erf", precisions,
 }
 inner_product { name = "bert projection", dims = bert.projection, dir = each { "BWD_D", "BWD_WB" } }
+
+local convolution_precisions = each {
+    { dt = "f32" },
+    { dt = "u8:s8:u8", attr_scales = "src:common:0.05+wei:per_oc+dst:common:0.25" },
+}
+convolution {
+    name = "resnet50", dims = each(resnet.convolutions), dir = "FWD_I", bia_dt = "f32",
+    attr_post_ops = "relu", convolution_precisions,
+}
+convolution {
+    name = "resnet50", dims = resnet.convolutions[4], mb = 8, dir = each { "BWD_D", "BWD_W" },
+}
+-- MobileNetV2: two depthwise layers, an expansion and a projection.
+convolution {
+    name = "mobilenet", dir = "FWD_I", bia_dt = "f32", attr_post_ops = "clip:0:6",
+    dims = each {
+        "g96mb1ic96oc96ih112kh3sh2ph1", "g144mb1ic144oc144ih56kh3ph1", "mb1ic16oc96ih112kh1",
+        "mb1ic960oc160ih7kh1",
+    },
+    convolution_precisions,
+}
+
+matmul {
+    name = "bert feed-forward", dims = each { "128x768:768x3072", "128x3072:3072x768" },
+    bia_dt = "f32", precisions,
+}
+matmul { name = "bert attention", dims = "1x12x128x64:1x12x64x128", wtag = "abdc" }
+matmul { name = "bert attention", dims = "1x12x128x128:1x12x128x64" }
+-- A Llama decoder of a billion parameters, on a prompt of 128 tokens and on the next token. Its
+-- weights are stored transposed, as PyTorch has them.
+for _, tokens in ipairs { 128, 1 } do
+    matmul {
+        name = "llama", stag = "ab", wtag = "ba", dtag = "ab",
+        dims = each { tokens .. "x2048:2048x8192", tokens .. "x8192:8192x2048" },
+    }
+end
