@@ -18,7 +18,10 @@ while read -r driver file cases; do
     exits 0 qbench --batch=imported.lua --mode=list
     cmp out listed
     checked=$((checked + 1))
-done < <(tail -n +2 "$shared/benchdnn-inputs/counts.tsv" && grep ^softmax "$shared/benchdnn-inputs/counts-more.tsv")
+done < <(
+    tail -n +2 "$shared/benchdnn-inputs/counts.tsv"
+    grep -E '^(softmax|matmul|conv|deconv)' "$shared/benchdnn-inputs/counts-more.tsv"
+)
 ((checked > 0)) || die "counts.tsv lists no files"
 
 mapfile -t libraries < <(known_releases)
@@ -35,6 +38,28 @@ for log in "$shared"/verbose-logs/*.log; do
     mv out logged.lua
     # Some have types that this CPU may lack.
     exits 0 qbench --batch=logged.lua --mode=check --allow=unsupported --csv=logged.csv
+done
+
+# Each call of a layer in a real model becomes a problem that qbench can honour.
+for log in "$shared"/model-logs/*.log; do
+    calls=$(grep -Ec ',exec,cpu,((de)?convolution|matmul|gemm_api),' "$log") || continue
+    exits 0 qbench import "$log"
+    lacks err 'could not be read'
+    grep -E '^((de)?convolution|matmul) ' out >layers.lua
+    lacks layers.lua unhonoured
+    same "$log: $(sed -E 's/.*calls = ([0-9]+).*/\1/' layers.lua | awk '{ n += $1 } END { print n }')" \
+        "$log: $calls"
+done
+
+# On a CPU without bf16, the same problems run in f32.
+narrow=bf16
+qbench --driver=matmul --dt=bf16 1x1:1x1 --mode=check --csv=logged.csv >out || narrow=f32
+for model in pytorch-{resnet50-int8,llama-bf16,resnet18train-f32} tensorflow-encoder-f32; do
+    sed "s/bf16/$narrow/g" "$shared/model-logs/$model.log" | exits 0 qbench import
+    mv out logged.lua
+    exits 0 qbench --batch=logged.lua --mode=check --allow=unsupported --csv=logged.csv
+    same "$(paste <(column status logged.csv) <(column problem logged.csv) |
+        sed -En 's/\t(convolution|matmul) .*//p' | sort -u)" pass
 done
 
 for old in "$shared"/released/*/; do

@@ -7,9 +7,12 @@ const version_sign layer_signs[] = {{"dt", "", SPELLING_3X}, {"bia-dt", "", SPEL
 
 /* The type of the bias that goes with a value of 2.x's --cfg, or NULL for f32. */
 static const char *bias_of_cfg(const char *cfg) {
-    if (g_ascii_strncasecmp(cfg, "f16", 3) == 0)
-        return "f16";
-    return strcasestr(cfg, "bf16bf16") && !strcasestr(cfg, "bf16f32") ? "bf16" : NULL;
+    if (same_word(cfg, "bf16bf16bf16") || same_word(cfg, "f32bf16bf16"))
+        return "bf16";
+    bool starts_with_f16 = g_ascii_strncasecmp(cfg, "f16", 3) == 0;
+    return (starts_with_f16 && !same_word(cfg, "f16f16f32")) || same_word(cfg, "bf16bf16f16")
+               ? "f16"
+               : NULL;
 }
 
 /* With FWD_B and BWD_WB, benchdnn ignores --bia-dt: the bias is f32, or in 2.x that of --cfg. */
@@ -19,6 +22,14 @@ bool adjust_layer_bias(const settings *s, problem *p) {
     if ((pass == FWD_B || pass == BWD_WB) && (type || !s->is_canonical))
         problem_set(p, "bia-dt", type ? type : "undef", NULL);
     return true;
+}
+
+void layer_bias_for_benchdnn(GString *text) {
+    if (!strstr(text->str, " --bia-dt="))
+        return;
+    if (!strstr(text->str, " --dir="))
+        g_string_replace(text, " ", " --dir=FWD_D ", 1);
+    g_string_replace(text, "=BWD_WB ", "=BWD_W ", 1);
 }
 
 bool read_layer_log(logged_call *call, GError **error) {

@@ -4,14 +4,21 @@
 #include "harness/input/benchdnn/syntax.h"
 
 void print_benchdnn_line(GString *out, const char *text, const setup *s) {
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    const driver *d = driver_find(words[0], NULL);
+    g_autofree char *name = g_strndup(text, strcspn(text, " "));
+    const driver *d = driver_find(name, NULL);
+    g_autoptr(GString) edited = g_string_new(text);
+    if (d->syntax->for_benchdnn)
+        d->syntax->for_benchdnn(edited);
+    g_auto(GStrv) words = g_strsplit(edited->str, " ", -1);
     g_autoptr(GString) arguments =
         g_string_append(g_string_new("--"), d->alias ? d->alias : d->name);
     for (char **word = words + 1; *word; word++) {
         g_autofree char *option = word[1] ? g_strndup(*word + 2, strcspn(*word + 2, "=")) : NULL;
         if (option && !has_word(d->syntax->benchdnn_options, option) &&
             !g_str_has_prefix(option, "attr-") && !g_str_has_suffix(option, "impl"))
+            return;
+        /* benchdnn refuses a negative scale. */
+        if (g_strcmp0(option, "attr-scales") == 0 && strstr(*word, ":-"))
             return;
         /* In --impl, our final dot marks the end of the name. benchdnn has no such mark. */
         if (g_str_has_suffix(*word, "."))

@@ -84,6 +84,27 @@ for lacking in attr-post-ops:binary_select:f32:0 attr-scales:dst:3:e8m0:1x32:dyn
     has err 'covers 0.0% of the logged time\.'
 done
 
+# Matmuls and convolutions in the forms of early versions.
+imports "$logs/early-layers" \
+    'matmul --stag=abx --wtag=acb --dtag=abx --bia-dt=f32 --bia_mask=4 2x3x4:2x4x5' \
+    'convolution --dir=FWD_I --stag=aBc8b --wtag=Abcd8a --dtag=aBc8b g8mb1ic8oc8iw9kw3sw2pw1' \
+    'matmul --stag=ba --wtag=abx --dtag=abx --strides=:9x1 --attr-scales=src:common:0.25 --attr-post-ops=sum:2 --api=gemm 3x4:4x5' \
+    'matmul --stag=abx --wtag=abx --dtag=abx --attr-scales=src:common:0 --api=gemm 3x4:4x5' \
+    'convolution --dt=u8:s8:u8 --stag=acdb --dtag=acdb --attr-scales=wei:per_oc --attr-post-ops=sum:0.5:0:s8 mb1ic8oc8ih4kh1'
+has set.lua 'Assumed for 1 problem: a bias whose mask'
+lacks set.lua 'that 1.x does not log are'
+
+# Weights in a layout that only the library knows are left to it. All else that qbench lacks is named.
+imports "$logs/special-layers" \
+    'convolution --dir=FWD_I --stag=aBcd16b --dtag=aBcd16b --alg=wino mb1ic16oc16ih8kh3ph1' \
+    'quantize --unhonoured=layout:wino 16x16x3x3' \
+    'matmul --stag=abx --dtag=abx 3x4:4x5' \
+    'convolution --dir=FWD_I --stag=acdb --wtag=abx --dtag=acdb --unhonoured=attr-post-ops:dw_k3s2p1 mb1ic8oc8ih8oh4kh1ph0' \
+    'convolution --dir=FWD_I --dt=u8:s8:u8 --dtag=acdb --unhonoured=attr-post-ops:relu:0:0+dw:k3s2p1:u8 mb1ic8oc8ih8kh1' \
+    'matmul --stag=abx --wtag=abx --dtag=abx --unhonoured=encoding:csr 3x4:4x5' \
+    'matmul --stag=abx --wtag=abx --dtag=abx --unhonoured=encoding:grouped 1x3x4:2x4x5' \
+    'matmul --stag=abx --dtag=abx --strides=0x4x1 1x3x4:2x4x5'
+
 grep create "$logs/3.x" | exits 3 qbench import
 has err 'no execution, only the creation of primitives'
 grep shuffle "$logs/3.x" | exits 3 qbench import -

@@ -45,6 +45,18 @@ echo 'math.randomseed(); sum { dims = math.random(1 << 40) }' >chance.lua
 exits 0 list chance.lua
 same "$(cat out)" "$(list chance.lua)"
 
+# Sizes and masks of the layers, as text, as lists and by key.
+cat >layers.lua <<'LUA'
+matmul { dims = "2x3:3x4", runtime_dims_masks = "1:2", bia_dt = "f32", bia_mask = 3 }
+matmul { dims = { "2x3", "3x4" }, runtime_dims_masks = { 1, 2 }, bia_dt = "f32", bia_mask = "3" }
+matmul { dims = { { 2, 3 }, { 3, 4 } }, runtime_dims_masks = { 1, 1 << 1 }, bia_dt = "f32", bia_mask = 2 ^ 2 - 1 }
+conv { dims = "g2ic4oc6ih8kh3ph1" }
+convolution { dims = { g = 2, ic = 4, oc = 6, ih = 8, kh = 3, ph = 1 } }
+LUA
+exits 0 list layers.lua
+same "$(uniq -c out | xargs)" \
+    "3 matmul --runtime_dims_masks=1:2 --bia-dt=f32 --bia_mask=3 2x3:3x4 2 convolution g2mb2ic4oc6ih8kh3ph1"
+
 # Lua would keep the last value of a key, so the source is searched for a second one.
 for again in 'dt = "f32"' '["dt"] = "f32"' 'alpha = (function() return 1 end)(); dt = "f32"'; do
     printf 'eltwise { dims = 8, dt = "bf16", -- {\n%s }\n' "$again" >twice.lua

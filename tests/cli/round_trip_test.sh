@@ -33,27 +33,69 @@ cat >only3 <<'X'
   --attr-post-ops=prelu:per_oc mb3ic5oc7
 --softmax --dir=FWD_I --ddt=u8 --attr-scales=dst:common:0.5 --attr-post-ops=,add:f32:per_oc 3x40
 X
+cat >layers <<'X'
+--matmul --stag=ab,ba --wtag=ab,ba --dtag=ab --bia-dt=undef,f32 --bia_mask=0,1,2,3 3x5:5x7
+--matmul --stag=abx --wtag=abx --dtag=abx --bia-dt=f32 --bia_mask=8,13 2x1x3x5:1x4x5x7
+  --dt=u8:s8:f32 --bia_mask=4 --attr-scales=,wei:per_oc,wei:common:0.5
+  --attr-zero-points=,src:common:1+wei:common:1+dst:common:1 2x3x5:2x5x7
+--conv --dt=s8:s8:f32 --stag=axb --dtag=axb --attr-zero-points=src:common:1 mb1ic16oc16ih4kh3ph1
+X
+for driver in conv deconv; do
+    cat <<X
+--$driver --stag=axb --wtag=abx --dtag=axb --dir=FWD_B,FWD_D,FWD_I,BWD_D,BWD_W,BWD_WB
+  mb3ic5oc7iw6ow6kw4pw1 g2mb1ic4oc6ih7kh3sh2ph1iw6kw2dw1 g1mb1ic2oc3id4kd1sd2
+  --dir=FWD_I --dt=u8:s8:f32 --attr-scales=,wei:per_oc --attr-post-ops=,sum:0.5+relu
+  --attr-zero-points=,src:common:1+dst:common:1 mb1ic5oc7ih4kh3ph1 g3mb1ic3oc3ih4kh3ph1
+X
+done >>layers
+cat >layers3 <<'X'
+--matmul --stag=ab --wtag=ba --dtag=ab --runtime_dims_masks=1:0,0:2,3:3 3x5:5x7
+--matmul --stag=ab --wtag=ab --dtag=ab --strides=8x1:1x6:9x1 3x5:5x7
+--matmul --dt=f32:s8:f32,f32:u4:f32 --attr-fpmath=strict:true
+  --attr-scales=wei:per_oc,wei:per_ocic:f32:32x1 --attr-zero-points=,wei:per_ocic:u8:32x1 3x64:64x8
+--matmul --dt=u8:s8:f32 --attr-scales=src:per_ocic:f32:1x32+wei:per_ocic:f32:32x1 3x64:64x8
+--matmul --api=gemm --dt=f32,u8:s8:s32 --stag=ab,ba --wtag=ab,ba --dtag=ab
+  --attr-scales=,src:common:0.25 --attr-post-ops=,sum:3 3x5:5x7
+  --stag=ab --wtag=ab --strides=8x1:1x6,1x4:9x1 3x5:5x7
+--conv --dt=s8:s8:u8 --attr-scales=src:common:0.5+wei:per_oc+dst:common:0.5
+  --attr-zero-points=,src:per_dim_1 mb1ic16oc16ih4kh3ph1 g16mb1ic16oc16ih4kh3ph1
+--deconv --dt=s8:s8:f32 --attr-zero-points=,src:common:1 mb1ic16oc16ih4kh3sh2ph1
+X
 
-# round_trip MAJOR_VERSION OPTION. Whether the results are right is for other tests to say.
+# round_trip IGNORED OPTION...: problems that fit the regular expression IGNORED may come back too.
+# Whether the results are right is for other tests to say.
 round_trip() {
-    local files=(--batch=common)
-    (($1 < 3)) || files+=(--batch=only3)
+    local ignored=$1
     shift
-    ONEDNN_VERBOSE=1 qbench "$@" --mode=check "${files[@]}" --csv=run.csv >run.log || (($? == 1))
+    ONEDNN_VERBOSE=1 qbench "$@" --mode=check --csv=run.csv >run.log || (($? == 1))
     paste <(column status run.csv) <(column problem run.csv) |
         sed -En 's/^(pass|known|fail)\t//p' | sort -u >ran
-    (($(wc -l <ran) >= 100)) || die "only $(wc -l <ran) problems ran with $*"
+    (($(wc -l <ran) >= 80)) || die "only $(wc -l <ran) problems ran with $*"
 
     exits 0 qbench import run.log
     lacks err 'could not be read'
     mv out back.lua
     exits 0 qbench --mode=list --batch=back.lua
-    sort out | diff ran - || die "the problems differ with $*"
+    grep -Ev "$ignored" out | sort | diff ran - || die "the problems differ with $*"
     echo "$(wc -l <ran) problems came back with $*"
 }
+
+# qbench packs weights with a reorder, and a later pass halves the alpha of a gemm function.
+own_calls='^quantize |src:common:0.125 .*gemm'
 
 # The newest library of each major version.
 qbench --version | sed -En 's/^oneDNN ([0-9]+)[^:]*: (.*)/\1 \2/p' | sed 's/ (default)$//' |
     sort -suk1,1 >libraries
 [[ -s libraries ]] || skip "no oneDNN"
-while read -r major library; do round_trip "$major" --onednn="$library"; done <libraries
+while read -r major library; do
+    more=() more_layers=()
+    features=('bia_mask=13' '^convolution --dir=BWD_WB' '^deconvolution --dir=BWD_D' 'matmul.*zero-points')
+    if ((major >= 3)); then
+        more=(--batch=only3) more_layers=(--batch=layers3)
+        features+=('runtime_dims' 'strides=8x1:1x6:9x1' 'u4.*u8:32x1' 'strides.*scales.*sum:3 --api=gemm')
+    fi
+    round_trip '^$' --onednn="$library" --batch=common "${more[@]}"
+    round_trip "$own_calls" --onednn="$library" --batch=layers "${more_layers[@]}"
+    for feature in "${features[@]}"; do has ran "$feature"; done
+    has run.log ',convolution,.*:zpm1'
+done <libraries

@@ -1,6 +1,7 @@
 /* How the fuzzer draws, shrinks and groups problems, for every driver. */
 #include "harness/fuzz/corpus.h"
 #include "harness/fuzz/draw.h"
+#include "harness/fuzz/failure.h"
 #include "harness/fuzz/kinds.h"
 #include "harness/fuzz/simplify.h"
 
@@ -149,6 +150,37 @@ static void layouts_and_masks_follow_the_sizes(void **state) {
         is_proposed("sum --sdt=s8:u8:s32 --scales=2:3:4 5", "sum --sdt=s8:s32 --scales=2:4 5"));
 }
 
+static void sizes_that_must_be_equal_shrink_together(void **state) {
+    (void)state;
+    assert_true(is_proposed("matmul 5x64:64x7", "matmul 5x2:2x7"));
+    assert_true(is_proposed("matmul 64x64:64x64", "matmul 64x2:2x64"));
+    assert_true(is_proposed("matmul 9x5x3:9x3x7", "matmul 2x5x3:2x3x7"));
+    assert_true(is_proposed("conv g48mb3ic48oc48iw9kw3", "convolution g2mb3ic2oc2iw9kw3"));
+    assert_true(is_proposed("deconv g48mb3ic48oc48iw9kw3", "deconvolution g47mb3ic47oc47iw9kw3"));
+}
+
+static void assert_benchdnn_line(const char *text, const char *arguments) {
+    g_autoptr(GString) line = g_string_new("");
+    print_benchdnn_line(line, text, &(setup){.threads = 1});
+    g_string_replace(line, "OMP_NUM_THREADS=1 benchdnn --allow-enum-tags-only=false ", "", 1);
+    assert_string_equal(line->str, arguments);
+}
+
+static void a_benchdnn_line_means_the_same_or_is_left_out(void **state) {
+    (void)state;
+    assert_benchdnn_line("convolution --bia-dt=s8 mb1ic1oc1iw1kw1",
+                         "--conv --dir=FWD_D --bia-dt=s8 mb1ic1oc1iw1kw1");
+    assert_benchdnn_line("inner-product --dir=BWD_WB --bia-dt=bf16 mb1ic1oc1",
+                         "--ip --dir=BWD_W --bia-dt=bf16 mb1ic1oc1");
+    assert_benchdnn_line("deconvolution --dir=BWD_WB mb1ic1oc1iw1kw1",
+                         "--deconv --dir=BWD_WB mb1ic1oc1iw1kw1");
+    assert_benchdnn_line("matmul --attr-scales=src:per_dim_01+wei:per_dim_1 2x3x4:2x4x5",
+                         "--matmul --attr-scales=src:3+wei:2 2x3x4:2x4x5");
+    assert_benchdnn_line("matmul --strides=9x1 2x3:3x4", "--matmul --strides=9x1:: 2x3:3x4");
+    assert_benchdnn_line("matmul --attr-scales=src:common:-2 2x3:3x4", "");
+    assert_benchdnn_line("matmul --api=gemm 2x3:3x4", "");
+}
+
 static trait_set traits_of_text(const char *text) {
     problem p;
     trait_set traits;
@@ -239,6 +271,8 @@ int main(void) {
         cmocka_unit_test(every_short_size_is_proposed),
         cmocka_unit_test(simplifying_never_comes_back),
         cmocka_unit_test(layouts_and_masks_follow_the_sizes),
+        cmocka_unit_test(sizes_that_must_be_equal_shrink_together),
+        cmocka_unit_test(a_benchdnn_line_means_the_same_or_is_left_out),
         cmocka_unit_test(traits_ignore_sizes_and_values_but_not_kinds),
         cmocka_unit_test(corpus_seeks_rare_kernels_and_shuns_refusals),
         cmocka_unit_test(corpus_does_not_starve_a_kernel_among_crashes)};

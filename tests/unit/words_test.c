@@ -144,6 +144,61 @@ static void the_2x_spelling_keeps_its_meaning(void **state) {
           "mb2ic1oc1");
 }
 
+static void matmul_options_keep_their_meaning(void **state) {
+    (void)state;
+    lists("--matmul --bia_dt=undef,f32 --bia_mask=1,2 2x3:3x4",
+          "matmul 2x3:3x4\nmatmul --bia-dt=f32 --bia_mask=1 2x3:3x4\nmatmul --bia-dt=f32 2x3:3x4");
+    lists(
+        "--matmul --attr-scales=wei:per_dim_1,wei:2 --attr-post-ops=add:f32:per_dim_1 2x3x4:2x4x5",
+        "matmul --attr-scales=wei:per_oc --attr-post-ops=add:f32:per_oc 2x3x4:2x4x5\n"
+        "matmul --attr-scales=wei:per_dim_1 --attr-post-ops=add:f32:per_oc 2x3x4:2x4x5");
+    lists("--matmul --cfg=u8s8s8 --attr-oscale=per_oc:2* 2x3x4:2x4x5:2x3x5",
+          "matmul --dt=u8:s8:s8 --attr-scales=wei:per_oc 2x3x4:2x4x5");
+    lists("--matmul --runtime_mb=true --runtime_k=false,true mb2m3n5k4n\"fc\"",
+          "matmul --runtime_dims_masks=1:1 2x3x4:2x4x5 # fc\n"
+          "matmul --runtime_dims_masks=5:3 2x3x4:2x4x5 # fc");
+    lists("--matmul --runtime_m=true --runtime_n=true k4_m3_n5",
+          "matmul --runtime_dims_masks=1:2 3x4:4x5");
+    lists("--matmul --attr-post-ops=sum:2:u8+add:f32:per_dim_023:abx+mul:s8:per_spatial "
+          "2x2x3x4:2x2x4x5",
+          "matmul --attr-post-ops=sum:2:0:u8+add:f32:13:abx+mul:s8:12 2x2x3x4:2x2x4x5");
+    refuses("--matmul m3n5", "not the sizes of src and of the weights");
+}
+
+static void convolution_options_keep_their_meaning(void **state) {
+    (void)state;
+    lists("--conv --cfg=f32bf16bf16,bf16bf16u8,f16f16f32,f16f16s8 ic1oc1iw1kw1",
+          "convolution --dt=f32:bf16:bf16 --bia-dt=bf16 mb2ic1oc1iw1kw1\n"
+          "convolution --dt=bf16:bf16:u8 mb2ic1oc1iw1kw1\n"
+          "convolution --dt=f16:f16:f32 mb2ic1oc1iw1kw1\n"
+          "convolution --dt=f16:f16:s8 --bia-dt=f16 mb2ic1oc1iw1kw1");
+    lists("--conv --cfg=f32_wino --alg=WINO,convolution_auto ic1oc1iw3kw3",
+          "convolution --alg=wino mb2ic1oc1iw3kw3\nconvolution --alg=auto mb2ic1oc1iw3kw3");
+    lists("--deconv --attr-scales=wei:3 g2ic2oc2ih4oh8kh3phdh1",
+          "deconvolution --attr-scales=wei:per_oc g2mb2ic2oc2ih4kh3dh1");
+    /* A pattern sees the sizes as benchdnn prints them, and what it drops need not be valid. */
+    lists("--conv --stag=nhwc --match=.ic3ih8iw6oc4oh3ow4kh3kw3sh2sw1ph0pw0$ ic3oc4ih8kh3sh2iw6kw3 "
+          "ic3oc4iw6kw3",
+          "convolution --stag=acdb mb2ic3oc4ih8kh3sh2iw6kw3");
+    lists("--conv --match=g2mb1ic2id5oc4od3kd2pd0dd1$ g2mb1ic2oc4id5kd2dd1",
+          "convolution g2mb1ic2oc4id5kd2dd1");
+}
+
+static void what_the_layers_lack_is_marked(void **state) {
+    (void)state;
+    lists("--matmul --grouped=0:2:1+3 4x8:2x8x5",
+          "matmul --unhonoured=grouped:0:2:1+3 1x4x8:2x8x5");
+    refuses("--matmul 4x8:2x8x5", "equally many dimensions");
+    lists("--matmul --encoding=csr+0.9:: 1x1:1x1",
+          "matmul --unhonoured=encoding:csr+0.9:: 1x1:1x1");
+    lists("--matmul --attr-scales=dst:mx:e8m0:1x32 1x1:1x32",
+          "matmul --unhonoured=attr-scales:dst:mx:e8m0:1x32 1x1:1x32");
+    lists("--matmul --attr-post-ops=relu+select:f32 1x1:1x1",
+          "matmul --unhonoured=attr-post-ops:relu+select:f32 1x1:1x1");
+    lists("--conv --attr-scales=attr_post_op_dw_wei:per_oc --attr-post-ops=dw:k3s1p1 ic1oc1ih1kh1",
+          "convolution --unhonoured=attr-post-ops:dw:k3s1p1 mb2ic1oc1ih1kh1");
+}
+
 static void mistakes_name_their_cause(void **state) {
     (void)state;
     refuses("--driver=sum", "no problem is given");
@@ -171,6 +226,9 @@ int main(void) {
                                        cmocka_unit_test(benchdnn_lines_go_left_to_right),
                                        cmocka_unit_test(what_cannot_be_honoured_is_marked),
                                        cmocka_unit_test(the_2x_spelling_keeps_its_meaning),
+                                       cmocka_unit_test(matmul_options_keep_their_meaning),
+                                       cmocka_unit_test(convolution_options_keep_their_meaning),
+                                       cmocka_unit_test(what_the_layers_lack_is_marked),
                                        cmocka_unit_test(mistakes_name_their_cause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,10 +5,15 @@
 
 /* --match applies to the line that benchdnn would print: its driver flag, the options, the sizes,
  * and the name. */
-static bool matches(const settings *s, const driver *d, const char *text, const char *name) {
-    g_autofree char *line = g_strconcat("--", d->alias ? d->alias : d->name, strchr(text, ' '),
-                                        *name ? "_n" : "", name, NULL);
-    return regexec(s->match, line, 0, NULL, 0) == 0;
+static bool matches(const settings *s, const problem *p, const char *text, const char *name) {
+    const driver *d = p->driver;
+    g_autoptr(GString) line = g_string_new("");
+    g_string_printf(line, "--%s%s", d->alias ? d->alias : d->name, strchr(text, ' '));
+    if (d->syntax->print_sizes && !s->is_canonical)
+        d->syntax->print_sizes(
+            p, g_string_truncate(line, (gsize)(strrchr(line->str, ' ') + 1 - line->str)));
+    g_string_append_printf(line, "%s%s", *name ? "_n" : "", name);
+    return regexec(s->match, line->str, 0, NULL, 0) == 0;
 }
 
 static char *without_quotes(const char *name) {
@@ -35,11 +40,12 @@ static bool add_combinations(settings *s, const char *sizes, const char *written
         combinations_apply(s->options, &p);
         if (d->syntax->adjust && !d->syntax->adjust(s, &p))
             continue;
-        if (!problem_validate(&p, error))
+        if (!problem_finish(&p, error))
             return false;
         problem_print_over(&p, &s->options->defaults, g_string_truncate(text, 0));
-        if ((!s->match || matches(s, d, text->str, written_name)) &&
-            !list_add(list, text->str, name, 0, error))
+        /* A file may rely on --match to drop the sizes that its options do not fit. */
+        if ((!s->match || matches(s, &p, text->str, written_name)) &&
+            (!problem_validate(&p, error) || !list_add(list, text->str, name, 0, error)))
             return false;
     } while (combinations_next(s->options));
     return true;
@@ -62,9 +68,11 @@ bool settings_expand(settings *s, const char *sizes, problem_list *list, GError 
         return fail(error, "this is a verbose log; give it to qbench import, with no options");
     if (!s->options)
         return fail(error, "'%.80s' " NEEDS_DRIVER, sizes);
-    size_t length = strcspn(sizes, "nN");
-    const char *name = sizes[length] ? sizes + length + 1 : "";
-    g_autofree char *dims = g_strndup(sizes, length - (length > 0 && sizes[length - 1] == '_'));
+    g_autofree char *word =
+        respell_sizes(settings_driver(s), sizes, *combinations_given(s->options, "grouped"));
+    size_t length = strcspn(word, "nN");
+    const char *name = word[length] ? word + length + 1 : "";
+    g_autofree char *dims = g_strndup(word, length - (length > 0 && word[length - 1] == '_'));
     if (!strpbrk(dims, G_CSET_DIGITS))
         return fail(error, "'%.80s' is neither an option nor sizes of the form %s", sizes,
                     settings_driver(s)->fields->type->syntax);

@@ -66,13 +66,31 @@ static char *joined(GStrv entries) {
     return text;
 }
 
+/* 2.x has names for more masks of an operand, and up to 2.3 a sum has no zero point before its
+ * type. */
+static char *respell_sum_or_binary(const char *text, GStrv parts) {
+    static const struct {
+        const char *name, *mask;
+    } masks[] = {{"per_dim_03", "9"},
+                 {"per_dim_23", "12"},
+                 {"per_spatial", "12"},
+                 {"per_dim_023", "13"},
+                 {"per_mb_spatial", "13"}};
+    guint count = g_strv_length(parts);
+    if (count == 3 && same_word(parts[0], "sum") && g_ascii_isalpha(*parts[2]))
+        return g_strjoin(":", parts[0], parts[1], "0", parts[2], NULL);
+    int row = count == 3 || count == 4 ? FIND_ROW(masks, parts[2], "", NULL) : -1;
+    return row < 0 ? g_strdup(text)
+                   : g_strjoin(":", parts[0], parts[1], masks[row].mask, parts[3], NULL);
+}
+
 static char *respell_post_op(const char *text, spelling s) {
     g_auto(GStrv) parts = split(text, ":");
     g_autofree char *name = respell_algorithm(parts[0] ? parts[0] : "");
     qb_algorithm algorithm;
     float numbers[] = {0, 0, 1}; /* alpha, beta, and 2.x's scale of the result */
     if (!algorithm_value.parse(NULL, name, &algorithm, NULL))
-        return g_strdup(text);
+        return respell_sum_or_binary(text, parts);
     for (size_t i = 0; parts[i + 1]; i++)
         if (i == G_N_ELEMENTS(numbers) || !parse_float(parts[i + 1], &numbers[i], NULL))
             return g_strdup(text);

@@ -22,9 +22,15 @@ struct driver_syntax {
     bool expands_zero_scales;       /* a scale of 0 stands for each value of --def-scales */
     /* Our spelling of a value from benchdnn or a log, or NULL if it is ours already. */
     char *(*respell)(const char *option, const char *value);
+    /* The same for sizes, and any name after them. `is_grouped` is for benchdnn's --grouped. */
+    char *(*respell_sizes)(const char *text, bool is_grouped);
+    /* The sizes as benchdnn prints them, for the patterns of its files, if that is not as we do. */
+    void (*print_sizes)(const problem *p, GString *out);
     /* Changes a problem where the meaning of one benchdnn option depends on another. False if
      * benchdnn makes no problem of this combination. */
     bool (*adjust)(const settings *s, problem *p);
+    /* The reverse: edits a canonical text where benchdnn would refuse or misread it. */
+    void (*for_benchdnn)(GString *text);
     const char *switches; /* options of true or false, joined by commas, that only adjust() reads */
 
     const char *log_names; /* of the primitive, joined by commas, besides its name and alias */
@@ -36,4 +42,9 @@ struct driver_syntax {
 static inline char *respell_value(const driver *d, const char *option, const char *value) {
     char *ours = d->syntax->respell ? d->syntax->respell(option, value) : NULL;
     return ours ? ours : g_strdup(value);
+}
+
+static inline char *respell_sizes(const driver *d, const char *text, bool is_grouped) {
+    char *ours = d->syntax->respell_sizes ? d->syntax->respell_sizes(text, is_grouped) : NULL;
+    return ours ? ours : g_strdup(text);
 }

@@ -150,10 +150,15 @@ static void add_table(call *c, slot s) {
         sandbox_refuse(c->lua, "%s: takes no list here; for several problems, write each { ... }",
                        s.key);
     char joiner = s.type->joiner;
+    /* The sizes of several tensors may each be a list, as in { { 2, 3 }, { 3, 4 } }. */
+    bool has_shapes = s.type == c->driver->fields->type && joiner == ':';
+    const value_type *item = joiner == '+' ? &attribute_entry
+                             : has_shapes  ? &shape_value
+                                           : s.type->item;
     for (lua_Integer i = 1; i <= count; i++) {
         add_text(c, i > 1 ? (char[]){joiner, '\0'} : "");
         lua_rawgeti(c->lua, -1, i);
-        add(c, (slot){s.key, joiner == '+' ? &attribute_entry : s.type->item, joiner});
+        add(c, (slot){s.key, item, joiner});
     }
 }
 

@@ -16,8 +16,8 @@ static void append_quantizer(GString *out, const char *entry, bool is_scale, log
     bool has_value = parts[2] && parse_float(parts[2], &value, NULL);
     g_string_append_printf(out, "%s:%s", parts[0], parts[1]);
     if (strcmp(parts[1], "0") == 0 || strcmp(parts[1], "common") == 0) {
-        /* 2.x logs six decimals, so a small scale reads 0. */
-        bool is_known = has_value && (!is_scale || value != 0);
+        /* 2.x logs six decimals, so a small scale reads 0. A function names its policy. */
+        bool is_known = has_value && (!is_scale || value != 0 || *parts[1] != '0');
         if (!is_known)
             assume(call, is_scale ? "a common scale whose value is not logged is 0.5"
                                   : "a common zero point whose value is not logged is 1");

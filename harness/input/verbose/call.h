@@ -3,10 +3,12 @@
 
 #include "harness/input/benchdnn/syntax.h"
 
+enum { NO_MASK = -1 };
+
 typedef struct {
     char name[16], type[16], strides[256], compensations[64];
     tag layout;
-    int mask; /* of a bias that has one */
+    int mask; /* of a bias, or NO_MASK */
 } logged_tensor;
 
 struct logged_call {

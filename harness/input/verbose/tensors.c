@@ -27,6 +27,19 @@ static void put_colon_before_type(char *text) {
     }
 }
 
+/* No tag describes a sparse tensor, or one that the library has packed, as it does for Winograd's
+ * algorithm. Weights get such a layout by leaving the choice to the library. */
+static bool read_other_layout(const char *kind, const char *encoding, logged_tensor *t,
+                              logged_call *call, GError **error) {
+    bool is_sparse = strcmp(kind, "sparse") == 0, is_weights = strcmp(t->name, "wei") == 0;
+    if (!is_sparse && !has_word("opaque,wino,rnn_packed", kind))
+        return fail(error, "%s has a layout of the unknown kind '%.80s'", t->name, kind);
+    if (is_sparse || !is_weights)
+        mark_unsupported(call, is_sparse ? "encoding" : "layout", is_sparse ? encoding : kind);
+    t->layout = is_weights ? (tag){"any"} : (tag){"abx"};
+    return true;
+}
+
 /* NAME_TYPE:FLAGS:KIND:TAG:fN, with :STRIDES before fN from 3.2, and NAME:TYPE from 3.6. */
 static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError **error) {
     enum { NAME, TYPE, FLAGS, KIND, TAG, STRIDES };
@@ -39,15 +52,10 @@ static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError 
     if (strcmp(t->type, "undef") == 0)
         return true;
     const char *mask = strstr(text, "_mask");
-    t->mask = mask ? (int)(g_ascii_strtoull(mask + strlen("_mask"), NULL, 10) & EVERY_DIM) : 0;
-    if (strcmp(parts[KIND], "sparse") == 0)
-        mark_unsupported(call, "encoding", parts[TAG]);
-    /* Only the library itself chooses a layout for Winograd's weights. */
-    if (strcmp(parts[KIND], "sparse") == 0 || strcmp(parts[KIND], "wino") == 0)
-        return COPY(t->layout.text, "any");
+    t->mask =
+        mask ? (int)(g_ascii_strtoull(mask + strlen("_mask"), NULL, 10) & EVERY_DIM) : NO_MASK;
     if (strcmp(parts[KIND], "blocked") != 0)
-        return fail(error, "%s has a layout of the kind '%.80s', which only the library knows",
-                    t->name, parts[KIND]);
+        return read_other_layout(parts[KIND], parts[TAG], t, call, error);
     bool has_strides_field = parts[STRIDES][0] != 'f';
     if (has_strides_field)
         call->spelling = SPELLING_3X;
