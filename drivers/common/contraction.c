@@ -17,11 +17,12 @@ static int64_t block_width(int64_t size) {
     return (even + 15) / 16 * 16;
 }
 
-/* The caller frees it. */
+/* The caller frees `*memory`, which the product lies in. */
 static tile_product sum_block(const contraction *c, const plan *pl, tile_span rows,
-                              tile_span columns) {
-    tile_product p = tile_product_new(rows.count, columns.count, (int)MIN(TILE_LENGTH, c->length),
-                                      c->wants_squares);
+                              tile_span columns, double **memory) {
+    int length = (int)MIN(TILE_LENGTH, c->length);
+    *memory = g_malloc(tile_product_bytes(rows.count, columns.count, length, c->wants_squares));
+    tile_product p = tile_product_in(*memory, rows.count, columns.count, length, c->wants_squares);
     p.has_independent_factors = c->has_independent_factors;
     for (int64_t k = 0; k < c->length; k += TILE_LENGTH) {
         rows.first_k = columns.first_k = k;
@@ -51,14 +52,14 @@ static void compute_block(const contraction *c, const plan *pl, int64_t block, s
         rows.count--;
     if (rows.count == 0)
         return;
-    tile_product p = sum_block(c, pl, rows, columns);
+    g_autofree double *memory = NULL;
+    tile_product p = sum_block(c, pl, rows, columns, &memory);
     for (int64_t r = 0, at = corner; r < rows.count; r++, at += c->columns) {
         const double *sums = p.sums.at + r * p.sums.stride;
         const double *squares = p.squares.at ? p.squares.at + r * p.squares.stride : NULL;
         for (int64_t i = MAX(0, -at), end = MIN(columns.count, wanted.count - at); i < end; i++)
             dots[at + i] = (dot_product){sums[i], squares ? squares[i] : 0};
     }
-    tile_product_free(&p);
 }
 
 /* The number of the first block that has a part of the row of this result. */

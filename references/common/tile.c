@@ -5,8 +5,6 @@
 #include "references/common/types.h"
 #include "references/common/vectorize.h"
 
-#include <glib.h>
-
 /* A block has two vectors of results in each of six rows. That fills AVX2's 16 registers. */
 enum { BLOCK_ROWS = 6, VECTOR_BYTES = 32, BLOCK_FLOATS = 2 * VECTOR_BYTES / sizeof(float) };
 
@@ -19,23 +17,41 @@ static int64_t rounded_up(int64_t size, int64_t step) { return (size + step - 1)
  * CPU's cache. */
 static int64_t stride_for(int size) { return rounded_up(size, BLOCK_FLOATS) | BLOCK_FLOATS; }
 
-tile_product tile_product_new(int rows, int columns, int length, bool wants_squares) {
-    tile_product p = {rows, columns, .left.stride = stride_for(length)};
-    p.right.stride = p.sums.stride = p.squares.stride = stride_for(columns);
-    size_t height = (size_t)rounded_up(rows, BLOCK_ROWS), left = height * (size_t)p.left.stride;
-    size_t right = (size_t)(length * p.right.stride), results = height * (size_t)p.sums.stride;
-    size_t count = left + right + (wants_squares ? 2 : 1) * results;
-    p.left.at = g_malloc(count * sizeof(double) + (left + right) * sizeof(float));
-    memset(p.left.at, 0, count * sizeof(double));
-    p.right.at = p.left.at + left;
-    p.sums.at = p.right.at + right;
-    p.squares.at = wants_squares ? p.sums.at + results : NULL;
-    p.narrow_left = (float *)(p.left.at + count);
-    p.narrow_right = p.narrow_left + left;
-    return p;
+/* How many elements each part of a product has. */
+typedef struct {
+    int64_t left, right, results;
+} tile_counts;
+
+static tile_counts counts_for(int rows, int columns, int length) {
+    int64_t height = rounded_up(rows, BLOCK_ROWS);
+    return (tile_counts){height * stride_for(length), length * stride_for(columns),
+                         height * stride_for(columns)};
 }
 
-void tile_product_free(tile_product *p) { g_free(p->left.at); }
+size_t tile_product_bytes(int rows, int columns, int length, bool wants_squares) {
+    tile_counts n = counts_for(rows, columns, length);
+    return (size_t)(n.left + n.right) * (sizeof(double) + sizeof(float)) +
+           (size_t)((wants_squares ? 2 : 1) * n.results + columns) * sizeof(double);
+}
+
+tile_product tile_product_in(double *memory, int rows, int columns, int length,
+                             bool wants_squares) {
+    tile_counts n = counts_for(rows, columns, length);
+    double *right = memory + n.left, *sums = right + n.right,
+           *spare = sums + (wants_squares ? 2 : 1) * n.results;
+    float *narrow_left = (float *)(spare + columns);
+    int64_t stride = stride_for(columns);
+    memset(memory, 0, (size_t)(spare - memory) * sizeof *memory);
+    return (tile_product){rows,
+                          columns,
+                          {memory, stride_for(length)},
+                          {right, stride},
+                          {sums, stride},
+                          {wants_squares ? sums + n.results : NULL, stride},
+                          .narrow_left = narrow_left,
+                          .narrow_right = narrow_left + n.left,
+                          .spare_row = spare};
+}
 
 /* Adds to the vectors sums[i][0] and sums[i][1] the products of row i of `a`, for `height` rows,
  * with the first columns of `b`. */
@@ -117,7 +133,7 @@ VECTORIZED static void narrow_squares(const double *values, int64_t count,
 
 /* For independent factors a and b, the mean of (a b)^2 is that of a^2 times that of b^2. */
 VECTORIZED static void estimate_squares(tile_product p, int length) {
-    double *restrict of_columns = g_new0(double, (gsize)p.columns);
+    double *restrict of_columns = memset(p.spare_row, 0, (size_t)p.columns * sizeof(double));
     for (int64_t k = 0; k < length; k++)
         for (int j = 0; j < p.columns; j++)
             of_columns[j] +=
@@ -131,7 +147,6 @@ VECTORIZED static void estimate_squares(tile_product p, int length) {
         for (int j = 0; j < p.columns; j++)
             p.squares.at[i * p.squares.stride + j] += of_row * of_columns[j];
     }
-    g_free(of_columns);
 }
 
 /* Floats are twice as fast as doubles, and add integers exactly up to 2^24. It takes a few rows to

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Row-major: element [i][j] is at[i * stride + j]. */
@@ -20,12 +21,15 @@ typedef struct {
     /* No term is likelier than another to have large elements in both factors. The squares of a
      * long tile are then estimated, to a few percent, from those of each factor alone. */
     bool has_independent_factors;
+    /* Working memory. */
     float *narrow_left, *narrow_right;
+    double *spare_row;
 } tile_product;
 
-/* With results of zero, and room for factors of up to `length` terms. */
-tile_product tile_product_new(int rows, int columns, int length, bool wants_squares);
-void tile_product_free(tile_product *p);
+/* A product with results of zero, and room for factors of up to `length` terms. It lies in the
+ * caller's memory, which must have this many bytes. */
+size_t tile_product_bytes(int rows, int columns, int length, bool wants_squares);
+tile_product tile_product_in(double *memory, int rows, int columns, int length, bool wants_squares);
 
 /* Adds `length` terms to each result. If each term is exact in a double, as the product of two f32s
  * is, a sum has the bits of a plain loop on any CPU. The squares serve only the error bound, and
