@@ -159,4 +159,5 @@ const driver matmul_driver = {
     .syntax = &matmul_syntax,
     .policy_mask = matmul_policy_mask,
     .normalize = normalize,
-    .drop_dim = drop_dim};
+    .drop_dim = drop_dim,
+    .coordinate = coordinate_matmul};

@@ -24,3 +24,6 @@ typedef struct {
     int64_t bias_mask;
     int calls_gemm;
 } matmul;
+
+/* In schemes.c. */
+void coordinate_matmul(GRand *random, problem *p);

@@ -106,6 +106,11 @@ static bool is_worth_running(GRand *random, double usual_cost, problem *p) {
     return cost < MAX_COST && g_rand_double(random) * cost <= usual_cost;
 }
 
+static void coordinate(GRand *random, problem *p) {
+    if (p->driver->coordinate && p->dims.rank > 0)
+        p->driver->coordinate(random, p);
+}
+
 void draw_problem(GRand *random, double usual_cost, const driver *d, problem *p) {
     do {
         double density = g_rand_double_range(random, 0.03, 0.15);
@@ -114,6 +119,7 @@ void draw_problem(GRand *random, double usual_cost, const driver *d, problem *p)
             if (!f->default_text ||
                 (kind_of(f) && with_chance(random, density * kind_of(f)->weight)))
                 redraw(random, f, p->dims.rank, p);
+        coordinate(random, p);
     } while (!is_worth_running(random, usual_cost, p));
 }
 
@@ -146,5 +152,6 @@ void draw_variant(GRand *random, double usual_cost, const problem *parent, probl
             else
                 redraw(random, f, p->dims.rank, p);
         }
+        coordinate(random, p);
     } while (!is_worth_running(random, usual_cost, p));
 }

@@ -36,6 +36,8 @@ struct driver {
     void (*normalize)(problem *p);
     /* The fuzzer has dropped this dim of `p->dims`; adjusts the driver's fields that count dims. */
     void (*drop_dim)(problem *p, int dim);
+    /* The fuzzer has drawn each field on its own; may set those that work only together. */
+    void (*coordinate)(GRand *random, problem *p);
     /* Each output element depends on one input element alone, so `qbench sweep` can try them all.
      */
     bool is_sweepable;
