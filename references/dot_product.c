@@ -52,7 +52,8 @@ VECTORIZED static void accumulator_loop(accumulator_spec how, const dot_product 
     bool strict = how.sum_roundoff <= UNIT_ROUNDOFF;
     if (how.in_integers && strict) {
         for (int i = 0; i < count; i++)
-            y[i] = either(fabs(dots[i].sum) > INT32_MAX, anything(), rounded(exactly(dots[i].sum)));
+            y[i] = either(fabs(dots[i].sum) > INT32_MAX, anything(),
+                          widened(rounded(exactly(dots[i].sum)), how.least_error));
         return;
     }
     double max_exact_start = how.is_exact_data && strict ? MAX_EXACT_SUM : -1;

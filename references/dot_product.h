@@ -42,7 +42,7 @@ typedef struct {
     bool is_exact_data;
     double sum_roundoff;   /* of one addition; above UNIT_ROUNDOFF under a relaxed accumulation */
     double input_roundoff; /* of narrowing or scaling one input, or 0 */
-    double least_error;    /* of an algorithm that mixes the terms of neighbouring sums, or 0 */
+    double least_error;    /* of an algorithm that does more than add the terms, or 0 */
 } accumulator_spec;
 
 /* Of an f32's 24 bits, this leaves one for adding the bias or the old dst, and four for their

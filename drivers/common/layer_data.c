@@ -52,9 +52,9 @@ void row_specials(const plan *pl, int64_t rows, int64_t row_step, int64_t middle
         (special_places){row_step + middle, step * row_step, s->spoiled, step * s->spoiled};
 }
 
-static double largest_zero_point(const plan *pl) {
-    const quantizer *q = &pl->problem->zero_points.of[QB_WEIGHTS];
-    return q->mask ? ZERO_POINT_SIZE : fabs(common_zero_point(pl, QB_WEIGHTS));
+static double largest_zero_point(const plan *pl, qb_role tensor) {
+    const quantizer *q = &pl->problem->zero_points.of[tensor];
+    return q->mask ? ZERO_POINT_SIZE : fabs(common_zero_point(pl, tensor));
 }
 
 static fill_spec exact_factor(const plan *pl, const operand *o, double term) {
@@ -64,7 +64,7 @@ static fill_spec exact_factor(const plan *pl, const operand *o, double term) {
     /* Compressed weights take as many values as stay exact when they become bf16. */
     if (o != pl->operands && decompresses_weights(pl) && types[o->initial_type].is_integer &&
         types[pl->tensors[2]->type].bits > 8)
-        size = larger(BF16_INTEGERS - largest_zero_point(pl), 1);
+        size = larger(BF16_INTEGERS - largest_zero_point(pl, QB_WEIGHTS), 1);
     return fill_grid(o->initial_type, 1, -size, size);
 }
 
@@ -111,10 +111,30 @@ static double input_roundoff(const plan *pl, bool scales_terms) {
                            roundoff_of(op->fpmath == QB_FPMATH_BF16 || op->fpmath == QB_FPMATH_ANY
                                            ? QB_BF16
                                            : QB_F16));
-    if (pl->has_exact_data && largest_zero_point(pl) < BF16_INTEGERS &&
+    if (pl->has_exact_data && largest_zero_point(pl, QB_WEIGHTS) < BF16_INTEGERS &&
         (!decompresses_weights(pl) || scales_exactly(pl, QB_WEIGHTS)))
         narrowing = 0;
     return narrowing + (scales_terms ? UNIT_ROUNDOFF : 0);
+}
+
+/* The size of an integer factor's mean, plus that of its zero point. */
+static double offset_size(const plan *pl, qb_role tensor) {
+    const qb_tensor *t = pl->tensors[tensor];
+    return largest_zero_point(pl, tensor) +
+           larger((types[t->type].lowest + types[t->type].highest) / 2, 1);
+}
+
+/* AMX kernels sum the stored values, and correct for the zero points in f32, by up to six
+ * roundings. These are exact while the sum and the corrections stay within 2^24. Each has a part
+ * that grows with the length, and a random part, of which this takes six standard deviations. */
+static double zero_point_error(const plan *pl, double length) {
+    const quantizer *zero_points = pl->problem->zero_points.of;
+    if (pl->tensors[2]->role != QB_DST ||
+        !(zero_points[QB_SRC].given || zero_points[QB_WEIGHTS].given))
+        return 0;
+    double src = offset_size(pl, QB_SRC), weights = offset_size(pl, QB_WEIGHTS);
+    double size = length * src * weights + 512 * sqrt(length) * (src + weights + 64);
+    return size > 0x1p24 ? rounding_error(size, 6) : 0;
 }
 
 accumulator_spec layer_accumulator(const plan *pl, const layer_sums *s) {
@@ -136,6 +156,8 @@ accumulator_spec layer_accumulator(const plan *pl, const layer_sums *s) {
             larger(roundoff_of(pl->tensors[0]->type), roundoff_of(pl->tensors[2]->type));
     else if (op->accumulation == QB_ACCUMULATE_F16)
         how.sum_roundoff = roundoff_of(QB_F16);
+    if (how.in_integers)
+        how.least_error = zero_point_error(pl, (double)how.length);
     if (pl->uses_winograd) {
         data_kind kind = pl->has_exact_data ? DATA_EXACT : DATA_FULL_RANGE;
         /* In int8 it keeps too few bits for any bound. */
