@@ -34,11 +34,22 @@ static void pack_factor(const plan *pl, tile_span span, tile out) {
     pack_box(&box, span, out);
 }
 
+static bool has_grouped_zero_points(const plan *pl, qb_role tensor) {
+    const qb_tensor *t = qb_find(&pl->op, QB_ZERO_POINTS, (int)tensor);
+    return t && t->groups[0] && t->dims[t->rank - (tensor == QB_SRC ? 1 : 2)] > 1;
+}
+
+/* An integer sum is whole before it is scaled, unless groups along K cut it into parts. */
+static bool scales_early(const plan *pl) {
+    return !types[pl->tensors[0]->type].is_integer || has_grouped_zero_points(pl, QB_SRC) ||
+           has_grouped_zero_points(pl, QB_WEIGHTS);
+}
+
 static layer_sums describe(const plan *pl) {
     const qb_tensor *src = pl->tensors[0], *dst = pl->tensors[2];
     int last = dst->rank - 1;
     layer_sums s = {{1, 1, dst->dims[last], src->dims[last], pack_factor},
-                    .scales_early = !types[src->type].is_integer};
+                    .scales_early = scales_early(pl)};
     for (int d = 0; d < last; d++)
         *(d < first_row_dim(pl) ? &s.sums.batches : &s.sums.rows) *= dst->dims[d];
     int64_t rows = s.sums.batches * s.sums.rows, length = s.sums.length;

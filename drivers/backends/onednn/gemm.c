@@ -4,6 +4,8 @@
 
 #include "drivers/backends/onednn/elements.h"
 
+#include <math.h>
+
 /* Exported with C linkage, though no header has it. */
 dnnl_status_t gemm_bf16(char trans_a, char trans_b, int64_t m, int64_t n, int64_t k, float alpha,
                         const void *a, int64_t lda, const void *b, int64_t ldb, float beta,
@@ -93,6 +95,10 @@ void describe_gemm(kernel *k) {
     if (op->post_op_count > 1 ||
         (sum && (sum->kind != QB_POST_SUM || sum->zero_point || sum->type)))
         refuse(k, "a gemm function takes no post-op but one sum with a scale");
+    if (is_integer(src) &&
+        (qb_find(op, QB_SCALES, QB_SRC) || (sum && sum->scale != rintf(sum->scale))))
+        refuse(k, "the int8 gemm functions do not say how they round, so qbench gives them no "
+                  "scale, and only a whole one for the sum");
     if (op->fpmath || op->fpmath_on_integers || op->accumulation || op->deterministic ||
         op->user_scratchpad)
         refuse(k, "a gemm function has no modes and no scratchpad");
