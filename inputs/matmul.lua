@@ -159,11 +159,17 @@ matmul {
         "src:host_scalar:3+wei:host_scalar:-2+dst:host_scalar:5",
     },
 }
+-- The corrections for these zero points are beyond 2^24.
+matmul {
+    name = "zero points", dims = "17x4096:4096x33", dt = "u8:s8:s32",
+    attr_zero_points = each { "wei:common:100", "src:common:128+wei:common:-100" },
+}
 -- Dynamic quantization gives each token, or each group of its values, a scale.
 matmul {
     name = "groups", dims = "5x128:128x48", dt = each { "s8:s8:f32", "u8:s4:f32" },
     each {
         { attr_scales = each { "src:per_ocic:f32:1x128+wei:per_oc", "wei:per_ocic:bf16:32x1" } },
+        { attr_scales = "wei:per_oc", attr_zero_points = "wei:per_ocic:s8:32x1" },
         {
             attr_scales = "src:per_ocic:f16:1x32+wei:per_ocic:f16:64x1",
             attr_zero_points = "wei:per_ocic:s8:64x1",
@@ -255,7 +261,7 @@ matmul {
     name = "gemm", api = "gemm", dt = gemm_types,
     each {
         { dims = odd, strides = each { "80x1:48x1:40x1", "1x16:1x80:48x1" } },
-        { dims = odd, plain, attr_post_ops = "sum" },
+        { dims = odd, plain, attr_post_ops = each { "sum", "sum:-2" } },
         { dims = "263x515:515x131", transposed },
     },
 }
@@ -270,8 +276,11 @@ matmul {
 }
 
 matmul {
-    name = "empty", each { f32, to_s32 }, plain,
-    dims = each { "0x19:19x5", "3x19:19x0", "0x3x19:1x19x5", "3x0:0x5" },
+    name = "empty", plain,
+    each {
+        { dims = each { "0x19:19x5", "3x19:19x0", "0x3x19:1x19x5", "3x0:0x5" } },
+        { dims = "0x19:19x5", runtime_dims_masks = "3:3", each { f32, to_s32 } },
+    },
 }
 
 matmul { name = "bert", dims = "64x768:768x768", each { f32, bf16, to_s8 }, biased }
