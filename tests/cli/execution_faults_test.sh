@@ -19,7 +19,8 @@ padded=(--driver=quantize --dtag=aBx8b --attr-scales=src:common:2 2x13x4x8)
 exits 0 "${check[@]}" "${padded[@]}"
 caught skips-padding 'other than zero in the padding of dst' "${padded[@]}"
 caught stale-scales 'wrong on full-range data' "${padded[@]}"
-for problem in "sum 8x32" "eltwise --alg=tanh 8x32" "quantize 8x32" "softmax 32x8" "ip mb32ic64oc4"; do
+for problem in "sum 8x32" "eltwise --alg=tanh 8x32" "quantize 8x32" "softmax 32x8" "ip mb32ic64oc4" \
+    "matmul 32x64:64x4" {conv,deconv}" --stag=axb --dtag=axb mb32ic64oc8iw1kw1"; do
     read -ra words <<<"--driver=$problem"
     caught stale-object 'are wrong' "${words[@]}"
     caught stale-input 'with the inputs rewritten in place' "${words[@]}"
@@ -31,8 +32,8 @@ done
 caught aligned-input 'the inputs misaligned' --driver=sum 64
 
 # A reference implementation gets the third execution once for each kind of problem.
-WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=eltwise --dt=f32,s32 --impl=ref 2000 2001
-same "$(joined status)" "fail fail pass pass"
+WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=eltwise --dt=f32,s32 --impl=ref 2000 2001 2002
+has <(joined status) '^fail fail .* pass pass$'
 WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=sum 2000 2001
 same "$(joined status)" "fail fail"
 caught loses-infinity 'got -?nan, right inf' --driver=eltwise --alg=exp 64
@@ -83,7 +84,7 @@ exits 0 "${ab[@]}" --threads=2 --driver=sum --num-threads=3 64
 same "$(joined verdict ab.csv)" untimed
 
 # Each shipped set has problems for the checks that not every problem gets.
-for set in sum eltwise quantize inner_product softmax; do
+for set in sum eltwise quantize inner_product softmax matmul convolution deconvolution; do
     batch=--batch=$root/inputs/$set.lua
     caught from-100 'in repeated executions' "$batch" --match=stress
     caught leaks-heap 'memory grows with each execution' "$batch" --match=stress

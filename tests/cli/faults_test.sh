@@ -148,4 +148,76 @@ softmax;early_dst_scale;dst:.*--attr-post-ops
 softmax;skip_post_op 1;relu
 softmax;repeat operand 64;add:f32:per_oc
 softmax;dirty_padding;aBcd16b;fail;padding
+matmul;narrow weights 15;^matmul 3x1025:
+matmul;narrow src 10;^matmul 17x9001:
+matmul;narrow src 5;fpmath=bf16 19x3:
+matmul;ulps 40;--dt=u8:s8:f32 19x67
+matmul;narrow_total 7;--dt=bf16 65x257
+matmul;narrow_total 16;--dt=s8:s8:s32 17x9001
+matmul;drop_term src 65538;^matmul 2x65539
+matmul;flat_batch src;^matmul [0-9x:]+$
+matmul;flat_batch weights;^matmul [0-9x:]+$
+matmul;stops_early weights 3;--runtime_dims_masks
+matmul;stops_early scales:weights 2;--dt=f32:u4:f32.*:32x1
+matmul;stops_early scales:weights 2;--dt=s8:s8:f32.*:32x1
+matmul;stops_early scales:src 1;:1x32
+matmul;stops_early zero_points:weights 2;--dt=f32:s4:f32.*:32x1
+matmul;narrow scales:weights 16;--dt=s8:s8:f32.*:1x128
+matmul;ignore scales:src 1;src:common.*:32x1
+matmul;stops_early bias 3;--bia_mask=5
+matmul;stops_early operand 4;=add:f32:9
+matmul;scaled_bias;--attr-scales.*--bia-dt
+matmul;ignore scales:weights 1;scales=src:host_scalar
+matmul;ignore zero_points:dst 0;points=src:host_scalar
+matmul;no_strides weights;--strides.*gemm
+matmul;skip_post_op 0;sum.*gemm
+convolution;narrow weights 15;^convolution mb
+convolution;narrow diff_dst 15;BWD_D mb
+convolution;narrow src 15;BWD_WB mb
+convolution;narrow_total 7;--dt=bf16 mb
+convolution;ulps dst 40;--dt=u8:s8:f32
+convolution;ulps diff_src 100;BWD_D mb
+convolution;ulps diff_weights 100;BWD_WB mb
+convolution;ulps diff_bias 100;BWD_WB mb
+convolution;add_to_old diff_src;BWD_D g
+convolution;swap_pairs diff_weights 0;BWD_WB g
+convolution;skip_tail diff_bias 16;BWD_WB
+convolution;stops_early weights 5;^convolution g.*ih
+convolution;padding_is src 0;--attr-zero-points=src:common
+convolution;padding_is src 0;--attr-zero-points=src:per
+convolution;stops_early scales:weights 3;wei:per_oc.* g.*ih
+convolution;ignore scales:dst 1;scales=src:host_scalar
+convolution;ignore zero_points:src 0;points=src:host_scalar
+convolution;dirty_padding;aBcd8b.*linear;fail;padding
+deconvolution;narrow weights 15;^deconvolution mb
+deconvolution;narrow diff_dst 15;BWD_D mb
+deconvolution;narrow src 15;BWD_WB mb
+deconvolution;narrow_total 7;--dt=bf16 mb
+deconvolution;ulps dst 40;--dt=u8:s8:f32
+deconvolution;ulps diff_src 100;BWD_D mb
+deconvolution;ulps diff_weights 100;BWD_WB mb
+deconvolution;ulps diff_bias 100;BWD_WB mb
+deconvolution;add_to_old diff_src;BWD_D g
+deconvolution;swap_pairs diff_weights 0;BWD_WB g
+deconvolution;skip_tail diff_bias 16;BWD_WB
+deconvolution;stops_early weights 5;^deconvolution g.*ih
+deconvolution;padding_is src 0;--attr-zero-points=src:common
+deconvolution;padding_is src 0;--attr-zero-points=src:per
+deconvolution;stops_early scales:weights 3;wei:per_oc.* g.*ih
+deconvolution;ignore scales:dst 1;scales=src:host_scalar
+deconvolution;ignore zero_points:src 0;points=src:host_scalar
+deconvolution;dirty_padding;aBcd8b.*linear;fail;padding
 TABLE
+
+# A wrong tap at each edge of a 3-D image, in each pass. Without a zero point, padding that counts
+# as a stored 0 is right, so that run shows that the wider copies alone change no result.
+for set in convolution deconvolution; do
+    QBENCH_FAULT="padding_is 0" exits 0 check_faulty --batch="$root/inputs/$set.lua" \
+        --match="^$set (--dir=\S+ )?\S+id"
+    for pass in "src;$set" 'diff_dst;BWD_D' 'src;BWD_WB'; do
+        for edge in {0..5}; do
+            ((number++ % sample == 0)) || continue
+            fails_with $set "edge_repeats ${pass%;*} $edge" "${pass#*;} \S+id"
+        done
+    done
+done

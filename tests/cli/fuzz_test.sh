@@ -41,6 +41,12 @@ has err 'the finds is not empty'
 exits 1 fuzz --driver=quantize --problems=150 --csv=found.csv
 same "$(column problem found.csv)" "$(column problem first.csv)"
 
+# The K of both factors shrinks as one, and so do a depthwise convolution's groups and channels.
+QBENCH_FAULT="stops_early weights 2" exits 1 fuzz --driver=matmul --problems=20 --csv=found.csv
+has <(column problem found.csv) ' 1x2:2x1$'
+QBENCH_FAULT="stops_early weights 4" exits 1 fuzz --driver=conv --problems=150 --csv=found.csv
+has <(column problem found.csv) ' g2mb1ic2oc2iw1kw1$'
+
 # Failures of one cause make one finding, whose thread count is shrunk too.
 QBENCH_FAULT=crash threads=1,3 exits 1 fuzz --driver=sum --problems=20 --csv=found.csv
 same "$(column problem found.csv) $(column status found.csv) $(column threads found.csv)" "sum 1 crash 1"

@@ -5,7 +5,8 @@ source "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/cli/faults.sh
 source "$root/tests/cli/faults.sh"
 
-mapfile -t drivers < <(dirname "$root"/drivers/*/driver.c | sed 's|.*/||')
+mapfile -t drivers < <(qbench --help | sed -En '/^Drivers/,/^$/s/^  (\S+) .*/\1/p' | tr - _)
+((${#drivers[@]} > 0)) || die "--help lists no drivers"
 turn=0
 
 # all_catch FAULT [STATUS REASON]. A sanitized build is ten times slower, and looks for errors in

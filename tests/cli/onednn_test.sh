@@ -20,6 +20,13 @@ inner_product { dims = "mb2ic5ih3iw2oc70", dir = each { "FWD_B", "BWD_D", "BWD_W
 inner_product { dims = "mb3ic37oc19", dt = "s8:s8:u8", ["bia-dt"] = each { "f32", "s32", "s8" },
   ["attr-scales"] = "src:common:0.3+wei:per_oc+dst:common:1.3",
   ["attr-post-ops"] = each { "sum:0.5+relu", "linear:2:-3+relu" } }
+matmul { dims = "2x3x5:1x5x7", stag = "abx", wtag = "acb", dtag = "abx", runtime_dims_masks = each { "", "6:2" } }
+matmul { dims = "3x5:5x7", api = "gemm", strides = "8x1:1x6:9x1", attr_scales = "src:common:0.3", attr_post_ops = "sum:2" }
+matmul { dims = "2x3x5:2x5x7", dt = "u8:s8:f32", attr_scales = "wei:per_oc", bia_dt = "f32", bia_mask = 4 }
+for _, layer in ipairs { convolution, deconvolution } do
+  layer { dims = "g2mb2ic6oc4ih7kh3sh2ph1iw6kw2dw1", dir = each { "FWD_B", "BWD_D", "BWD_WB" } }
+  layer { dims = "g2mb2ic8oc8ih4kh3ph1", dt = "u8:s8:f32", attr_scales = "src:common:0.3+wei:per_oc" }
+end
 LUA
 cat >only2.lua <<'LUA'
 quantize { dims = "19x21x3x3", ddt = "s8", dtag = "ABcd4b16a4b",
@@ -43,6 +50,12 @@ for library in $(library_of_each_major); do
     all_are pass 0 "only$major.lua"
     all_are unsupported 3 "only$((5 - major)).lua"
     has out "oneDNN $major "
+
+    # A host scalar reaches 3.x by value. 2.x has no such thing.
+    by_value=("${run[@]}" --driver=matmul --dt=u8:s8:f32 --attr-scales=src:host_scalar:0.3
+        --attr-zero-points=wei:host_scalar:-2 3x5:5x7)
+    ONEDNN_VERBOSE=1 exits $((major == 2 ? 3 : 0)) "${by_value[@]}"
+    ((major == 2)) || has out 'src0:0:f32:host_scalar .*wei:0:s32:host_scalar'
 
     # Every implementation comes once, also after the problem has been run before.
     exits 0 "${run[@]}" --driver=ip --dt=f32 --impl=all mb2ic8oc8

@@ -67,6 +67,32 @@ static void sizes_around_the_edges_of_tiles(void **state) {
     }
 }
 
+/* The largest error of the root of the squares, as a share of the true root. */
+static double worst_estimate(buffer_cache *memory, int64_t length) {
+    contraction c = {1, 16, CHUNK / 16, length, pack, true}, estimated = c;
+    estimated.has_independent_factors = true;
+    dot_product right[CHUNK], got[CHUNK];
+    assert_true(contraction_prepare(&c, NULL, 1000 + (uint64_t)length, memory));
+    contraction_read(&c, NULL, (chunk){0, CHUNK}, right);
+    assert_true(contraction_prepare(&estimated, NULL, 9000 + (uint64_t)length, memory));
+    contraction_read(&estimated, NULL, (chunk){0, CHUNK}, got);
+    double worst = 0;
+    for (int i = 0; i < CHUNK; i++) {
+        assert_true(got[i].sum == right[i].sum);
+        worst = fmax(worst, fabs(sqrt(got[i].squares / right[i].squares) - 1));
+    }
+    print_message("%d terms: %.3f\n", (int)length, worst);
+    return worst;
+}
+
+static void estimated_squares_are_near_the_true_ones(void **state) {
+    assert_true(worst_estimate(*state, 63) == 0);
+    double shortest = worst_estimate(*state, 64);
+    assert_true(shortest > 0 && shortest < 0.35);
+    assert_true(worst_estimate(*state, TILE_LENGTH + 5) < 0.2);
+    assert_true(worst_estimate(*state, 2000) < 0.07);
+}
+
 static void the_same_key_shares_the_work(void **state) {
     contraction first = {2, 9, 70, 20, pack}, second = {2, 9, 70, 20, never_pack};
     assert_true(contraction_prepare(&first, NULL, 100, *state));
@@ -93,6 +119,7 @@ static void a_large_result_is_kept_one_slab_at_a_time(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(sizes_around_the_edges_of_tiles),
+                                       cmocka_unit_test(estimated_squares_are_near_the_true_ones),
                                        cmocka_unit_test(the_same_key_shares_the_work),
                                        cmocka_unit_test(a_large_result_is_kept_one_slab_at_a_time)};
     return cmocka_run_group_tests(tests, make_cache, free_cache);

@@ -84,6 +84,40 @@ static void data_covers_its_type_without_a_period(void **state) {
     assert_true(codes[1] == 0x7f && codes[3] == 0x80);
 }
 
+/* A large tensor whose last dim is not the innermost is filled in another order. */
+static void data_is_the_same_in_every_layout(void **state) {
+    (void)state;
+    const char *const problems[] = {"eltwise --tag=ba 35x1031",
+                                    "eltwise --tag=acdb 2x19x23x41",
+                                    "eltwise --tag=aBc8b 3x13x1100",
+                                    "eltwise --tag=BA16a4b 250x133",
+                                    "eltwise --dt=u4 --tag=ba 35x1031",
+                                    "eltwise --dt=bf16 --strides=1x700 683x49",
+                                    "eltwise --dt=s8 --tag=ba --views=40x1040@3x5 35x1031"};
+    for (size_t n = 0; n < G_N_ELEMENTS(problems); n++) {
+        qb_tensor t = tensor_of(problems[n]);
+        int64_t count = qb_element_count(&t);
+        assert_true(chunk_count(count) >= PARALLEL_CHUNKS);
+        fill_spec specs[] = {
+            fill_grid(t.type, 1, -9, 9), fill_uniform(t.type, -9, 9),
+            fill_wide(t.type, 4, 100),   {FILL_SCALES, .typical = 2},
+            {FILL_POWERS, .typical = 2}, {FILL_LISTED, 3, .edge_values = {1, 2, 5}}};
+        specs[1].specials =
+            types[t.type].is_integer ? (special_places){0} : (special_places){1500, 5003};
+        for (size_t s = 0; s < G_N_ELEMENTS(specs); s++) {
+            g_autofree void *data = g_malloc0(t.size);
+            generate_tensor(&specs[s], t.type, s, &t, data);
+            for (int64_t c = 0; c < chunk_count(count); c++) {
+                uint32_t got[CHUNK], in_row_major[CHUNK];
+                chunk part = nth_chunk(count, c);
+                read_codes(&t, data, &t, part, got);
+                generate(&specs[s], t.type, s, part, in_row_major);
+                assert_memory_equal(got, in_row_major, (size_t)part.count * sizeof *got);
+            }
+        }
+    }
+}
+
 static void the_cache_keeps_what_is_in_use_and_forgets_the_rest(void **state) {
     (void)state;
     buffer_cache *s = buffer_cache_new();
@@ -140,6 +174,7 @@ int main(void) {
         cmocka_unit_test(blocked_layouts_have_worked_strides),
         cmocka_unit_test(walks_follow_the_layout),
         cmocka_unit_test(data_covers_its_type_without_a_period),
+        cmocka_unit_test(data_is_the_same_in_every_layout),
         cmocka_unit_test(the_cache_keeps_what_is_in_use_and_forgets_the_rest),
         cmocka_unit_test(ids_never_change),
         cmocka_unit_test(cgroups_of_both_versions_limit_memory)};

@@ -77,7 +77,7 @@ static char *respell_sum_or_binary(const char *text, GStrv parts) {
                  {"per_dim_023", "13"},
                  {"per_mb_spatial", "13"}};
     guint count = g_strv_length(parts);
-    if (count == 3 && same_word(parts[0], "sum") && g_ascii_isalpha(*parts[2]))
+    if (count == 3 && same_word(parts[0], post_op_names[QB_POST_SUM]) && g_ascii_isalpha(*parts[2]))
         return g_strjoin(":", parts[0], parts[1], "0", parts[2], NULL);
     int row = count == 3 || count == 4 ? FIND_ROW(masks, parts[2], "", NULL) : -1;
     return row < 0 ? g_strdup(text)

@@ -10,7 +10,20 @@ bool is_attribute(const qb_tensor *t) {
            t->role == QB_ZERO_POINTS || t->role == QB_COMPENSATION;
 }
 
-void subtract_zero_points(const fault *f, const qb_op *op, const qb_tensor *input, double *x) {
+const qb_tensor *scales_of_terms(const qb_op *op, qb_role input) {
+    const qb_tensor *scales = qb_find(op, QB_SCALES, (int)input);
+    if (!scales || input > QB_WEIGHTS || !qb_find(op, QB_WEIGHTS, 0) ||
+        scales->rank != qb_find(op, input, 0)->rank)
+        return NULL;
+    return scales->dims[scales->rank - (input == QB_SRC ? 1 : 2)] != 1 ? scales : NULL;
+}
+
+static const qb_tensor *scales_of_sums(const qb_op *op, qb_role input) {
+    return scales_of_terms(op, input) ? NULL : qb_find(op, QB_SCALES, (int)input);
+}
+
+static void subtract_zero_points(const fault *f, const qb_op *op, const qb_tensor *input,
+                                 double *x) {
     const qb_tensor *zero_points = qb_find(op, QB_ZERO_POINTS, (int)input->role);
     const qb_tensor *scales = qb_find(op, QB_SCALES, QB_SRC);
     if (!zero_points)
@@ -31,6 +44,11 @@ static void combine(const fault *f, const qb_tensor *dst, double *x, qb_binary h
     g_autofree double *y = load_broadcast(f, t, dst);
     for (int64_t i = 0, count = qb_element_count(dst); i < count; i++)
         x[i] = how == QB_ADD ? x[i] + y[i] : how == QB_MUL ? x[i] * y[i] : x[i] / y[i];
+}
+
+void dequantize(const fault *f, const qb_op *op, const qb_tensor *input, double *x) {
+    subtract_zero_points(f, op, input, x);
+    combine(f, input, x, QB_MUL, scales_of_terms(op, input->role));
 }
 
 static void apply_post_op(const fault *f, const qb_op *op, int position, double *x) {
@@ -65,8 +83,8 @@ static void apply_post_ops(const fault *f, const qb_op *op, double *x) {
 }
 
 void apply_attributes(const fault *f, const qb_op *op, double *x) {
-    const qb_tensor *dst = qb_find(op, QB_DST, 0), *src_scales = qb_find(op, QB_SCALES, QB_SRC);
-    combine(f, dst, x, QB_MUL, qb_find(op, QB_SCALES, QB_WEIGHTS));
+    const qb_tensor *dst = qb_find(op, QB_DST, 0), *src_scales = scales_of_sums(op, QB_SRC);
+    combine(f, dst, x, QB_MUL, scales_of_sums(op, QB_WEIGHTS));
     if (f->kind != FAULT_scaled_bias)
         combine(f, dst, x, QB_MUL, src_scales);
     combine(f, dst, x, QB_ADD, qb_find(op, QB_BIAS, 0));

@@ -1,4 +1,4 @@
-/* A backend that wraps a real one, and plants one fault around it. It knows no driver.
+/* A backend that wraps a real one, and plants one fault around it.
  *
  * QBENCH_FAULT chooses the fault, as "KIND [TENSOR or NAME] [N]". fault.h lists the kinds.
  * TENSOR is ROLE or ROLE:INDEX, in the words of qb_role; without it, the fault is in every tensor.
@@ -89,6 +89,9 @@ static void pass_settings(kernel *k) {
         bool is_named = strcmp(parameter.name, f->name.text) == 0;
         if (is_named)
             parameter.value = f->n;
+        /* A gemm function lacks the f32 dst of a bare problem. */
+        if (k->is_bare && strcmp(parameter.name, "gemm") == 0)
+            continue;
         if (!is_named || f->kind == FAULT_set_parameter)
             k->parameters[k->passed.parameter_count++] = parameter;
     }
@@ -106,9 +109,9 @@ static qb_status create(void *backend, const qb_op *op, void **made, qb_text *an
     *k = (kernel){.real = w->real, .fault = &w->fault, .op = op, .passed = *op};
     k->copies = g_ptr_array_new_with_free_func(g_free);
     k->passed.tensors = k->tensors;
-    pass_settings(k);
     /* What is timed must be the real kernel on the real problem. */
     k->is_bare = !is_timed(&w->fault) && !is_framework_operator(op);
+    pass_settings(k);
     if (k->is_bare)
         describe_bare(k);
     else

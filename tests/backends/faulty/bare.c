@@ -3,24 +3,40 @@
 
 #include "attributes.h"
 #include "tensors.h"
+#include "widened.h"
 
 #include "harness/problem/layout.h"
+#include "harness/problem/tag.h"
 
 #include <math.h>
 
 static bool is_plain_int8(const qb_op *op, qb_role role) {
     const qb_tensor *t = qb_find(op, role, 0);
-    return t && (t->type == QB_S8 || t->type == QB_U8) && !qb_find(op, QB_ZERO_POINTS, (int)role);
+    return t && (t->type == QB_S8 || t->type == QB_U8) && !qb_find(op, QB_ZERO_POINTS, (int)role) &&
+           !scales_of_terms(op, role);
 }
 
 /* Two results must be exact beyond the 24 bits of f32: a sum of int8 products, and a copy of s32.
+ * The sums of the sets' convolutions stay within them, which spares oneDNN's slow reference kernel.
  */
 static qb_type type_of_copy(const qb_op *op, const qb_tensor *t) {
     bool is_int8_factor = (t->role == QB_SRC || t->role == QB_WEIGHTS) &&
-                          is_plain_int8(op, QB_SRC) && is_plain_int8(op, QB_WEIGHTS);
+                          op->windows[0].taps == 0 && is_plain_int8(op, QB_SRC) &&
+                          is_plain_int8(op, QB_WEIGHTS);
     bool is_s32_to_s32 = op->tensor_count == 2 && op->post_op_count == 0 &&
                          op->tensors[0]->type == QB_S32 && op->tensors[1]->type == QB_S32;
     return is_int8_factor || is_s32_to_s32 ? t->type : QB_F32;
+}
+
+/* oneDNN has a fast kernel for a deconvolution only if the channels of its weights trade places. */
+static void lay_out_copy(const qb_op *op, qb_tensor *t) {
+    make_row_major(t);
+    if (is_deconvolution(op) && (t->role == QB_WEIGHTS || t->role == QB_DIFF_WEIGHTS)) {
+        bool has_groups = t->rank > op->tensors[0]->rank;
+        memcpy(t->tag, has_groups ? "acb" : "ba", has_groups ? 3 : 2);
+        tag_to_layout(t->tag, t->rank, t->dims, &t->layout, NULL);
+    }
+    t->size = layout_size(t);
 }
 
 void describe_bare(kernel *k) {
@@ -35,8 +51,8 @@ void describe_bare(kernel *k) {
             continue;
         qb_tensor plain = {t->role, t->index, type_of_copy(k->op, t), t->is_output, t->rank};
         memcpy(plain.dims, t->dims, sizeof plain.dims);
-        make_row_major(&plain);
-        plain.size = layout_size(&plain);
+        widen(k, &plain);
+        lay_out_copy(k->op, &plain);
         k->tensors[bare->tensor_count++] = add_copy(k, &plain);
     }
 }
@@ -69,8 +85,8 @@ static qb_status run_real(const kernel *k, int64_t terms, qb_text *reason) {
         const qb_tensor *copy = k->tensors[i], *t = qb_find(k->op, copy->role, copy->index);
         if (t->is_output)
             continue;
-        g_autofree double *x = load(f, t);
-        subtract_zero_points(f, k->op, t, x);
+        g_autofree double *x = load_widened(k, t, copy);
+        dequantize(f, k->op, copy, x);
         if (fault_in(f, t) == FAULT_drop_term)
             drop_terms(k->op, t, (int64_t)f->n, (int64_t)f->n + 1, x);
         if (t->role == QB_SRC && terms != ALL_TERMS)

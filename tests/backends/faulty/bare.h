@@ -1,4 +1,4 @@
-/* Passes on the bare operation: row-major f32 copies of its tensors, and no attributes or bias.
+/* Passes on the bare operation: plain f32 copies of its tensors, and no attributes or bias.
  *
  * What all operations share is done around it: layouts and types in tensors.c, and the rest in
  * attributes.c. So a fault can stand between any two of those steps, such as in the rounding of a

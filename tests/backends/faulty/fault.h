@@ -19,6 +19,10 @@
     X(nudge)             /* a value of N is read as slightly more, which is across a kink */ \
     X(drop_last)         /* its last element is read as 0, if it has more than N */ \
     X(drop_term)         /* input N of several is read as 0; of a lone input, column N is */ \
+    X(stops_early)       /* the last index of its Nth dim from the end is read as the one before */ \
+    X(padding_is)        /* the padding that a window reaches counts as a stored N */ \
+    X(edge_repeats)      /* the padding next to edge N (0 to 5) is read as its neighbour */ \
+    X(flat_batch)        /* dst's matrix i takes its matrix i modulo their number */ \
     X(as_signed)         /* u8 is read as s8 */ \
     X(read_past)         /* the byte after its buffer is read */ \
     X(change_input)      /* its last byte is written to */ \

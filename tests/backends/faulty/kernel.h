@@ -30,6 +30,10 @@ static inline qb_tensor *add_copy(kernel *k, const qb_tensor *t) {
     return copy;
 }
 
+static inline bool is_deconvolution(const qb_op *op) {
+    return strcmp(op->driver, "deconvolution") == 0;
+}
+
 static inline qb_status bind_real(const kernel *k, qb_text *reason) {
     return k->real->bind ? k->real->bind(k->real_kernel, reason) : QB_OK;
 }

@@ -44,6 +44,15 @@ static qb_tensor as_addressed(fault_kind kind, const qb_tensor *t) {
     return seen;
 }
 
+static void repeat_last_but_one(const qb_tensor *t, int dim, double *values) {
+    int64_t step = 1;
+    for (int d = dim + 1; d < t->rank; d++)
+        step *= t->dims[d];
+    for (int64_t i = 0, count = qb_element_count(t); i < count && t->dims[dim] > 1; i++)
+        if (i / step % t->dims[dim] == t->dims[dim] - 1)
+            values[i] = values[i - step];
+}
+
 double *load(const fault *f, const qb_tensor *t) {
     fault_kind kind = fault_in(f, t);
     qb_tensor seen = as_addressed(kind, t);
@@ -62,6 +71,8 @@ double *load(const fault *f, const qb_tensor *t) {
             values[i] += 0x1p-20;
     if (kind == FAULT_drop_last && count > n)
         values[count - 1] = 0;
+    if (kind == FAULT_stops_early && n >= 1 && n <= t->rank)
+        repeat_last_but_one(t, t->rank - (int)n, values);
     volatile uint8_t *bytes = t->data;
     if (kind == FAULT_read_past)
         (void)bytes[t->size];
