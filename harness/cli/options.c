@@ -26,8 +26,10 @@ const field library_fields[] = {
 /* --timeout is first, so that a command with another default can skip it with `target_fields +
  * 1`. */
 const field target_fields[] = {
-    {"timeout", &positive_value, offsetof(target_options, timeout), "120",
-     "the seconds that one problem may take", .max = 1e6},
+    {"timeout", &positive_value, offsetof(target_options, timeout), NULL,
+     "the seconds that one problem may take (default: 120, and more for a large problem on a "
+     "reference implementation)",
+     .max = 1e6},
     {"isa", &text_value, offsetof(target_options, isa), "",
      "caps such as avx2, joined by commas, or all (default: the best that the CPU has)"},
     {"threads", &text_value, offsetof(target_options, threads), "",

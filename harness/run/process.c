@@ -74,7 +74,7 @@ bool process_start(process *p, const target *t, GError **error) {
 }
 
 bool process_handshake(process *p, const target *t, backend_info *info, GError **error) {
-    wait_result got = process_receive(p, info, sizeof *info, START_SECONDS, START_SECONDS);
+    wait_result got = process_receive(p, info, sizeof *info, t);
     if (got == PACKET_ARRIVED && !*info->error)
         return p->is_ready = true;
     int wait_status = process_end(p, got == PACKET_ARRIVED, NULL);
@@ -92,8 +92,7 @@ void process_let_outcomes_gather(const process *p) {
         g_usleep(GATHER_US);
 }
 
-wait_result process_receive(process *p, void *packet, size_t size, double timeout,
-                            double hang_timeout) {
+wait_result process_receive(process *p, void *packet, size_t size, const target *t) {
     int64_t began = now_ns();
     for (int wait_ms = 0;;) {
         struct pollfd watched[] = {{p->signals, POLLIN, 0}, {p->socket, POLLIN, 0}};
@@ -108,8 +107,8 @@ wait_result process_receive(process *p, void *packet, size_t size, double timeou
                 return got > 0 ? PACKET_ARRIVED : PROCESS_DIED;
             continue;
         }
+        double limit = p->is_ready ? job_timeout(t, p->activity) : START_SECONDS;
         int64_t started = p->activity->started_ns;
-        double limit = p->activity->may_hang ? hang_timeout : timeout;
         double left_ms =
             limit * 1000 - (double)(now_ns() - (started ? started : began)) / NS_PER_MS;
         if (left_ms <= 0 && wait_ms > 0)

@@ -23,10 +23,8 @@ typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } w
  * worker need not wake the supervisor for each. Use it when the worker has many jobs queued. */
 void process_let_outcomes_gather(const process *p);
 
-/* Waits for a packet. The time-outs are in seconds from the start of the worker's current job.
- * `hang_timeout` applies while a known issue expects the job to hang. */
-wait_result process_receive(process *p, void *packet, size_t size, double timeout,
-                            double hang_timeout);
+/* Waits for a packet. The time-out counts from the start of the worker's current job. */
+wait_result process_receive(process *p, void *packet, size_t size, const target *t);
 
 /* Kills the process; if `gently`, it first gets a few seconds to exit by itself. Returns its wait
  * status, and copies its activity page to `last`, unless that is NULL. */

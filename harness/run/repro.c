@@ -18,7 +18,7 @@ void print_repro(GString *out, const target *t, const job *j, const outcome *fai
                            mode, t->flags);
     if (j->seed != DEFAULT_SEED)
         g_string_append_printf(out, " --seed=%" G_GUINT64_FORMAT, j->seed);
-    if (failed && failed->unexcused == STATUS_TIMEOUT)
+    if (failed && failed->unexcused == STATUS_TIMEOUT && !t->timeout_grows)
         g_string_append_printf(out, " --timeout=%g", t->timeout);
     print_job_options(out, j);
     g_string_append(out, earlier ? " --jobs=1" : "");

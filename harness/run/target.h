@@ -3,11 +3,13 @@
 
 #include "harness/worker/protocol.h"
 
+enum { DEFAULT_TIMEOUT = 120 };
+
 /* The options as the user gave them. `isa` and `threads` may be lists. */
 typedef struct {
     const char *onednn, *backend, *isa, *threads, *known_issues;
     bool strict;
-    float timeout;
+    float timeout; /* 0 for the default */
     bool is_timed; /* not an option: the command sets it if it will take times */
 } target_options;
 
@@ -15,6 +17,7 @@ typedef struct {
     setup setup;
     double timeout;      /* in seconds, for one job */
     double hang_timeout; /* the same, for a job that a known issue expects to hang */
+    bool timeout_grows;  /* with the work of a reference implementation; see job_timeout() */
     /* If set, environment variables that would slow the worker down, or that cap the ISA, are
      * withheld. */
     bool is_timed, chooses_isa;
@@ -31,6 +34,9 @@ typedef struct {
 /* An array with a target for each combination of ISA and thread count. For --isa=all it starts
  * workers to learn the ISAs. */
 GArray *targets_from(const target_options *options, GError **error);
+
+/* The seconds that the worker's current job may take. */
+double job_timeout(const target *t, const activity *current);
 
 /* The options for one side of `ab`. `side` replaces the library or the backend, whichever it
  * names. */

@@ -79,8 +79,7 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
     send_what_fits(w);
     if (w->pending.length > MAX_PENDING / 2)
         process_let_outcomes_gather(&w->process);
-    wait_result got =
-        process_receive(&w->process, o, sizeof *o, w->target.timeout, w->target.hang_timeout);
+    wait_result got = process_receive(&w->process, o, sizeof *o, &w->target);
     if (got == WAIT_INTERRUPTED)
         return fail(error, "interrupted");
     if (got != PACKET_ARRIVED || (o->needs_restart && !w->target.setup.uses_fork_server)) {
@@ -90,7 +89,7 @@ bool worker_collect(worker *w, outcome *o, GError **error) {
         if (got == PROCESS_DIED)
             explain_crash(&last, wait_status, o);
         else if (got == PROCESS_STUCK)
-            explain_timeout(&last, last.may_hang ? w->target.hang_timeout : w->target.timeout, o);
+            explain_timeout(&last, job_timeout(&w->target, &last), o);
     }
     g_bytes_unref(g_queue_pop_head(&w->pending));
     return true;

@@ -99,7 +99,9 @@ typedef struct {
 typedef struct {
     _Atomic int64_t started_ns; /* when the current job began; 0 between jobs */
     _Atomic bool may_hang;      /* a known issue expects the current job to hang */
-    uintptr_t fault_address;    /* PROTECTION_FAULT if the CPU gave none */
+    _Atomic double
+        reference_flops;     /* the job's operations, if a reference implementation does them */
+    uintptr_t fault_address; /* PROTECTION_FAULT if the CPU gave none */
     char stage[48];
     int implementation;
     qb_text impl, known_matched;

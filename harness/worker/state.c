@@ -90,6 +90,7 @@ static void name_implementation(worker_state *w, const char *name) {
     g_strlcpy(w->outcome->impl.text, name, sizeof w->outcome->impl.text);
     known_begin(w->known, &w->plan, name);
     w->activity->impl = w->outcome->impl;
+    w->activity->reference_flops = uses_reference_implementation(w) ? w->plan.flops : 0;
     w->activity->known_matched = known_matched(w->known);
     excuse *crash = w->activity->crash_excuses, *hang = &w->activity->hang_excuse;
     for (crash_cause cause = 0; cause < CAUSE_COUNT; cause++)

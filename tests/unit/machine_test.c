@@ -1,4 +1,5 @@
-/* Pinning threads to cores, and the CPU quota of cgroups. */
+/* Pinning threads to cores, the CPU quota of cgroups, and the time that a job may take. */
+#include "harness/run/target.h"
 #include "harness/timing/machine.h"
 
 #include <glib.h>
@@ -70,9 +71,20 @@ static void the_tightest_quota_counts(void **state) {
     g_remove(root);
 }
 
+static void only_the_default_timeout_grows_with_a_reference_kernel(void **state) {
+    (void)state;
+    target given = {.timeout = 5}, unset = {.timeout = DEFAULT_TIMEOUT, .timeout_grows = true};
+    activity small = {.reference_flops = 1e6}, large = {.reference_flops = 4e9};
+    assert_true(job_timeout(&given, &large) == 5);
+    assert_true(job_timeout(&unset, &small) == 120);
+    assert_true(job_timeout(&unset, &large) == 480);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_get_cores_before_siblings),
-                                       cmocka_unit_test(threads_stay_within_the_affinity),
-                                       cmocka_unit_test(the_tightest_quota_counts)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_get_cores_before_siblings),
+        cmocka_unit_test(threads_stay_within_the_affinity),
+        cmocka_unit_test(the_tightest_quota_counts),
+        cmocka_unit_test(only_the_default_timeout_grows_with_a_reference_kernel)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
