@@ -74,6 +74,7 @@ with_windows("oversized padding", { "ih4kh2ph3", "ih3kh1ph1", "iw5ow12kw3pw1" })
 -- The last inputs lie under no window, so their gradient is 0.
 with_windows("negative padding", { "ih10oh4kh3sh2ph0", "iw12ow3kw1sw4pw0" })
 with_windows("one column", { "ih9kh3iw3kw3", "ih7kh7", "ih6kh3ph1iw1kw3pw1" })
+convolution { name = "one column", dims = "mb1ic16oc16ih9kh3iw5kw3sw3", kernels }
 
 convolution {
     name = "groups", everything,
@@ -90,6 +91,7 @@ convolution {
     name = "first layer", dims = each { "mb2ic3oc32ih19kh7sh2ph3", "mb1ic1oc20ih12kh5" },
     each { everything, { stag = "abx", dir = each { "FWD_B", "BWD_WB" } }, { channels_last } },
 }
+convolution { name = "first layer", dims = "mb2ic1oc16ih8kh3", plain, kernels }
 convolution {
     name = "1x1", everything,
     dims = each { "mb1ic131oc67ih7kh1", "mb2ic32oc48ih8kh1sh2", "mb1ic16oc16id3kd1" },

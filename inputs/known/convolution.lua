@@ -1,4 +1,4 @@
--- Known defects of convolution. A deconvolution shares those of the convolution that runs it.
+-- Known defects of convolution.
 local common = require "known.common"
 local has = common.has
 require "known.deconvolution"
@@ -86,4 +86,59 @@ known {
         end
         return e.is_right_for(changes)
     end,
+}
+
+known {
+    id = "conv-gemm-int8-channels-first",
+    versions = common.v3,
+    driver = "convolution",
+    reason = "if src has one channel or position, an NCHW dst is taken for channels last",
+    problem = function(p)
+        return p.impl:find("^x64:gemm_s8") and p.dst.dims[2] > 1 and p.dst.strides[2] > 1
+    end,
+}
+
+known {
+    id = "conv-amx-one-strided-column",
+    versions = "3.11.1-3.12.1",
+    driver = "convolution",
+    reason = "if dst has one column, the stride along it is applied to the rows",
+    problem = function(p)
+        local last = #p.windows
+        return has(p.impl, "brg_conv_fwd") and has(p.impl, "amx") and p.dst and last > 1
+            and p.dst.dims[2 + last] == 1 and p.windows[last].stride > 1
+            and p.dst.dims[1 + last] > 1 and p.windows[last - 1].stride == 1
+    end,
+    element = function(e) return e.at[#e.at - 1] > 0 end,
+}
+
+-- Whether the window at this position of dst reaches outside src, in spatial dim d.
+local function meets_padding(p, d, at)
+    local w = p.windows[d]
+    local first = at * w.stride - w.left_padding
+    return first < 0 or first + (w.taps - 1) * (w.dilation + 1) >= p.src.dims[2 + d]
+end
+
+known {
+    id = "conv-amx-zero-point-3d-edges",
+    versions = common.v2,
+    driver = "convolution",
+    reason = "without padding in depth, the other edges get a wrong correction for src's zero point",
+    problem = function(p)
+        return p.impl == "jit:avx512_core_amx_int8" and p.src_zero_points and #p.windows == 3
+            and p.windows[1].left_padding == 0 and p.windows[1].right_padding <= 0
+    end,
+    element = function(e, p)
+        return meets_padding(p, 2, e.at[4]) or meets_padding(p, 3, e.at[5])
+    end,
+}
+
+known {
+    id = "conv-winograd-unaligned-store",
+    versions = common.v2,
+    driver = "convolution, deconvolution",
+    reason = "Winograd's kernel stores diff_weights past the cache, which needs them aligned",
+    symptom = "crash",
+    problem = function(p) return has(p.impl, "jit_wino_4x3") and p.diff_wei end,
+    crash = function(cause) return cause == "protection" end,
 }

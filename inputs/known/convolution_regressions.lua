@@ -21,6 +21,22 @@ convolution {
     name = "conv-gemm-operand-position", dims = "mb1ic2oc2iw2kw1", channels_last, wtag = "cba",
     attr_post_ops = "add:f32:per_tensor",
 }
+convolution {
+    name = "conv-gemm-int8-channels-first", -- AVX-512
+    dims = "mb1ic1oc2iw2kw1", dt = "u8:s8:f32", stag = "abx", dtag = "abx",
+}
+convolution {
+    name = "conv-amx-one-strided-column", -- AMX
+    dims = "mb1ic16oc16ih9kh3iw5kw3sw3", dt = "u8:s8:f32", num_threads = 1,
+}
+convolution {
+    name = "conv-amx-zero-point-3d-edges", -- AMX
+    dims = "mb1ic17oc19id2kd2ih1kh1iw3kw3pw1", dt = "u8:s8:s32", attr_zero_points = "src:common:1",
+}
+convolution {
+    name = "conv-winograd-unaligned-store", -- AVX-512
+    dims = "mb1ic16oc16ih3kh3", dir = "BWD_W", alg = "wino",
+}
 
 deconvolution { name = "deconv-empty-divides-by-zero", dims = "mb0ic1oc1iw1kw2", dt = "u8:s8:f32" }
 deconvolution {

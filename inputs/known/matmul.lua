@@ -8,6 +8,7 @@ local function entry(t)
 end
 
 local function by_brgemm(p) return common.has(p.impl, "brg_matmul") end
+local function by_amx(p) return by_brgemm(p) and common.has(p.impl, "amx") end
 
 local function rows(t) return t.dims[#t.dims - 1] end
 local function columns(t) return t.dims[#t.dims] end
@@ -159,4 +160,34 @@ entry {
     reason = "an eltwise post-op takes alpha and beta from the first one with its algorithm",
     problem = function(p) return next(repeated_parameters(p)) end,
     element = function(e, p) return e.is_right_for { post_ops = repeated_parameters(p) } end,
+}
+
+entry {
+    id = "matmul-amx-stale-weights-padding",
+    versions = common.v3,
+    reason = "the copy of int8 weights is padded along K with zeros in only 32 of each 64 columns",
+    problem = function(p)
+        return by_amx(p) and p.src.is_integer and rows(p.wei) > 64 and rows(p.wei) % 64 > 0
+            and columns(p.wei) > 32 and common.is_row_major(p.wei)
+    end,
+    -- The padding meets the start of src's next row, which the last row lacks.
+    element = function(e, p)
+        return e.at[#e.at] % 64 >= 32 and e.index < p.dst.count - columns(p.dst)
+    end,
+}
+
+entry {
+    id = "matmul-amx-shared-matrix-operand",
+    versions = common.v3,
+    reason = "of an operand that two batch dims share, every vector reads the first 16 elements",
+    symptom = "value, crash",
+    problem = function(p)
+        return by_amx(p) and #p.dst.dims == 4 and p.dst.dims[1] > 1 and p.dst.dims[2] > 1
+            and common.any(p.post_ops, function(op)
+                local t = op.operand
+                return t and rows(t) > 1 and columns(t) > 1 and t.count == rows(t) * columns(t)
+            end)
+    end,
+    element = function(e) return e.at[3] > 0 or e.at[4] >= 16 end,
+    crash = common.is_overrun,
 }

@@ -35,3 +35,11 @@ matmul {
     dims = "1x1:1x2", dt = "f32:s8:f32", wtag = "ab", attr_fpmath = "strict:true",
     attr_zero_points = "wei:per_oc",
 }
+matmul {
+    name = "matmul-amx-stale-weights-padding", -- AMX
+    dims = "19x67:67x33", dt = "s8:s8:f32", wtag = "ab", attr_scratchpad = "user", num_threads = 2,
+}
+matmul {
+    name = "matmul-amx-shared-matrix-operand", -- AMX
+    dims = "2x2x17x32:2x2x32x2", dt = "u8:s8:f32", attr_post_ops = "add:f32:12",
+}

@@ -10,6 +10,7 @@ source "$(dirname "$0")/lib.sh"
 grep -qw avx2 /proc/cpuinfo || skip "the defects need AVX2"
 isas=(avx2 sse41)
 cannot_show='eltwise-avx2-illegal-instruction|ip-(diff-bias|dst)-bf16-instruction'
+cannot_show+='|matmul-zero-points-instruction'
 
 # use_if CPU_FLAG ISA MARK: if the CPU has the flag, that ISA runs too. If not, the issues whose
 # problems have MARK in a comment need not show.
