@@ -81,7 +81,6 @@ static double worst_estimate(buffer_cache *memory, int64_t length) {
         assert_true(got[i].sum == right[i].sum);
         worst = fmax(worst, fabs(sqrt(got[i].squares / right[i].squares) - 1));
     }
-    print_message("%d terms: %.3f\n", (int)length, worst);
     return worst;
 }
 
