@@ -46,3 +46,12 @@ deconvolution {
     name = "deconv-first-zero-point-twice", dims = "mb1ic2oc1iw1kw1", dt = "u8:s8:f32",
     attr_zero_points = "src:per_dim_1",
 }
+deconvolution {
+    name = "deconv-compensation-row-overflows", -- AVX-512
+    dims = "mb1ic16oc16iw3kw7sw4pw3", dt = "u8:s8:f32", attr_zero_points = "src:common:1",
+    attr_scratchpad = "user",
+}
+deconvolution {
+    name = "deconv-holes-get-stale-correction", -- AVX-512
+    dims = "mb1ic16oc16ih9kh1sh2", dt = "s8:s8:f32", attr_scratchpad = "user",
+}

@@ -42,6 +42,13 @@ static void create_repacked(kernel *k, argument *a, dnnl_memory_t *memory,
     api_free(plain);
 }
 
+/* Without VNNI, a convolution of s8 data may want its weights halved. No query tells that from a
+ * descriptor, so only a reorder is sure to store them right. */
+static bool must_repack(const kernel *k, const qb_tensor *t) {
+    return k->policy == REPACK_INPUTS || (t->role == QB_WEIGHTS && k->op->windows[0].taps > 0 &&
+                                          k->op->tensors[0]->type == QB_S8);
+}
+
 static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
     qb_tensor *t = a->tensor;
     const_descriptor md = a->md;
@@ -53,7 +60,7 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
         create_memory(k, &slot->memory, md, k->scratchpad.data);
     } else if (t->is_host_scalar) {
         succeeds(k, api_host_scalar(&slot->memory, md, t->data), "a host scalar");
-    } else if (is_open(t) && (k->policy == REPACK_INPUTS || !adopt_layout(t, md))) {
+    } else if (is_open(t) && (must_repack(k, t) || !adopt_layout(t, md))) {
         create_repacked(k, a, &slot->memory, md);
     } else {
         create_memory(k, &slot->memory, md, DNNL_MEMORY_NONE);
