@@ -91,10 +91,13 @@ known {
 known {
     id = "conv-gemm-int8-channels-first",
     versions = common.v3,
-    driver = "convolution",
-    reason = "if src has one channel or position, an NCHW dst is taken for channels last",
+    driver = "convolution, deconvolution",
+    reason = "if one side has one channel or position, NCHW on the other is taken for channels last",
     problem = function(p)
-        return p.impl:find("^x64:gemm_s8") and p.dst.dims[2] > 1 and p.dst.strides[2] > 1
+        return has(p.impl, "x64:gemm_s8") and p.dst
+            and common.any({ p.src, p.dst }, function(t)
+                return t.dims[2] > 1 and t.strides[2] > 1
+            end)
     end,
 }
 

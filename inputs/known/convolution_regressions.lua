@@ -2,6 +2,7 @@
 -- regressions.lua.
 provokes_known_issues()
 
+local plain = { stag = "abx", dtag = "abx" }
 local channels_last = { stag = "axb", dtag = "axb" }
 
 -- These need --isa=sse41.
@@ -22,8 +23,10 @@ convolution {
     attr_post_ops = "add:f32:per_tensor",
 }
 convolution {
-    name = "conv-gemm-int8-channels-first", -- AVX-512
-    dims = "mb1ic1oc2iw2kw1", dt = "u8:s8:f32", stag = "abx", dtag = "abx",
+    name = "conv-gemm-int8-channels-first", dims = "mb1ic1oc2iw2kw1", dt = "u8:s8:f32", plain,
+}
+deconvolution {
+    name = "conv-gemm-int8-channels-first", dims = "mb1ic2oc1iw2kw1", dt = "u8:s8:f32", plain,
 }
 convolution {
     name = "conv-amx-one-strided-column", -- AMX
