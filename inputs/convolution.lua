@@ -66,6 +66,7 @@ local function with_windows(name, list)
     end
 end
 with_windows("ranks", windows.ranks)
+with_windows("six edges", { "id3kd3pd1ih4kh3ph1iw5kw3pw1" })
 with_windows("strides", windows.strided)
 with_windows("dilation", windows.dilated)
 with_windows("uneven padding", { "ih8oh4kh3sh2ph0", "ih6oh6kh4ph2iw7ow7kw2pw0" })

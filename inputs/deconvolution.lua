@@ -29,6 +29,7 @@ local kinds = each { doubling, unstrided, pointwise, depthwise }
 
 for name, list in pairs {
     ranks = windows.ranks, strides = windows.strided, dilation = windows.dilated,
+    ["six edges"] = { "id3kd3pd1ih4kh3ph1iw5kw3pw1" },
     -- What frameworks call output padding: dst goes on past the last window.
     ["negative padding"] = { "ih4oh8kh3sh2ph1", "ih3oh9kh2sh3ph0", "iw5ow20kw1sw4pw0" },
     ["uneven padding"] = { "ih4oh8kh3sh2ph0", "ih6oh6kh4ph2iw7ow7kw2pw0" },
