@@ -92,7 +92,7 @@ known {
     id = "conv-gemm-int8-channels-first",
     versions = common.v3,
     driver = "convolution, deconvolution",
-    reason = "if one side has one channel or position, NCHW on the other is taken for channels last",
+    reason = "if one side has one channel or position, NCHW on the other is taken for NHWC",
     problem = function(p)
         return has(p.impl, "x64:gemm_s8") and p.dst
             and common.any({ p.src, p.dst }, function(t)
@@ -126,7 +126,7 @@ known {
     id = "conv-amx-zero-point-3d-edges",
     versions = common.v2,
     driver = "convolution",
-    reason = "without padding in depth, the other edges get a wrong correction for src's zero point",
+    reason = "without padding in depth, the other edges are corrected wrongly for a zero point",
     problem = function(p)
         return p.impl == "jit:avx512_core_amx_int8" and p.src_zero_points and #p.windows == 3
             and p.windows[1].left_padding == 0 and p.windows[1].right_padding <= 0
