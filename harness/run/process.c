@@ -92,6 +92,14 @@ void process_let_outcomes_gather(const process *p) {
         g_usleep(GATHER_US);
 }
 
+/* oneDNN's reference kernels take some 10 ns for an operation. So the default is several times what
+ * the check of a billion operations needs on one core, and a larger problem gets that for each. */
+double job_timeout(const target *t, const activity *current) {
+    if (current->may_hang)
+        return t->hang_timeout;
+    return t->timeout * (t->timeout_grows ? MAX(current->reference_flops / 1e9, 1) : 1);
+}
+
 wait_result process_receive(process *p, void *packet, size_t size, const target *t) {
     int64_t began = now_ns();
     for (int wait_ms = 0;;) {

@@ -23,6 +23,9 @@ typedef enum { PACKET_ARRIVED, PROCESS_DIED, PROCESS_STUCK, WAIT_INTERRUPTED } w
  * worker need not wake the supervisor for each. Use it when the worker has many jobs queued. */
 void process_let_outcomes_gather(const process *p);
 
+/* The seconds that the worker's current job may take. */
+double job_timeout(const target *t, const activity *current);
+
 /* Waits for a packet. The time-out counts from the start of the worker's current job. */
 wait_result process_receive(process *p, void *packet, size_t size, const target *t);
 

@@ -122,14 +122,6 @@ static bool add_target(GArray *targets, target t, const char *flags, const char 
     return true;
 }
 
-/* oneDNN's reference kernels take some 10 ns for an operation. So the default is several times what
- * the check of a billion operations needs on one core, and a larger problem gets that for each. */
-double job_timeout(const target *t, const activity *current) {
-    if (current->may_hang)
-        return t->hang_timeout;
-    return t->timeout * (t->timeout_grows ? MAX(current->reference_flops / 1e9, 1) : 1);
-}
-
 GArray *targets_from(const target_options *options, GError **error) {
     double timeout = options->timeout > 0 ? options->timeout : DEFAULT_TIMEOUT;
     target common = {.setup.threads = 1,

@@ -35,9 +35,6 @@ typedef struct {
  * workers to learn the ISAs. */
 GArray *targets_from(const target_options *options, GError **error);
 
-/* The seconds that the worker's current job may take. */
-double job_timeout(const target *t, const activity *current);
-
 /* The options for one side of `ab`. `side` replaces the library or the backend, whichever it
  * names. */
 target_options target_side(const target_options *options, const char *side);

@@ -1,5 +1,5 @@
 /* Pinning threads to cores, the CPU quota of cgroups, and the time that a job may take. */
-#include "harness/run/target.h"
+#include "harness/run/process.h"
 #include "harness/timing/machine.h"
 
 #include <glib.h>
