@@ -127,12 +127,12 @@ static void expect_scaled(const plan *pl, chunk part, const dot_product *dots, c
 
 static void expect_forward(const plan *pl, const operand *dst, chunk part, const dot_product *dots,
                            interval *expected) {
-    bool has_bias = plan_find(pl, QB_BIAS, 0);
     double sum_scale = first_sum_scale(pl), read_bias[CHUNK], read_old[CHUNK], starts[CHUNK];
-    const double *bias = has_bias ? read_bias : zeros, *old = sum_scale != 0 ? read_old : zeros;
+    bool has_bias = plan_find(pl, QB_BIAS, 0), has_sum = sum_scale != 0;
+    const double *bias = has_bias ? read_bias : zeros, *old = has_sum ? read_old : zeros;
     if (has_bias)
         read_optional(pl, QB_BIAS, 0, 0, &dst->tensor, part, read_bias);
-    if (sum_scale != 0)
+    if (has_sum)
         read_optional(pl, QB_DST, 0, 0, &dst->tensor, part, read_old);
 #pragma omp simd
     for (int i = 0; i < part.count; i++)

@@ -94,7 +94,7 @@ convolution_geometry geometry_of(const problem *p) {
                               groups,
                               s->src.dims[1] / groups,
                               s->oc / groups,
-                              s->src.rank - 2,
+                              MIN(s->src.rank - 2, QB_MAX_WINDOWS),
                               .inputs = 1,
                               .outputs = 1,
                               .taps = 1};

@@ -83,8 +83,11 @@ same "$(joined status)" "timed pass"
 exits 0 "${ab[@]}" --threads=2 --driver=sum --num-threads=3 64
 same "$(joined verdict ab.csv)" untimed
 
-# Each shipped set has problems for the checks that not every problem gets.
-for set in sum eltwise quantize inner_product softmax matmul convolution deconvolution; do
+# Each shipped set has problems for the checks that not every problem gets. A sanitized build looks
+# for errors in the harness, so a sample is enough there.
+sets=(sum inner_product convolution)
+is_sanitized || sets+=(eltwise quantize softmax matmul deconvolution)
+for set in "${sets[@]}"; do
     batch=--batch=$root/inputs/$set.lua
     caught from-100 'in repeated executions' "$batch" --match=stress
     caught leaks-heap 'memory grows with each execution' "$batch" --match=stress
