@@ -35,7 +35,7 @@ for name, list in pairs {
     ["uneven padding"] = { "ih4oh8kh3sh2ph0", "ih6oh6kh4ph2iw7ow7kw2pw0" },
     -- Some positions of src reach no position of dst.
     ["oversized padding"] = { "ih9kh2ph3", "iw7kw3sw2pw4" },
-    ["one column"] = { "ih1kh4", "ih5kh3sh2ph1iw1kw3sw2pw1" },
+    ["one column"] = { "ih1kh4", "ih5kh3sh2ph1iw1kw3pw1" },
 } do
     for _, window in ipairs(list) do
         deconvolution { name = name, dims = "mb1ic19oc17" .. window, each { forward, backward } }
