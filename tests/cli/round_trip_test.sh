@@ -95,7 +95,8 @@ while read -r major library; do
         features+=('runtime_dims' 'strides=8x1:1x6:9x1' 'u4.*u8:32x1' 'strides.*scales.*sum:3 --api=gemm')
     fi
     round_trip '^$' --onednn="$library" --batch=common "${more[@]}"
-    round_trip "$own_calls" --onednn="$library" --batch=layers "${more_layers[@]}"
+    # Whether weights are packed with compensation depends on the kernel, and so on the ISA.
+    round_trip "$own_calls" --onednn="$library" --isa=avx2 --batch=layers "${more_layers[@]}"
     for feature in "${features[@]}"; do has ran "$feature"; done
     has run.log ',convolution,.*:zpm1'
 done <libraries
