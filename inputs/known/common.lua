@@ -15,6 +15,10 @@ function common.any(list, test)
     return false
 end
 
+function common.has_sum(p)
+    return common.any(p.post_ops, function(op) return op.kind == "sum" end)
+end
+
 -- x86 converts a float of 2^31 or more to INT32_MIN. The largest float below 2^31 is 2^31 - 128.
 function common.wrapped(e) return e.got == -2 ^ 31 and e.high >= 2 ^ 31 - 128 end
 

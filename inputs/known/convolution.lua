@@ -3,7 +3,6 @@ local common = require "known.common"
 local has = common.has
 require "known.deconvolution"
 
-local function is_sum(op) return op.kind == "sum" end
 local function has_varying_operand(op) return op.kind == "binary" and op.operand.count > 1 end
 
 known {
@@ -13,7 +12,7 @@ known {
     reason = "the SSE4.1 kernels add the bias or dst from memory, which must then be aligned",
     symptom = "crash",
     problem = function(p)
-        local adds_dst = common.any(p.post_ops, is_sum)
+        local adds_dst = common.has_sum(p)
         if p.impl == "jit:sse41" then return adds_dst and p.bia end
         -- The 1x1 kernel also adds to dst if it takes the channels in several steps.
         return p.impl == "jit_dw:sse41" and adds_dst

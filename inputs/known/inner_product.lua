@@ -54,7 +54,7 @@ entry {
         -- steps.
         local total = p.src.is_integer and "s32" or "f32"
         return p.threads > 1 and row_length(p.src) >= 1024
-            or is_3 and common.any(p.post_ops, function(op) return op.kind == "sum" end)
+            or is_3 and common.has_sum(p)
             or is_amx and p.dst.type ~= total and (#p.src.dims > 2 or p.src.dims[2] > 32)
     end,
     element = function(e, p) return common.lands_nearby(p[e.tensor]) end,

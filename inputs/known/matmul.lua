@@ -13,10 +13,6 @@ local function by_amx(p) return by_brgemm(p) and common.has(p.impl, "amx") end
 local function rows(t) return t.dims[#t.dims - 1] end
 local function columns(t) return t.dims[#t.dims] end
 
-local function has_sum(p)
-    return common.any(p.post_ops, function(op) return op.kind == "sum" end)
-end
-
 local function is_decompression(p) return not p.src.is_integer and p.wei.is_integer end
 
 -- Whether these scales or zero points of the weights have the bit of K.
@@ -40,7 +36,7 @@ entry {
     reason = "for one row times transposed weights, the buffer of partial sums has one element",
     symptom = "value, crash, hang",
     problem = function(p)
-        return p.impl == "brg_matmul:avx2" and has_sum(p) and p.wei.type == "f32"
+        return p.impl == "brg_matmul:avx2" and common.has_sum(p) and p.wei.type == "f32"
             and rows(p.dst) == 1 and columns(p.dst) > 1 and rows(p.wei) > 1024
             and p.wei.strides[#p.wei.dims - 1] == 1
     end,
