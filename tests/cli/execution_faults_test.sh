@@ -33,7 +33,7 @@ caught aligned-input 'the inputs misaligned' --driver=sum 64
 
 # A reference implementation gets the third execution once for each kind of problem.
 WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=eltwise --dt=f32,s32 --impl=ref 2000 2001 2002
-has <(joined status) '^fail fail .* pass pass$'
+same "$(joined status)" "fail fail fail pass pass pass"
 WRAPPER_FAULT=from-3 exits 1 "${check[@]}" --jobs=1 --driver=sum 2000 2001
 same "$(joined status)" "fail fail"
 caught loses-infinity 'got -?nan, right inf' --driver=eltwise --alg=exp 64
