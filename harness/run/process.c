@@ -115,6 +115,7 @@ wait_result process_receive(process *p, void *packet, size_t size, const target 
                 return got > 0 ? PACKET_ARRIVED : PROCESS_DIED;
             continue;
         }
+        /* The limit is read first, so that a new job's is never applied to an old job's start. */
         double limit = p->is_ready ? job_timeout(t, p->activity) : START_SECONDS;
         int64_t started = p->activity->started_ns;
         double left_ms =

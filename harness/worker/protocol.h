@@ -99,8 +99,8 @@ typedef struct {
 typedef struct {
     _Atomic int64_t started_ns; /* when the current job began; 0 between jobs */
     _Atomic bool may_hang;      /* a known issue expects the current job to hang */
-    _Atomic double
-        reference_flops;     /* the job's operations, if a reference implementation does them */
+    /* The job's operations if a reference implementation does them, and else 0. */
+    _Atomic double reference_flops;
     uintptr_t fault_address; /* PROTECTION_FAULT if the CPU gave none */
     char stage[48];
     int implementation;
