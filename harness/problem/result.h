@@ -50,9 +50,16 @@ typedef struct {
     double gflops, gbps;
     double bytes;    /* that one call reads and writes */
     double copy_pct; /* gbps as a share of a plain copy's, for tensors beyond the cache */
+    double load_pct; /* the share of the timed threads' CPUs that other work took meanwhile */
 } figures;
 
-#define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
+#define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})
+
+/* With --yardstick: this library's time for a call over the yardstick's, and its 95% interval. */
+typedef struct {
+    const char *library, *hash; /* "" without a yardstick */
+    double ratio, low, high;    /* NAN if the two were not timed against each other */
+} yardstick_ratio;
 
 /* It borrows its texts, none of which is NULL. */
 typedef struct {
@@ -66,7 +73,8 @@ typedef struct {
     const char *special_changes; /* how those differ from the baseline's; it is not stored */
     figures figures;
     double calls; /* how often the user's program runs it, or NAN */
-    const char *backend, *library, *isa;
+    yardstick_ratio yardstick;
+    const char *backend, *library, *runtime, *isa;
     int threads;
     const char *cpu, *date, *label, *repro;
     /* These let a reader tell that a report is whole. The rows of --impl=all share a `row`. */

@@ -49,6 +49,13 @@ const column result_columns[] = {
     {TEXT(allow)},
     {TEXT(environment)},
     {TEXT(special_results)},
+    {TEXT(runtime)},
+    {FIGURE(load_pct)},
+    {"yardstick", COLUMN_TEXT, offsetof(result, yardstick.library)},
+    {"yardstick_hash", COLUMN_TEXT, offsetof(result, yardstick.hash)},
+    {"yardstick_ratio", COLUMN_FIGURE, offsetof(result, yardstick.ratio)},
+    {"yardstick_low", COLUMN_FIGURE, offsetof(result, yardstick.low)},
+    {"yardstick_high", COLUMN_FIGURE, offsetof(result, yardstick.high)},
     {"row", COLUMN_PLACE, offsetof(result, row), offsetof(result, rows)},
     {0}};
 

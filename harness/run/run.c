@@ -35,6 +35,7 @@ void describe_target(result *r, const target *t, const backend_info *info) {
     g_autofree char *path = g_strndup(info->files, strcspn(info->files, "\n"));
     r->backend = info->identity.name.text;
     r->library = info->identity.version.text;
+    r->runtime = info->runtime.text;
     r->isa = info->identity.isa.text;
     r->judged_as = info->judged_as.text;
     r->library_path = g_intern_string(path);

@@ -33,6 +33,7 @@ typedef struct {
     qb_identity identity;
     /* The paths of the code under test, one a line. The file that the user chose is first. */
     char files[2 * PATH_MAX];
+    qb_text runtime;   /* oneDNN's threading runtime, spelt as in its verbose log; or "" */
     qb_text judged_as; /* see known_judged_as() */
     char error[1024];  /* "" if the worker is ready */
 } backend_info;
