@@ -11,8 +11,10 @@
 #include "harness/run/target.h"
 #include "harness/timing/machine.h"
 
-/* The default budget, and how far it may be extended while a large slowdown is not ruled out. */
+/* The default budget, and how far it may be extended while the gate is undecided. A total's
+ * precision depends on the time, and hardly on the number of problems. */
 enum {
+    SECONDS_PER_TOTAL = 90,
     SECONDS_PER_PROBLEM = 2,
     MIN_SECONDS = 10,
     EXTENSION_FACTOR = 10,
@@ -73,7 +75,7 @@ static void note_method(comparison_report *rep, const scheduler *c, const ab_pro
             "%.1f s of a budget of %.3g s that may stretch to %.3g s. The threshold is %.3g%%.",
             c->cold ? "cold" : "warm", most_pairs, seconds, c->budget, c->most_seconds,
             100 * expm1(c->test.threshold));
-    if (undersampled > 0)
+    if (undersampled > 0 && !c->gates_total)
         comparison_note(rep,
                         "The budget ran out before %d of the problems had the %d pairs that any "
                         "verdict needs. Raise --budget.",
@@ -96,47 +98,17 @@ static bool compare_targets(const ab_options *options, const problem_list *probl
     if (is_first && count > 0)
         note_libraries(rep, compared);
 
-    /* Both sides get the same CPUs. */
-    machine_places(c->targets[NEW].setup.threads, c->targets[NEW].places, PATH_MAX);
-    g_strlcpy(c->targets[BASE].places, c->targets[NEW].places, PATH_MAX);
     int64_t started = now_ns();
-    bool ok = scheduler_run(c, compared, count, error);
+    total_time total;
+    bool ok = scheduler_run(c, compared, count, &total, error);
+    if (count > 0)
+        comparison_set_total(rep, &total, &compared->results[NEW]);
     if (ok)
         note_method(rep, c, compared, count, (double)(now_ns() - started) / NS_PER_SECOND);
     for (size_t i = 0; i < count; i++)
         if (!comparison_add(rep, &compared[i].comparison, ok ? error : NULL))
             return false;
     return ok;
-}
-
-/* The targets of one side. A worker is started on each, so that a bad one fails before any problem
- * runs. */
-static GArray *open_side(const ab_options *options, int side, GError **error) {
-    const char *flag = side == BASE ? "base" : "new";
-    const char *name = side == BASE ? options->base : options->new;
-    if (!*name) {
-        error_set(error, "ab needs --%s: a oneDNN version, prefix or library, or a backend", flag);
-        return NULL;
-    }
-    target_options chosen = target_side(&options->target, name);
-    chosen.is_timed = options->mode != AB_CHECK;
-    GArray *targets = targets_from(&chosen, error);
-    for (guint i = 0; targets && i < targets->len; i++) {
-        g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
-        if (!w)
-            g_clear_pointer(&targets, g_array_unref);
-    }
-    if (!targets)
-        g_prefix_error(error, "--%s: ", flag);
-    return targets;
-}
-
-static bool sides_match(const GArray *base, const GArray *new, GError **error) {
-    bool match = base->len == new->len;
-    for (guint i = 0; match && i < base->len; i++)
-        match = strcmp(g_array_index(base, target, i).setup.isa.text,
-                       g_array_index(new, target, i).setup.isa.text) == 0;
-    return match || fail(error, "the two sides offer different ISAs; name them in --isa");
 }
 
 /* The repro for a failure during the timing, without its problem. It is an `ab` command, since a
@@ -157,26 +129,49 @@ static const char *command_for(const ab_options *options, int side, const target
     return g_intern_string(command->str);
 }
 
+static bool check_options(const ab_options *options, const problem_list *problems, GError **error) {
+    if (!*options->base || !*options->new)
+        return fail(error, "ab needs --%s: a oneDNN version, prefix or library, or a backend",
+                    *options->base ? "new" : "base");
+    if (options->gate != AB_GATE_TOTAL)
+        return true;
+    if (options->mode == AB_CHECK)
+        return fail(error, "--gate=total is about times, and --mode=check takes none");
+    for (size_t i = 1; i < problems->entries->len; i++)
+        if ((list_at(problems, i)->calls > 0) != (list_at(problems, 0)->calls > 0))
+            return fail(error,
+                        "--gate=total needs calls for every problem or for none, and %s has none",
+                        list_at(problems, list_at(problems, 0)->calls > 0 ? i : 0)->text);
+    return true;
+}
+
+static double default_budget(const ab_options *options, int rows, guint targets) {
+    return options->gate == AB_GATE_TOTAL ? SECONDS_PER_TOTAL * targets
+                                          : fmax(rows * SECONDS_PER_PROBLEM, MIN_SECONDS);
+}
+
 exit_code ab_run(const ab_options *options, const problem_list *problems, GError **error) {
     resource_needs needs;
-    if (!check_resources(problems, &needs, error))
+    if (!check_options(options, problems, error) || !check_resources(problems, &needs, error))
         return EXIT_BAD_INPUT;
     interrupts_defer();
-    g_autoptr(GArray) base = open_side(options, BASE, error);
-    g_autoptr(GArray) new = base ? open_side(options, NEW, error) : NULL;
+    target_options chosen = options->target;
+    chosen.is_timed = options->mode != AB_CHECK;
+    g_autoptr(GArray) base = open_side(&chosen, "base", options->base, error);
+    g_autoptr(GArray) new = base ? open_side(&chosen, "new", options->new, error) : NULL;
     if (!new || !sides_match(base, new, error))
         return EXIT_BAD_INPUT;
     int rows = (int)(problems->entries->len * base->len);
     warn_of_ignored_variables(&g_array_index(new, target, 0));
-    g_autoptr(gate) g =
-        gate_new((gate_options){GATE_OF_TWO_SIDES, options->outputs.allow,
-                                slowdown_limit(options->threshold), "raise --budget"});
+    g_autoptr(gate) g = gate_new((gate_options){
+        GATE_OF_TWO_SIDES, options->outputs.allow, slowdown_limit(options->threshold),
+        "raise --budget", options->gate == AB_GATE_TOTAL, problems->other_shards_pct});
     comparison_report *rep = comparison_open(&options->outputs, g, "ab", rows, error);
     if (!rep)
         return EXIT_BAD_INPUT;
 
     double budget =
-        options->budget > 0 ? options->budget : fmax(rows * SECONDS_PER_PROBLEM, MIN_SECONDS);
+        options->budget > 0 ? options->budget : default_budget(options, rows, base->len);
     double most_seconds =
         options->budget > 0 ? budget : fmax(EXTENSION_FACTOR * budget, MIN_EXTENDED_SECONDS);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(1 << 16);
@@ -190,6 +185,8 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
                        .budget = budget / base->len,
                        .most_seconds = most_seconds / base->len,
                        .cold = options->cold,
+                       .gates_total = options->gate == AB_GATE_TOTAL,
+                       .judges_creation = !has_word(options->outputs.allow, "slow-creation"),
                        .seed = (uint64_t)options->seed,
                        .strings = strings};
         for (int side = BASE; side < SIDES; side++)

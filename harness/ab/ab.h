@@ -7,9 +7,11 @@
 #include "harness/run/target.h"
 
 typedef enum { AB_BOTH, AB_CHECK, AB_PERF } ab_mode;
+typedef enum { AB_GATE_EACH, AB_GATE_TOTAL } ab_gate;
 
 typedef struct {
     ab_mode mode;
+    ab_gate gate;
     const char *base, *new, *label;
     float threshold; /* percent */
     float budget;    /* seconds for all timing, or 0 for the default */

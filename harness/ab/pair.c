@@ -27,6 +27,28 @@ typedef struct {
 
 static int random_side(pair *p) { return g_rand_boolean(p->random) ? NEW : BASE; }
 
+GArray *open_side(const target_options *options, const char *flag, const char *name,
+                  GError **error) {
+    target_options chosen = target_side(options, name);
+    GArray *targets = targets_from(&chosen, error);
+    for (guint i = 0; targets && i < targets->len; i++) {
+        g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
+        if (!w)
+            g_clear_pointer(&targets, g_array_unref);
+    }
+    if (!targets)
+        g_prefix_error(error, "--%s: ", flag);
+    return targets;
+}
+
+bool sides_match(const GArray *base, const GArray *new, GError **error) {
+    bool match = base->len == new->len;
+    for (guint i = 0; match && i < base->len; i++)
+        match = strcmp(g_array_index(base, target, i).setup.isa.text,
+                       g_array_index(new, target, i).setup.isa.text) == 0;
+    return match || fail(error, "the two sides offer different ISAs; name them in --isa");
+}
+
 pair *pair_start(const target targets[SIDES], GRand *random, GError **error) {
     g_autoptr(pair) p = g_new0(pair, 1);
     p->random = random;
@@ -120,6 +142,7 @@ bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES],
             return false;
         if (!went_well(p))
             return true;
+        r->create_us[side] = fmax(p->last.figures.create_us, 1e-3);
     }
 
     job j = {.kind = JOB_TURN, .cold = prepare->cold};
@@ -153,5 +176,7 @@ bool pair_time(pair *p, const job *prepare, bool is_long, double best_us[SIDES],
         r->time_us[side] = quantile(times[side], (size_t)rounds, 0.25);
         r->mean_us[side] = fmax(totals[side].us / (double)totals[side].calls, 1e-3);
     }
+    r->mean_log_ratio = log(r->mean_us[NEW] / r->mean_us[BASE]);
+    r->create_log_ratio = log(r->create_us[NEW] / r->create_us[BASE]);
     return true;
 }

@@ -14,6 +14,12 @@ typedef struct {
     outcome last; /* of the latest job, which ran on `last_side` */
 } pair;
 
+/* The targets of a side: the library or backend `name`, which the option `flag` gave. A worker is
+ * started on each, so that a bad one fails before any problem runs. */
+GArray *open_side(const target_options *options, const char *flag, const char *name,
+                  GError **error);
+bool sides_match(const GArray *base, const GArray *new, GError **error);
+
 pair *pair_start(const target targets[SIDES], GRand *random, GError **error);
 void pair_stop(pair *p);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pair, pair_stop)
@@ -21,8 +27,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(pair, pair_stop)
 /* What one pair measured for one problem. */
 typedef struct {
     bool is_measured; /* if not, the pair's `last` outcome says why */
-    double log_ratio; /* log(new / base) of a typical call */
-    double time_us[SIDES], mean_us[SIDES];
+    /* log(new / base) of a typical call, of the mean call, and of the kernel's creation. */
+    double log_ratio, mean_log_ratio, create_log_ratio;
+    double time_us[SIDES], mean_us[SIDES], create_us[SIDES];
+    /* For the caller: the pair's number, and how long it spent on the problem. */
+    int pair;
+    double seconds;
 } pair_sample;
 
 /* Times the problem of a JOB_PREPARE on both sides, and has the last results judged. `best_us` is

@@ -1,5 +1,5 @@
 /* Spends the time budget of `ab`. It starts one pair of processes after another, and has each pair
- * time the problems that have no verdict yet. */
+ * time the problems that have no verdict yet, or those that the total needs. */
 #pragma once
 
 #include "harness/ab/pair.h"
@@ -17,15 +17,16 @@ typedef struct {
     target targets[SIDES];
     sequential_test test;
     const gate *gate;
-    /* In seconds. After the budget, only problems that may still be much slower are timed
-     * further. */
+    /* In seconds. After the budget, timing goes on only as far as the gate would be undecided. */
     double budget, most_seconds;
-    bool is_checked, is_timed, cold;
+    bool is_checked, is_timed, cold, gates_total, judges_creation;
     uint64_t seed;
     const char *commands[SIDES]; /* each side's repro for a failure, without the problem */
     GStringChunk *strings;       /* stores the texts of failures in the timing */
 } scheduler;
 
 /* Sets the comparison of each problem, and times those that both sides get right. After an error,
- * the comparisons hold what was known by then. */
-bool scheduler_run(const scheduler *c, ab_problem *compared, size_t count, GError **error);
+ * the comparisons hold what was known by then. There is a total only if the problems have calls, or
+ * it gates. */
+bool scheduler_run(const scheduler *c, ab_problem *compared, size_t count, total_time *total,
+                   GError **error);

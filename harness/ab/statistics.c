@@ -63,10 +63,14 @@ confidence_interval estimate_centre(const double *values, int count, double risk
         for (int j = 0; j <= i; j++)
             means[total++] = (values[i] + values[j]) / 2;
     double centre = quantile(means, (size_t)total, 0.5);
-    int critical = critical_rank_sum(count, risk);
+    int critical = risk > 0 ? critical_rank_sum(count, risk) : -1;
     return critical < 0
                ? (confidence_interval){centre, -INFINITY, INFINITY}
                : (confidence_interval){centre, means[critical], means[total - 1 - critical]};
+}
+
+double student_t(double deviate, double freedom) {
+    return sqrt(freedom * expm1(deviate * deviate / (freedom - 0.5)));
 }
 
 confidence_interval estimate_mean_ratio(const double *base_means, const double *new_means,
@@ -81,10 +85,9 @@ confidence_interval estimate_mean_ratio(const double *base_means, const double *
         return (confidence_interval){log(ratio), -INFINITY, INFINITY};
     for (int i = 0; i < count; i++)
         squares += pow(new_means[i] - ratio * base_means[i], 2);
-    /* The standard error of the logarithm comes from the delta method. `t` is the Student's t that
-     * corresponds to a normal deviate of 3, by Wallace's approximation. */
+    /* The standard error of the logarithm comes from the delta method. */
     double freedom = count - 1, error = sqrt(squares / freedom * count) / new;
-    double t = sqrt(freedom * expm1(3 * 3 / (freedom - 0.5)));
+    double t = student_t(3, freedom);
     return (confidence_interval){log(ratio), log(ratio) - t * error, log(ratio) + t * error};
 }
 

@@ -4,7 +4,7 @@
 
 #include "harness/gate/gate.h"
 
-/* The greatest chance that a run with identical sides calls any of its problems slower. */
+/* The greatest chance that a run with identical sides finds the calls of any problem slower. */
 #define FALSE_ALARM_RATE 0.01
 
 /* One pair's estimate of log(new / base): the median over the rounds in which neither turn was
@@ -24,6 +24,9 @@ typedef struct {
 } confidence_interval;
 confidence_interval estimate_centre(const double *values, int count, double risk);
 
+/* The Student's t that corresponds to a normal deviate, by Wallace's approximation. */
+double student_t(double deviate, double freedom);
+
 /* The logarithm of the ratio of the two sides' summed mean times, with one mean of each side for
  * each pair. Unlike a rank test, it gives a rare long stall its full weight. Each end of the
  * interval is wrong with a chance of about 1 in 800, which makes 1 in 100 over a problem's eight
@@ -36,7 +39,7 @@ confidence_interval estimate_mean_ratio(const double *base_means, const double *
 typedef struct {
     double threshold; /* the logarithm of the smallest ratio that matters */
     double limit;     /* the logarithm of the slowdown that must be ruled out */
-    double risk;      /* the error rate of one look, for the typical call or for the mean */
+    double risk;      /* the error rate of one test at one look */
     int least_pairs;  /* with fewer, no result can be significant */
     int most_pairs;
 } sequential_test;

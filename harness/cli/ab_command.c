@@ -16,11 +16,14 @@ static const field fields[] = {
     {"new", &text_value, AT(new), "", "the same, for the side that is judged"},
     {"mode", &choice_value, AT(mode), "both", "check, time, or do both",
      .choices = (const char *const[]){"both", "check", "perf", NULL}},
+    {"gate", &choice_value, AT(gate), "each",
+     "fail on any slower problem, or only on the total of the times weighted by calls",
+     .choices = (const char *const[]){"each", "total", NULL}},
     {"threshold", &positive_value, AT(threshold), "5", "the least change that counts, in percent",
      .max = 1000},
     {"budget", &float_value, AT(budget), "0",
-     "seconds for all timing; 0 is 2 a problem, and up to ten times that while a large slowdown is "
-     "not ruled out"},
+     "seconds for all timing; 0 is 2 a problem, or 90 for --gate=total, and up to ten times that "
+     "while the gate is undecided"},
     {"cold", &boolean_value, AT(cold), "false", "empty the caches before each timed call"},
     {"seed", &integer_value, AT(seed), G_STRINGIFY(DEFAULT_SEED),
      "of the data and the coin tosses"},

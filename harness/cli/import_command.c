@@ -1,4 +1,4 @@
-/* `qbench import`: turns a verbose log or a benchdnn batch file into a Lua problem set. */
+/* `qbench import`: turns a verbose log, a program's calls or a benchdnn file into a Lua set. */
 #include "harness/cli/command.h"
 #include "harness/input/benchdnn/words.h"
 #include "harness/input/lua/lua.h"
@@ -34,24 +34,6 @@ static bool import_batch(char **words, exit_code *code, GError **error) {
     return true;
 }
 
-static bool read_log_file(verbose_log *log, const char *path, GError **error) {
-    bool is_stdin = strcmp(path, "-") == 0;
-    const char *name = is_stdin ? "standard input" : path;
-    FILE *in = is_stdin ? stdin : fopen(path, "rbe");
-    if (!in)
-        return fail(error, "%s: %s", path, g_strerror(errno));
-    int64_t earlier_lines = log->verbose_lines;
-    bool ok = verbose_log_read(log, in, name, error);
-    if (!is_stdin)
-        fclose(in);
-    if (ok && log->verbose_lines == earlier_lines)
-        return fail(error,
-                    "%s has no verbose lines. Run the program with ONEDNN_VERBOSE=1 and keep its "
-                    "standard output; or, for a benchdnn batch file, give --driver",
-                    name);
-    return ok;
-}
-
 static exit_code conclude(const verbose_log *log) {
     if (log->read_executions + log->unread_lines == 0)
         fprintf(stderr,
@@ -70,27 +52,55 @@ static exit_code conclude(const verbose_log *log) {
                                                  : EXIT_HOLDS;
 }
 
-static bool import_logs(char **paths, exit_code *code, GError **error) {
-    if (!*paths && isatty(STDIN_FILENO))
-        return fail(error, "name a verbose log, or pipe one in");
-    g_autoptr(verbose_log) log = verbose_log_new();
-    for (char **path = *paths ? paths : (char *[]){"-", NULL}; *path; path++)
-        if (!read_log_file(log, *path, error))
-            return false;
+static exit_code write_set(const verbose_log *log) {
     verbose_log_write(log, stdout);
     if (!isatty(STDOUT_FILENO))
         verbose_log_summary(log, "", stderr);
-    *code = conclude(log);
+    return conclude(log);
+}
+
+static bool import_logs(char **paths, exit_code *code, GError **error) {
+    if (!*paths && isatty(STDIN_FILENO))
+        return fail(error, "name a verbose log, pipe one in, or give -- and a command");
+    g_autoptr(verbose_log) log = verbose_log_new();
+    for (char **path = *paths ? paths : (char *[]){"-", NULL}; *path; path++)
+        if (!verbose_log_read_file(log, *path, error))
+            return false;
+    *code = write_set(log);
+    return true;
+}
+
+static bool import_program(char **words, exit_code *code, GError **error) {
+    if (strcmp(*words, "--") != 0 || !words[1])
+        return fail(error, "to run a program, give only -- and its command");
+    g_autoptr(verbose_log) log = verbose_log_new();
+    g_autoptr(GError) failure = NULL;
+    int wait_status;
+    if (!verbose_log_run(log, words + 1, &wait_status, error))
+        return false;
+    g_spawn_check_wait_status(wait_status, &failure);
+    if (log->verbose_lines == 0)
+        return fail(error, "%s logged nothing: %s", words[1],
+                    failure ? failure->message
+                            : "it did not call oneDNN, or its standard output goes elsewhere");
+    *code = write_set(log);
+    if (failure && *code == EXIT_HOLDS) {
+        fprintf(stderr, "UNDECIDED: the set may lack calls, since the program failed: %s.\n",
+                failure->message);
+        *code = EXIT_UNDECIDED;
+    }
     return true;
 }
 
 static exit_code run_import(const void *options, char **words, GError **error) {
     (void)options;
-    bool has_options = false;
+    bool has_options = false, has_command = g_strv_contains((const char *const *)words, "--");
     for (char **word = words; *word; word++)
         has_options |= is_option(*word);
     exit_code code = EXIT_BAD_INPUT;
-    if ((has_options ? import_batch : import_logs)(words, &code, error) &&
+    if ((has_command   ? import_program
+         : has_options ? import_batch
+                       : import_logs)(words, &code, error) &&
         (fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         error_set(error, "standard output: %s", g_strerror(errno));
     return code;
@@ -98,7 +108,8 @@ static exit_code run_import(const void *options, char **words, GError **error) {
 
 const command import_command = {
     .name = "import",
-    .usage = "[LOG...] | --driver=DRIVER [--benchdnn=2|3] BATCH_FILE...",
-    .summary = "turn a ONEDNN_VERBOSE log or a benchdnn batch file into Lua, on standard output",
+    .usage = "[LOG...] | -- COMMAND... | --driver=DRIVER [--benchdnn=2|3] BATCH_FILE...",
+    .summary =
+        "turn a verbose log, a program's calls or a benchdnn file into Lua, on standard output",
     .takes_problems = true,
     .run = run_import};

@@ -24,6 +24,13 @@ static const command *find_command(const command *const *commands, const char *w
     return NULL;
 }
 
+/* What follows "--" is another program's command. */
+static bool is_given(char **argv, const char *option) {
+    while (*argv && strcmp(*argv, "--") != 0 && strcmp(*argv, option) != 0)
+        argv++;
+    return g_strcmp0(*argv, option) == 0;
+}
+
 static exit_code dispatch(char **argv, GError **error) {
     static const command *const commands[] = {&run_command,
                                               &import_command,
@@ -42,10 +49,9 @@ static exit_code dispatch(char **argv, GError **error) {
     if (*error)
         return EXIT_BAD_INPUT;
     argv += named != NULL;
-    const char *const *given = (const char *const *)argv;
-    if (wants_help || g_strv_contains(given, "--help") || g_strv_contains(given, "-h"))
+    if (wants_help || is_given(argv, "--help") || is_given(argv, "-h"))
         return print_help(commands, c, argv, error) ? EXIT_HOLDS : EXIT_BAD_INPUT;
-    if (g_strv_contains(given, "--version")) {
+    if (is_given(argv, "--version")) {
         print_version();
         return EXIT_HOLDS;
     }

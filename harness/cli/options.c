@@ -2,7 +2,9 @@
 #include "harness/cli/options.h"
 
 #include "harness/base/hash.h"
+#include "harness/input/benchdnn/tokens.h"
 #include "harness/input/benchdnn/words.h"
+#include "harness/input/verbose/log.h"
 #include "harness/run/cost.h"
 
 static bool shard_parse(const field *f, const char *text, void *value, GError **error) {
@@ -40,6 +42,8 @@ const field target_fields[] = {
     {0}};
 
 const field selection_fields[] = {
+    {"log", &repeatable_value, offsetof(selection_options, logs), "",
+     "a ONEDNN_VERBOSE log, whose calls are the problems; may be repeated"},
     {"match", &free_text_value, offsetof(selection_options, match), "",
      "keep the problems whose text, name or id matches this regular expression"},
     {"rerun", &text_value, offsetof(selection_options, rerun), "",
@@ -66,28 +70,64 @@ static bool keep_matches(problem_list *list, const char *pattern, GError **error
     return true;
 }
 
-static bool read_problems(problem_list *list, char **words, const char *rerun, GError **error) {
-    if (!*rerun)
+static bool read_logs(const char *paths, const driver *only, problem_list *list, GError **error) {
+    g_autoptr(verbose_log) log = verbose_log_new();
+    g_auto(GStrv) each = g_strsplit(paths, "\n", -1);
+    for (char **path = each; *path; path++)
+        if (!verbose_log_read_file(log, *path, error))
+            return fail_within(error, "--log: ");
+    verbose_log_summary(log, "", stderr);
+    return verbose_log_list(log, only, list, error);
+}
+
+/* A --driver without sizes or files selects among the problems of the logs. */
+static bool read_sources(const char *logs, char **words, problem_list *list, GError **error) {
+    if (!*logs)
         return read_words(words, list, error);
-    if (!*words)
-        return read_failures(rerun, list, error);
+    g_auto(GStrv) joined = join_option_values(words);
+    const char *name = g_strv_length(joined) == 1 ? option_value(*joined, "driver") : NULL;
+    const driver *only = name ? driver_find(name, error) : NULL;
+    return (name ? only != NULL : !*words || read_words(words, list, error)) &&
+           read_logs(logs, only, list, error);
+}
+
+static bool read_problems(const selection_options *options, char **words, problem_list *list,
+                          GError **error) {
+    if (!*options->rerun)
+        return read_sources(options->logs, words, list, error);
+    if (!*words && !*options->logs)
+        return read_failures(options->rerun, list, error);
     g_autoptr(problem_list) failures = list_new();
-    if (!read_failures(rerun, failures, error) || !read_words(words, list, error))
+    if (!read_failures(options->rerun, failures, error) ||
+        !read_sources(options->logs, words, list, error))
         return false;
     g_autofree bool *kept = g_new(bool, list->entries->len + 1);
-    for (size_t i = 0; i < list->entries->len; i++)
-        kept[i] = g_hash_table_contains(failures->repeats, list_at(list, i)->text);
+    for (size_t i = 0; i < list->entries->len; i++) {
+        listed_problem *entry = &g_array_index(list->entries, listed_problem, i);
+        kept[i] = g_hash_table_contains(failures->repeats, entry->text);
+        entry->logged_ms = 0;
+    }
+    /* The question is now about the failures, and not about the whole of a logged program. */
+    list->log = NO_LOG_FACTS;
     list_keep(list, kept);
     return true;
 }
 
 problem_list *select_problems(const selection_options *options, char **words, GError **error) {
     g_autoptr(problem_list) list = list_new();
-    if (!read_problems(list, words, options->rerun, error) ||
-        !keep_matches(list, options->match, error))
+    if (!read_problems(options, words, list, error))
+        return NULL;
+    /* A Lua set may give its problems' times, and no total. */
+    double read_ms = list_logged_ms(list);
+    list->log.ms = MAX(list->log.ms, (float)read_ms);
+    if (!keep_matches(list, options->match, error))
         return NULL;
     for (size_t i = 0; i < list->entries->len; i++)
         list->fingerprint += hash_bytes(0, list_at(list, i)->text, strlen(list_at(list, i)->text));
+    double all_shards_ms = list_logged_ms(list);
+    log_fact_add(&list->log.left_out, all_shards_ms < read_ms ? "what --match left out" : "");
     keep_shard(list, (int)options->shard.index, (int)options->shard.count);
+    if (all_shards_ms > 0)
+        list->other_shards_pct = 100 * (all_shards_ms - list_logged_ms(list)) / list->log.ms;
     return g_steal_pointer(&list);
 }

@@ -13,14 +13,14 @@ typedef struct {
 } shard;
 
 typedef struct {
-    const char *match, *rerun;
+    const char *logs, *match, *rerun;
     shard shard;
 } selection_options;
 
 extern const field selection_fields[];
 
-/* Reads the problems that the words give (see harness/input/benchdnn/words.h), and narrows them by
- * --rerun, --match and --shard. */
+/* Reads the problems of --log and of the words (see harness/input/benchdnn/words.h), and narrows
+ * them by --rerun, --match and --shard. */
 problem_list *select_problems(const selection_options *options, char **words, GError **error);
 
 /* For --rerun: adds each problem that failed in the report once, after the earlier problems that

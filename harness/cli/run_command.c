@@ -1,4 +1,5 @@
 /* `qbench run`, the default command: checks and times problems, and writes a report. */
+#include "harness/ab/yardstick.h"
 #include "harness/base/hash.h"
 #include "harness/cli/command.h"
 #include "harness/cli/options.h"
@@ -17,7 +18,8 @@ typedef enum { MODE_BOTH, MODE_CHECK, MODE_PERF, MODE_LIST } mode;
 typedef struct {
     mode mode;
     int64_t seed, jobs;
-    const char *label, *impl, *skip_impl;
+    const char *label, *impl, *skip_impl, *yardstick;
+    float budget;
     bool cold, pin, same_bits, no_reference;
     selection_options selection;
     target_options target;
@@ -57,6 +59,10 @@ static const field fields[] = {
      "workers that run at once in --mode=check; 0 suits the cores and the memory", .max = 256},
     {"cold", &boolean_value, AT(cold), "false", "empty the caches before each timed call"},
     {"pin", &boolean_value, AT(pin), "true", "pin timed threads to cores"},
+    {"yardstick", &text_value, AT(yardstick), "",
+     "a library or backend to time each problem against, for compare and history"},
+    {"budget", &positive_value, AT(budget), NULL,
+     "the most seconds for that (default: 4 a problem, and at least 20)", .max = 1e9},
     {0}};
 
 static exit_code list_problems(const problem_list *list) {
@@ -78,6 +84,11 @@ static bool describe_jobs(const run_options *o, job *job_template, GError **erro
                           .seed = (uint64_t)o->seed};
     if (o->same_bits && !job_template->check)
         return fail(error, "--same-bits is a check, and --mode=perf makes none");
+    if (*o->yardstick && (!job_template->time || same_word(o->impl, "all")))
+        return fail(error, "--yardstick times one implementation of each problem, so it goes with "
+                           "neither --mode=check nor --impl=all");
+    if (o->budget > 0 && !*o->yardstick)
+        return fail(error, "--budget is the time for a --yardstick, and none is given");
     return (g_strlcpy(job_template->impl, same_word(o->impl, "all") ? "" : o->impl, WORD_SIZE) <
                 WORD_SIZE &&
             g_strlcpy(job_template->skip_impl, o->skip_impl, WORD_SIZE) < WORD_SIZE) ||
@@ -140,23 +151,28 @@ static int key_for(const run_spec *spec) {
     return by;
 }
 
-static exit_code run_and_report(const run_options *o, run_spec *spec, GError **error) {
+static exit_code run_and_report(const run_options *o, run_spec *spec, const GArray *yardsticks,
+                                GError **error) {
     const problem_list *list = spec->work.problems;
     bool is_shard = o->selection.shard.count > 1;
     report_options outputs = o->report;
     outputs.may_be_empty = is_shard && list->fingerprint != 0;
+    outputs.other_shards_pct = list->other_shards_pct;
     g_autoptr(baseline) base = baseline_load(outputs.baseline, key_for(spec), error);
     report *rep = base ? report_open(&outputs, subject_of(list), error) : NULL;
     if (!rep)
         return EXIT_BAD_INPUT;
+    g_autofree yardstick_ratio *ratios =
+        yardsticks ? yardstick_measure(spec, yardsticks, o->budget, error) : NULL;
+    spec->yardstick_ratios = ratios;
     baseline_attach(base, rep);
     spec->sink = baseline_add;
     spec->context = base;
     spec->is_stopped = report_stop_flag(rep);
     for (guint i = 0; i < spec->targets->len; i++)
         g_array_index(spec->targets, target, i).may_use_stdout = !report_uses_stdout(rep);
-    bool complete =
-        run_problems(spec, error) && baseline_finish(base, is_shard ? list : NULL, error);
+    bool complete = !*error && run_problems(spec, error) &&
+                    baseline_finish(base, is_shard ? list : NULL, error);
     exit_code code = report_close(rep, complete, error);
     if (!*error)
         output_mark_begun(outputs.csv, false);
@@ -186,6 +202,10 @@ static exit_code run(const void *options, char **words, GError **error) {
     g_autoptr(GArray) targets = targets_from(&chosen, error);
     if (!targets || !later_targets_start(targets, error))
         return EXIT_BAD_INPUT;
+    g_autoptr(GArray) yardsticks =
+        *o->yardstick ? yardstick_open(&chosen, o->yardstick, targets, error) : NULL;
+    if (*error)
+        return EXIT_BAD_INPUT;
     warn_of_ignored_variables(&g_array_index(targets, target, 0));
     g_autofree char *set =
         g_strdup_printf("set-%012" G_GINT64_MODIFIER "x",
@@ -204,7 +224,7 @@ static exit_code run(const void *options, char **words, GError **error) {
     spec.common.shards = (int)o->selection.shard.count;
     if (job_template.time)
         prepare_timing(&spec, targets, o->pin, needs.bytes);
-    return run_and_report(o, &spec, error);
+    return run_and_report(o, &spec, yardsticks, error);
 }
 
 const command run_command = {

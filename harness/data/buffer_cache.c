@@ -68,7 +68,7 @@ static buffer *make_room(buffer_cache *cache, size_t span) {
         g_queue_pop_head(&cache->by_age);
         g_hash_table_remove(cache->by_key, &oldest->key);
         cache->bytes -= oldest->span;
-        if (oldest->span == span)
+        if (oldest->span == span && !oldest->is_shared)
             return oldest;
         unmap(oldest);
     }

@@ -12,6 +12,7 @@ typedef struct {
     uint8_t *pages; /* all that lies between the guard pages: `span` bytes */
     size_t span;
     bool is_read_only;
+    bool is_shared;    /* its pages are those of a file: see shared_data.h */
     uint64_t last_use; /* the generation of the cache that last asked for it */
 } buffer;
 

@@ -81,12 +81,13 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
     o->specials = spec->specials;
     buffer *b = buffer_cache_get(w->buffer_cache, hash_layout(o->content, t), t->size, side);
     o->initial = b ? b->data : NULL;
-    if (!b || !b->is_new)
+    if (!b || !b->is_new || shared_data_map(w->shared, b))
         return b;
     buffer_poison_slack(b, INPUT_POISON);
     if (!is_dense(t))
         clear_input(t, b->data);
     generate_tensor(spec, o->initial_type, key, t, b->data);
+    shared_data_store(w->shared, b);
     return b;
 }
 

@@ -1,7 +1,7 @@
 /* Gives the tensors of a plan their memory and their contents. */
 #pragma once
 
-#include "harness/data/buffer_cache.h"
+#include "harness/data/shared_data.h"
 
 /* Where tensors lie in their pages. An access beyond an end that touches a guard page faults. */
 typedef enum {
@@ -27,6 +27,7 @@ typedef struct {
     uint64_t seed;
     filling filling;                 /* the latest */
     buffer *buffers[QB_MAX_TENSORS]; /* what each tensor's `data` lies in */
+    const shared_data *shared;       /* or NULL */
 } tensor_buffers;
 
 /* Begins a plan: fills its scales and zero points, which a kernel may read when it is created.

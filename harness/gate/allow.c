@@ -5,7 +5,8 @@
 #include "harness/known/known.h"
 
 static bool check_word(const char *word, GError **error) {
-    static const char *const words[] = {"known", "still-wrong", "unsupported", "inconclusive"};
+    static const char *const words[] = {"known", "still-wrong", "unsupported", "inconclusive",
+                                        "slow-creation"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (g_ascii_strcasecmp(word, words[i]) == 0)
             return true;
@@ -22,8 +23,8 @@ static bool check_word(const char *word, GError **error) {
     if (nearest_name(word, names))
         return fail_unknown(error, "word", word, names);
     return fail(error,
-                "unknown word '%.80s'; give known, still-wrong, unsupported, inconclusive, or an "
-                "id that `qbench known` lists",
+                "unknown word '%.80s'; give known, still-wrong, unsupported, inconclusive, "
+                "slow-creation, or an id that `qbench known` lists",
                 word);
 }
 
@@ -46,5 +47,5 @@ static const value_type allow_value = {"WORD,...", sizeof(char *), allow_parse,
 
 const field allow_fields[] = {{"allow", &allow_value, 0, "",
                                "let the gate hold despite these: known, a known issue's id, "
-                               "still-wrong, unsupported, inconclusive"},
+                               "still-wrong, unsupported, inconclusive, slow-creation"},
                               {0}};

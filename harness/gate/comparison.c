@@ -25,7 +25,7 @@ static verdict verdict_by_status(const result *base, const result *new) {
 }
 
 comparison compare_results(const result *base, const result *new) {
-    return (comparison){base, new, verdict_by_status(base, new), NAN, NAN, NAN, NAN, NAN};
+    return (comparison){base, new, verdict_by_status(base, new), NAN, NAN, NAN, NAN, NAN, NAN};
 }
 
 static GString *next_note(GString *out, size_t start) {
@@ -47,6 +47,9 @@ void print_changes(GString *out, const comparison *c) {
         if (c->mean_ratio > 1.15 * c->ratio && c->mean_ratio > 1.05)
             g_string_append_printf(next_note(out, start), "the mean call takes %.3g times as long",
                                    c->mean_ratio);
+        if (is_slow_to_create(c))
+            g_string_append_printf(next_note(out, start), "creation %.3g ms -> %.3g ms",
+                                   base->figures.create_us / 1000, new->figures.create_us / 1000);
         if (*base->impl && *new->impl && strcmp(base->impl, new->impl) != 0)
             g_string_append_printf(next_note(out, start), "impl %s -> %s", base->impl, new->impl);
         g_autofree char *special = special_changes(c);

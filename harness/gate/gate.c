@@ -19,6 +19,8 @@ const undecided_text undecided_texts[UNDECIDED_COUNT] = {
     [UNDECIDED_DISTURBED] = {"inconclusive", " had too little CPU time while being timed",
                              "use qbench ab, or a quieter machine"},
     [UNDECIDED_SLOWDOWN] = {"inconclusive", " may be slower by"},
+    [UNDECIDED_TOTAL] = {"inconclusive", "the total may be slower", "raise --budget"},
+    [UNDECIDED_COVERAGE] = {"unsupported", "less than 90% of the logged time is covered"},
     [UNDECIDED_UNJUDGED] = {"inconclusive", " had no input with a promised result",
                             "widen --from and --to"},
     [UNDECIDED_LOGGED_CALL] = {"unsupported", " of the logged program did not run"},
@@ -34,6 +36,7 @@ gate *gate_new(gate_options options) {
     g->drivers = g_string_new("");
     g->drivers_that_ran = g_string_new("");
     g->defects = g_string_new("");
+    g->totals = g_array_new(false, false, sizeof(counted_total));
     return g;
 }
 
@@ -45,6 +48,8 @@ void gate_free(gate *g) {
     g_string_free(g->drivers, true);
     g_string_free(g->drivers_that_ran, true);
     g_string_free(g->defects, true);
+    g_array_unref(g->totals);
+    coverage_clear(&g->coverage);
     g_free(g);
 }
 
@@ -118,6 +123,8 @@ static effect judge_times(gate *g, const comparison *c) {
                    ? gate_undecided(g, UNDECIDED_UNTIMED)
                    : EFFECT_HOLDS;
     }
+    if (g->options.gates_total)
+        return EFFECT_HOLDS;
     if (c->conditions_differ || c->is_disturbed)
         return gate_undecided(g, c->conditions_differ ? UNDECIDED_UNLIKE : UNDECIDED_DISTURBED);
     if (c->verdict == VERDICT_SLOWER)
@@ -171,6 +178,14 @@ static void note_side(GString *side, const result *r) {
         g_string_printf(side, "%s %s", r->backend, r->library);
 }
 
+/* A total leaves out the problems that were not timed, such as those that a side got wrong. */
+static bool is_covered(const gate *g, const comparison *c) {
+    if (g->options.kind != GATE_OF_TWO_SIDES)
+        return !status_is_skip(c->new->status);
+    return g->totals->len > 0 ? c->verdict < VERDICT_UNTIMED
+                              : c->verdict <= VERDICT_STILL_WRONG || c->verdict == VERDICT_FIXED;
+}
+
 effect gate_add(gate *g, const comparison *c, GString *cause) {
     const result *r = c->new;
     effect found = effect_of(g, c);
@@ -186,6 +201,7 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
     if (!r)
         return found;
     g->statuses[r->status]++;
+    coverage_add(&g->coverage, r, is_covered(g, c));
     g->timed += !isnan(g->options.kind == GATE_OF_TWO_SIDES ? c->ratio : r->figures.time_us);
     g->is_unseen_release |= *r->judged_as != '\0';
     char threads[16];
@@ -198,6 +214,22 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
     if (!status_is_skip(r->status))
         add_word(g->drivers_that_ran, driver_name);
     return found;
+}
+
+/* A slower total fails under either gate, since some problem must then be slower too. */
+effect gate_add_total(gate *g, const total_time *total, const result *example) {
+    counted_total counted = {*total, g_intern_string(example->isa), example->threads};
+    g_array_append_val(g->totals, counted);
+    g->is_total_slower |= total->verdict == VERDICT_SLOWER;
+    if (total->verdict == VERDICT_SLOWER)
+        return EFFECT_SLOWER;
+    return total->holds || !g->options.gates_total ? EFFECT_HOLDS
+                                                   : gate_undecided(g, UNDECIDED_TOTAL);
+}
+
+bool lacks_coverage(const gate *g) {
+    return coverage_pct(&g->coverage) + g->options.other_shards_pct < MIN_COVERAGE_PCT &&
+           !allows(g, "unsupported");
 }
 
 GString *idle_drivers(const gate *g) {
@@ -220,7 +252,7 @@ int64_t count_compared(const gate *g) {
 exit_code gate_code(const gate *g) {
     if (g->effects[EFFECT_FAILS] > 0)
         return EXIT_WRONG;
-    if (g->effects[EFFECT_SLOWER] > 0)
+    if (g->effects[EFFECT_SLOWER] > 0 || g->is_total_slower)
         return EXIT_SLOWER;
     bool any_ran =
         g->options.kind == GATE_OF_TWO_SIDES ? count_compared(g) > 0 : g->drivers_that_ran->len > 0;
@@ -230,5 +262,5 @@ exit_code gate_code(const gate *g) {
     for (undecided_reason d = 0; d < UNDECIDED_COUNT; d++)
         undecided += g->undecided[d];
     g_autoptr(GString) idle = idle_drivers(g);
-    return undecided > 0 || idle->len > 0 ? EXIT_UNDECIDED : EXIT_HOLDS;
+    return undecided > 0 || idle->len > 0 || lacks_coverage(g) ? EXIT_UNDECIDED : EXIT_HOLDS;
 }

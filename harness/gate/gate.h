@@ -22,8 +22,10 @@ typedef enum {
     UNDECIDED_UNLIKE,
     UNDECIDED_DISTURBED,
     UNDECIDED_SLOWDOWN,
+    UNDECIDED_TOTAL,
     UNDECIDED_UNJUDGED,
     UNDECIDED_LOGGED_CALL,
+    UNDECIDED_COVERAGE,
     UNDECIDED_IDLE_DRIVER,
     UNDECIDED_COUNT
 } undecided_reason;
@@ -35,7 +37,7 @@ static inline double slowdown_limit(double threshold_pct) {
 }
 
 static inline bool rules_out(const comparison *c, double limit) {
-    return c->ratio_high <= limit && !(c->mean_ratio_high > limit);
+    return c->ratio_high <= limit && !(c->mean_ratio_high > limit) && !c->may_create_slowly;
 }
 
 typedef struct {
@@ -43,6 +45,8 @@ typedef struct {
     const char *allow;           /* the words of --allow, joined by commas */
     double limit;                /* for two sides: from slowdown_limit() */
     const char *slowdown_remedy; /* for two sides: advice for when a slowdown is not ruled out */
+    bool gates_total;            /* for two sides: a single problem's times do not count */
+    double other_shards_pct;     /* see problem_list */
 } gate_options;
 
 typedef struct gate gate;
@@ -58,6 +62,9 @@ comparison gate_compare(const gate *g, result *base, result *new);
 /* Counts one row, and returns its effect on the gate. In a plain run the comparison has no base.
  * `cause` receives the likely cause of a failure. */
 effect gate_add(gate *g, const comparison *c, GString *cause);
+
+/* Counts the total of one ISA and thread count, which `example` is a row of. */
+effect gate_add_total(gate *g, const total_time *total, const result *example);
 
 /* Counts a reason to be undecided, unless --allow covers it. Callers use it for what no row
  * shows. */

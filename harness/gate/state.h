@@ -1,6 +1,7 @@
 /* The gate's private state. gate.c keeps the counts, and last_line.c puts them into words. */
 #pragma once
 
+#include "harness/gate/coverage.h"
 #include "harness/gate/gate.h"
 
 typedef struct {
@@ -23,7 +24,19 @@ struct gate {
     GString *isas, *threads, *drivers, *drivers_that_ran;
     GString *defects;       /* the ids of the known issues that failed the gate */
     bool is_unseen_release; /* another release's known issues stood in for the library's */
+    coverage coverage;
+    GArray *totals; /* of counted_total */
+    bool is_total_slower;
 };
+
+typedef struct {
+    total_time total;
+    const char *isa;
+    int threads;
+} counted_total;
+
+/* Whether the rows stand for too little of their log, and --allow does not cover that. */
+bool lacks_coverage(const gate *g);
 
 /* The drivers that have rows, but none that ran. The list is empty if --allow covers that, or if
  * UNDECIDED_UNJUDGED already explains it. */

@@ -39,10 +39,9 @@ function throughputPlots(rows) {
     }));
 }
 
-/** @param {Row[]} rows @returns {Plot[]} */
+/** @param {Row[]} rows in the table's order @returns {Plot[]} */
 function ratioPlots(rows) {
-    const timed = rows.filter((row) => row.ratio).sort((a, b) => number(b.ratio) - number(a.ratio));
-    const points = timed.map((row, i) => ({
+    const points = rows.map((row, i) => ({
         x: i + 1,
         y: number(row.ratio),
         low: number(row.ratio_low),
@@ -54,7 +53,7 @@ function ratioPlots(rows) {
     return [
         {
             title: "New time ÷ base time, with intervals",
-            x: { title: "problems, the most slowed first", format: formatNumber, whole: true },
+            x: { title: "row of the table", format: formatNumber, whole: true },
             y: { title: "ratio (above 1 is slower)", format: formatNumber, log: true },
             layers: verdicts.map(([label, data]) => ({
                 label,

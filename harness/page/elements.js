@@ -74,7 +74,7 @@ function intervalCell(row) {
             "div",
             {},
             ratio.toFixed(3),
-            element("small", {}, `${formatNumber(low)} – ${formatNumber(high)}`),
+            row.ratio_low ? element("small", {}, `${low.toFixed(3)} – ${high.toFixed(3)}`) : "",
         ),
     );
 }

@@ -30,8 +30,9 @@ function sortedBy(rows, { key, format }, direction) {
  * @param {Column[]} columns
  * @param {string} order a column's key, after "-" for a descending order; or ""
  * @param {(row: Row) => void} onSelect
+ * @param {(rows: Row[]) => void} onOrder is told of the rows whenever they or their order change
  */
-function makeGrid(columns, order, onSelect) {
+function makeGrid(columns, order, onSelect, onOrder) {
     /** @type {Row[]} */
     let given = [];
     let rows = given;
@@ -94,6 +95,7 @@ function makeGrid(columns, order, onSelect) {
                 (head.ariaSort = i !== index ? null : descending ? "descending" : "ascending"),
         );
         draw(0);
+        onOrder(rows);
     }
 
     const table = element("table", {}, element("thead", {}, element("tr", {}, ...heads)), body);

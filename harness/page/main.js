@@ -76,20 +76,23 @@ function section(table, view) {
 
     function refresh() {
         const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-        rows = view.rows.filter(
+        const kept = view.rows.filter(
             (row, i) =>
                 (!only || row[view.key] === only) &&
                 words.every((word) => textOf(i).includes(word)),
         );
         for (const chip of chips) chip.ariaPressed = String(chip.value === only);
-        grid.show(rows);
-        plot(rows[0]);
+        grid.show(kept);
     }
 
     const grid = makeGrid(
         view.columns,
         settings.get("sort") ?? "",
         (row) => view.plotsSelection && plot(row),
+        (ordered) => {
+            rows = ordered;
+            plot(rows[0]);
+        },
     );
     const search = element("input", {
         type: "search",

@@ -11,6 +11,8 @@
  * @property {boolean} [plotsSelection] whether they follow the row that was clicked
  */
 
+const SKIPS = ["unsupported", "invalid"];
+
 /** @param {string} key @returns {Column} */
 const badgeColumn = (key) => ({ key, title: key, cell: (row) => badge(row[key]) });
 
@@ -31,7 +33,7 @@ function factsOf(rows, keys) {
     return keys.flatMap((key) => {
         const values = [...new Set(rows.map((row) => row[key]).filter(Boolean))];
         const text = values.slice(0, 4).join(", ") + (values.length > 4 ? ", …" : "");
-        return text ? [`${key.replace("_", " ")}: ${text}`] : [];
+        return text ? [`${key.replaceAll("_", " ")}: ${text}`] : [];
     });
 }
 
@@ -61,6 +63,33 @@ function effectOf(row) {
 /** @param {Row[]} rows @param {string} effect */
 const withEffect = (rows, effect) => rows.filter((row) => effectOf(row) === effect);
 
+/** The percentage of the logged time that the rows stand for, as the gate counts it; or NaN.
+ * @param {Row[]} rows */
+function coverageOf(rows) {
+    const isCovered = (/** @type {Row} */ row) =>
+        row.total_verdict
+            ? ["slower", "faster", "same", "inconclusive"].includes(row.verdict)
+            : ![row.status, row.base_status, row.new_status].some((s) => SKIPS.includes(s));
+    const logged = rows.filter((row) => row.logged_pct);
+    const covered = [...groupBy(logged, (row) => row.id).values()]
+        .filter((own) => own.every(isCovered))
+        .map((own) => own[0]);
+    const sum = total(covered, (row) => number(row.logged_pct));
+    return logged.length ? Math.floor(10 * (sum + 1e-3)) / 10 : NaN;
+}
+
+/** @param {Row[]} rows */
+function logFacts(rows) {
+    const coverage = coverageOf(rows);
+    return [
+        ...(Number.isNaN(coverage) ? [] : [`covers: ${coverage}% of the logged time`]),
+        ...factsOf(rows, ["log_left_out", "log_library", "log_runtime", "log_isa", "log_threads"]),
+    ];
+}
+
+/** @param {Row} row */
+const allowsUnsupported = (row) => row.allow?.split(",").includes("unsupported");
+
 /** The verdict if some row keeps the gate from holding, and otherwise undefined.
  * @param {Row[]} rows @param {string} noun @returns {[string, string] | undefined} */
 function failingVerdict(rows, noun) {
@@ -75,11 +104,14 @@ function failingVerdict(rows, noun) {
     }
     const idle = [...groupBy(rows, (row) => row.driver)].filter(
         ([, own]) =>
-            own.every((row) => ["unsupported", "invalid"].includes(row.status ?? row.new_status)) &&
-            !own[0].allow?.split(",").includes("unsupported"),
+            own.every((row) => SKIPS.includes(row.status ?? row.new_status)) &&
+            !allowsUnsupported(own[0]),
     );
     if (idle.length > 0 && idle[0][1].length < rows.length)
         return ["open", `Undecided: no problem ran of ${idle.map(([name]) => name).join(", ")}`];
+    const isShard = rows.some((row) => row.shard && row.shard !== "1 of 1");
+    if (coverageOf(rows) < 90 && !allowsUnsupported(rows[0]) && !isShard)
+        return ["open", `Undecided: only ${coverageOf(rows)}% of the logged time is covered`];
 }
 
 /** @param {Row[]} rows @param {string} noun @returns {[string, string]} */
@@ -103,14 +135,17 @@ function runView(rows) {
         { key: "gbps", title: "GB/s", format: formatNumber },
         { key: "gflops", title: "GFLOP/s", format: formatNumber },
         { key: "copy_pct", title: "% of copy", format: formatNumber },
+        { key: "yardstick_ratio", title: "÷ yardstick", format: formatNumber },
         { key: "calls", title: "calls", format: formatNumber },
     ].filter(({ key }) => rows.some((row) => row[key]));
     return {
         verdict: statusVerdict(rows, "result"),
-        facts: factsOf(rows, [
-            ...["backend", "library", "library_path", "library_hash", "judged_as"],
-            ...["cpu", "isa", "threads", "date", "label", "allow", "environment"],
-        ]),
+        facts: [
+            ...factsOf(rows, ["backend", "library", "runtime", "library_path", "library_hash"]),
+            ...factsOf(rows, ["judged_as", "yardstick", "cpu", "isa", "threads", "date", "label"]),
+            ...factsOf(rows, ["allow", "environment"]),
+            ...logFacts(rows),
+        ],
         rows: urgentFirst(rows, "status"),
         key: "status",
         columns: [
@@ -124,14 +159,40 @@ function runView(rows) {
     };
 }
 
+/** @param {Row} row */
+function describeTotal(row) {
+    const sign = number(row.total_ratio) < 1 ? -100 : 100;
+    const [change, ...ends] = [row.total_ratio, row.total_low, row.total_high].map(
+        (cell) => sign * (number(cell) - 1),
+    );
+    const [low, high] = ends.sort((a, b) => a - b).map((end) => end.toFixed(1));
+    const range = row.total_low ? ` (${low} to ${high})` : "";
+    return `${change.toFixed(1)}% ${sign < 0 ? "faster" : "slower"}${range} in total`;
+}
+
 /** @param {Row[]} rows @returns {[string, string]} */
 function comparisonVerdict(rows) {
     const compared = rows.length - countOf(rows, "verdict", ["added", "skipped"]);
     const against = failingVerdict(rows, "problem");
+    const totalWith = (/** @type {string} */ effect) => rows.find((r) => r.total_gate === effect);
+    const [slower, open, holding] = ["slower", "undecided", "holds"].map(totalWith);
+    if (slower && against?.[0] !== "bad") return ["slow", `Slower: ${describeTotal(slower)}`];
     if (against) return against;
+    if (open) return ["open", "Undecided: the total may be slower"];
+    if (holding?.total_ratio) return ["good", `OK: ${describeTotal(holding)}`];
     return compared
         ? ["good", `OK: no regression in ${counted(compared, "problem")}`]
         : ["open", "Nothing was compared"];
+}
+
+/** What keeps the gate from holding comes first, and then what adds the most time.
+ * @param {Row[]} rows */
+function worstFirst(rows) {
+    const key = rows.some((row) => row.added_us) ? "added_us" : "ratio";
+    const worst = ["undecided", "slower", "fails"];
+    return sortedBy(rows, { key, title: key, format: formatNumber }, -1).sort(
+        (a, b) => worst.indexOf(effectOf(b)) - worst.indexOf(effectOf(a)),
+    );
 }
 
 /** @param {Row[]} rows @returns {View} */
@@ -140,14 +201,22 @@ function comparisonView(rows) {
     const mean = Math.exp(total(timed, (row) => Math.log(number(row.ratio))) / timed.length);
     const usOf = (/** @type {Row} */ row) => number(row.calls) * number(row.base_us) || 0;
     const weighted = total(timed, (row) => usOf(row) * number(row.ratio)) / total(timed, usOf);
+    const formatAdded = (/** @type {number} */ us) =>
+        Number.isNaN(us) ? "" : (us < 0 ? "−" : "+") + formatTime(Math.abs(us));
+    const ofCalls = [
+        { key: "calls", title: "calls", format: formatNumber },
+        { key: "added_us", title: "added", format: formatAdded },
+    ].filter(({ key }) => rows.some((row) => row[key]));
     return {
         verdict: comparisonVerdict(rows),
         facts: [
             ...(mean ? [`geometric mean: ${mean.toFixed(3)}`] : []),
             ...(weighted ? [`weighted by calls: ${weighted.toFixed(3)}`] : []),
-            ...factsOf(rows, ["base_library", "new_library", "cpu", "isa", "threads"]),
+            ...factsOf(rows, ["base_library", "base_runtime", "new_library", "new_runtime"]),
+            ...factsOf(rows, ["cpu", "isa", "threads"]),
+            ...logFacts(rows),
         ],
-        rows: urgentFirst(rows, "verdict", (row) => Math.abs(Math.log(number(row.ratio))) || 0),
+        rows: worstFirst(rows),
         key: "verdict",
         columns: [
             badgeColumn("verdict"),
@@ -155,6 +224,7 @@ function comparisonView(rows) {
             ...varyingColumns(rows),
             { key: "base_us", title: "base", format: formatTime },
             { key: "new_us", title: "new", format: formatTime },
+            ...ofCalls,
             { key: "ratio", title: "new ÷ base", format: formatNumber, cell: intervalCell },
         ],
         plots: ratioPlots,

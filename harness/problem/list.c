@@ -7,7 +7,8 @@
 problem_list *list_new(void) {
     problem_list *list = g_new(problem_list, 1);
     *list = (problem_list){g_array_new(false, false, sizeof(listed_problem)),
-                           g_string_chunk_new(1 << 16), g_hash_table_new(g_str_hash, g_str_equal)};
+                           g_string_chunk_new(1 << 16), g_hash_table_new(g_str_hash, g_str_equal),
+                           .log = NO_LOG_FACTS};
     return list;
 }
 
@@ -35,8 +36,10 @@ bool list_add(problem_list *list, const char *text, const char *name, double cal
     if (list->entries->len == MAX_PROBLEMS)
         return fail(error, "more than the limit of %d problems", MAX_PROBLEMS);
     g_autofree char *driver_name = g_strndup(text, strcspn(text, " "));
-    listed_problem entry = {
-        .driver = driver_find(driver_name, error), .calls = calls, .required_since = ""};
+    listed_problem entry = {.driver = driver_find(driver_name, error),
+                            .calls = calls,
+                            .required_since = "",
+                            .logged_impl = ""};
     if (!entry.driver || !check_name(name, error))
         return false;
     gpointer stored = NULL, count = NULL;
@@ -50,10 +53,25 @@ bool list_add(problem_list *list, const char *text, const char *name, double cal
     return true;
 }
 
+static listed_problem *last_of(problem_list *list) {
+    return &g_array_index(list->entries, listed_problem, list->entries->len - 1);
+}
+
 void list_mark_last(problem_list *list, bool provokes, const char *required_since) {
-    listed_problem *last = &g_array_index(list->entries, listed_problem, list->entries->len - 1);
-    last->provokes = provokes;
-    last->required_since = g_string_chunk_insert_const(list->strings, required_since);
+    last_of(list)->provokes = provokes;
+    last_of(list)->required_since = g_string_chunk_insert_const(list->strings, required_since);
+}
+
+void list_log_last(problem_list *list, double ms, const char *impl) {
+    last_of(list)->logged_ms = ms;
+    last_of(list)->logged_impl = g_string_chunk_insert_const(list->strings, impl);
+}
+
+double list_logged_ms(const problem_list *list) {
+    double ms = 0;
+    for (guint i = 0; i < list->entries->len; i++)
+        ms += list_at(list, i)->logged_ms;
+    return ms;
 }
 
 void list_keep(problem_list *list, const bool *kept) {

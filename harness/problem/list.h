@@ -1,6 +1,7 @@
 /* The problems of a run, kept as canonical text: a parsed problem is a hundred times larger. */
 #pragma once
 
+#include "harness/problem/log_facts.h"
 #include "harness/problem/plan.h"
 
 /* The limits of the fields keep a canonical text well below MAX_PROBLEM_TEXT bytes. */
@@ -16,6 +17,9 @@ typedef struct {
      * oneDNN that must not decline it, or "". */
     bool provokes;
     const char *required_since;
+    /* From a log: the time of all its calls, or 0, and the implementations that ran them. */
+    double logged_ms;
+    const char *logged_impl;
 } listed_problem;
 
 typedef struct {
@@ -23,6 +27,8 @@ typedef struct {
     GStringChunk *strings;
     GHashTable *repeats;
     uint64_t fingerprint; /* of the selected problems of all shards, whatever their order */
+    log_facts log;
+    double other_shards_pct; /* the share of the logged time that other shards' problems have */
 } problem_list;
 
 problem_list *list_new(void);
@@ -38,6 +44,12 @@ bool list_add(problem_list *list, const char *text, const char *name, double cal
 
 /* Sets `provokes` and `required_since` of the entry that was added last. */
 void list_mark_last(problem_list *list, bool provokes, const char *required_since);
+
+/* Sets `logged_ms` and `logged_impl` of the entry that was added last. */
+void list_log_last(problem_list *list, double ms, const char *impl);
+
+/* The sum of the entries' `logged_ms`. */
+double list_logged_ms(const problem_list *list);
 
 /* Drops each entry whose place in `kept` is false. */
 void list_keep(problem_list *list, const bool *kept);

@@ -1,7 +1,7 @@
 /* The record that every writer sees: one row of a report. */
 #pragma once
 
-#include "harness/base/field.h"
+#include "harness/problem/log_facts.h"
 #include "qbench/backend.h"
 
 #include <math.h>
@@ -73,6 +73,10 @@ typedef struct {
     const char *special_changes; /* how those differ from the baseline's; it is not stored */
     figures figures;
     double calls; /* how often the user's program runs it, or NAN */
+    /* Its share of the logged time, or NAN in a run without a log, and what ran it in the log. */
+    double logged_pct;
+    const char *logged_impl;
+    log_facts log; /* its `ms` is not stored */
     yardstick_ratio yardstick;
     const char *backend, *library, *runtime, *isa;
     int threads;

@@ -3,6 +3,7 @@
 
 #define TEXT(member) #member, COLUMN_TEXT, offsetof(result, member)
 #define FIGURE(member) #member, COLUMN_FIGURE, offsetof(result, figures.member)
+#define OF_LOG(member) "log_" #member, COLUMN_TEXT, offsetof(result, log.member)
 
 /* `row` is last, so that a file that is cut off anywhere has a missing or incomplete `row` cell. */
 const column result_columns[] = {
@@ -56,6 +57,13 @@ const column result_columns[] = {
     {"yardstick_ratio", COLUMN_FIGURE, offsetof(result, yardstick.ratio)},
     {"yardstick_low", COLUMN_FIGURE, offsetof(result, yardstick.low)},
     {"yardstick_high", COLUMN_FIGURE, offsetof(result, yardstick.high)},
+    {"logged_pct", COLUMN_FIGURE, offsetof(result, logged_pct)},
+    {TEXT(logged_impl)},
+    {OF_LOG(library)},
+    {OF_LOG(runtime)},
+    {OF_LOG(isa)},
+    {OF_LOG(threads)},
+    {OF_LOG(left_out)},
     {"row", COLUMN_PLACE, offsetof(result, row), offsetof(result, rows)},
     {0}};
 

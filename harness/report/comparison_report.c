@@ -2,6 +2,7 @@
 #include "harness/report/comparison_report.h"
 
 #include "harness/report/comparison_summary.h"
+#include "harness/report/log_notes.h"
 #include "harness/report/table.h"
 
 const field comparison_fields[] = {
@@ -20,7 +21,11 @@ static const char *const columns[] = {
     "new_status", "new_us", "new_max_ulp", "new_impl", "new_library",
     "cpu", "date", "repro", "gate", "cause", "mean_ratio", "mean_ratio_high",
     "base_bound_used", "base_library_path", "base_library_hash",
-    "new_bound_used", "new_library_path", "new_library_hash", "environment", "row", NULL};
+    "new_bound_used", "new_library_path", "new_library_hash", "environment", "allow",
+    "base_runtime", "base_create_us", "new_runtime", "new_create_us", "create_ratio", "added_us",
+    "total_verdict", "total_ratio", "total_low", "total_high", "total_gate",
+    "logged_pct", "logged_impl", "log_library", "log_runtime", "log_isa", "log_threads",
+    "log_left_out", "row", NULL};
 /* clang-format on */
 
 struct comparison_report {
@@ -29,6 +34,10 @@ struct comparison_report {
     output *markdown;
     comparison_summary summary;
     int row, rows;
+    const char *allow;
+    log_notes log_notes;
+    total_time total;
+    effect total_effect;
 };
 
 static void comparison_free(comparison_report *rep) {
@@ -41,7 +50,8 @@ static void comparison_free(comparison_report *rep) {
 comparison_report *comparison_open(const comparison_options *options, gate *g, const char *subject,
                                    int rows, GError **error) {
     comparison_report *rep = g_new(comparison_report, 1);
-    *rep = (comparison_report){g, .summary = comparison_summary_new(), .rows = rows};
+    *rep = (comparison_report){g, .summary = comparison_summary_new(), .rows = rows, options->allow,
+                               .total = NO_TOTAL};
     table_files files = {options->csv, options->html, subject};
     if (output_open_optional(&rep->markdown, options->markdown, error) &&
         (rep->table = table_open(&files, columns, error)))
@@ -64,6 +74,14 @@ void comparison_note(comparison_report *rep, const char *format, ...) {
     g_ptr_array_add(rep->summary.notes, note);
 }
 
+static void add_note(void *rep, const char *line) { comparison_note(rep, "%s", line); }
+
+void comparison_set_total(comparison_report *rep, const total_time *total, const result *example) {
+    rep->total = *total;
+    if (total->verdict != VERDICT_UNTIMED)
+        rep->total_effect = gate_add_total(rep->gate, total, example);
+}
+
 static void write_side(table *t, const result *r) {
     g_autofree char *library = r ? g_strconcat(r->backend, " ", r->library, NULL) : g_strdup("");
     table_text(t, r ? status_names[r->status] : "");
@@ -79,12 +97,38 @@ static void write_more_of_side(table *t, const result *r) {
     table_text(t, r ? r->library_hash : "");
 }
 
+static void write_creation(table *t, const comparison *c) {
+    for (int i = 0; i < 2; i++) {
+        const result *r = i == 0 ? c->base : c->new;
+        table_text(t, r ? r->runtime : "");
+        table_number(t, r ? r->figures.create_us : NAN);
+    }
+    table_number(t, c->create_ratio);
+}
+
+/* Every row has these, so that a page that is made from the CSV can give the verdict. */
+static void write_program(const comparison_report *rep, const result *r) {
+    table *t = rep->table;
+    bool has_total = rep->total.verdict != VERDICT_UNTIMED;
+    table_text(t, has_total ? verdict_names[rep->total.verdict] : "");
+    table_number(t, rep->total.ratio);
+    table_number(t, rep->total.low);
+    table_number(t, rep->total.high);
+    table_text(t, has_total ? effect_names[rep->total_effect] : "");
+    table_number(t, r->logged_pct);
+    const char *const texts[] = {r->logged_impl, r->log.library, r->log.runtime,
+                                 r->log.isa,     r->log.threads, r->log.left_out};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        table_text(t, texts[i]);
+}
+
 bool comparison_add(comparison_report *rep, const comparison *c, GError **error) {
     g_autoptr(GString) changes = g_string_new(""), cause = g_string_new("");
     print_changes(changes, c);
     effect found = gate_add(rep->gate, c, cause);
     comparison_summary_add(&rep->summary, c, found, cause->str, changes->str);
     const result *r = c->new ? c->new : c->base;
+    log_notes_add(&rep->log_notes, c->base, r);
     table *t = rep->table;
     table_text(t, r->id);
     table_text(t, r->driver);
@@ -110,6 +154,10 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
     write_more_of_side(t, c->base);
     write_more_of_side(t, c->new);
     table_text(t, r->environment);
+    table_text(t, rep->allow);
+    write_creation(t, c);
+    table_number(t, added_us(c));
+    write_program(rep, r);
     table_place(t, ++rep->row, rep->rows);
     return table_end_row(t, error);
 }
@@ -120,6 +168,7 @@ exit_code comparison_close(comparison_report *rep, bool complete, GError **error
     exit_code code = gate_code(rep->gate);
     g_autoptr(GString) line = g_string_new(""), text = g_string_new("");
     gate_print(rep->gate, complete, line);
+    log_notes_finish(&rep->log_notes, add_note, rep);
     table_verdict(rep->table, code, line->str);
     if (rep->row == 0)
         table_keep_earlier_csv(rep->table);

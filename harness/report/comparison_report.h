@@ -22,6 +22,10 @@ comparison_report *comparison_open(const comparison_options *options, gate *g, c
  * were taken. */
 void comparison_note(comparison_report *rep, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Sets the total that the following comparisons are part of, and passes it to the gate. `example`
+ * is one of their rows. */
+void comparison_set_total(comparison_report *rep, const total_time *total, const result *example);
+
 bool comparison_add(comparison_report *rep, const comparison *c, GError **error);
 
 /* Finishes the files, prints the summary and frees the report. `complete` is false after an

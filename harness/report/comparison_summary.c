@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FAILING, SLOWER, UNDECIDED, INCONCLUSIVE, FASTER, CHANGED, SAME };
+enum { FAILING, SLOWER, UNDECIDED, ADDING, SAVING, INCONCLUSIVE, FASTER, CHANGED, SAME };
 
 static const struct {
     const char *heading;
@@ -13,6 +13,8 @@ static const struct {
 } sections[SUMMARY_SECTIONS] = {[FAILING] = {"Failing, one of each cause", 20},
                                 [SLOWER] = {"Slower", 20},
                                 [UNDECIDED] = {"Undecided", 10},
+                                [ADDING] = {"Adding the most time", 10},
+                                [SAVING] = {"Saving the most time", 5},
                                 [INCONCLUSIVE] = {"Inconclusive", 5},
                                 [FASTER] = {"Faster", 10},
                                 [CHANGED] = {"Other changes", 10},
@@ -65,11 +67,16 @@ static void list_in(comparison_summary *d, int section, double rank, const compa
     g_autofree char *range = isnan(c->ratio_low)
                                  ? g_strdup("")
                                  : g_strdup_printf(" (%.3f to %.3f)", c->ratio_low, c->ratio_high);
+    g_autofree char *added = isnan(added_us(c))
+                                 ? g_strdup("")
+                                 : g_strdup_printf(", %c%s in %g call%s", c->ratio < 1 ? '-' : '+',
+                                                   format_time(fabs(added_us(c))).text, r->calls,
+                                                   r->calls == 1 ? "" : "s");
     e.times = isnan(c->ratio) || !c->base || !c->new
                   ? g_strdup("")
-                  : g_strdup_printf("%.3f%s, %s -> %s", c->ratio, range,
+                  : g_strdup_printf("%.3f%s, %s -> %s%s", c->ratio, range,
                                     format_time(c->base->figures.time_us).text,
-                                    format_time(c->new->figures.time_us).text);
+                                    format_time(c->new->figures.time_us).text, added);
     g_ptr_array_insert(first, (gint)at, g_memdup2(&e, sizeof e));
     g_ptr_array_set_size(first, (gint)MIN(first->len, sections[section].most));
 }
@@ -94,17 +101,26 @@ void comparison_summary_add(comparison_summary *d, const comparison *c, effect o
         d->base_total_us += total_us > 0 ? total_us : 0;
         d->new_total_us += total_us > 0 ? total_us * c->ratio : 0;
     }
+    if (!isnan(c->create_ratio)) {
+        d->base_create_us += c->base->figures.create_us;
+        d->new_create_us += c->new->figures.create_us;
+    }
+    double added = added_us(c);
     if (on_gate == EFFECT_FAILS)
         add_failure(d, c, cause, changes);
     else if (on_gate == EFFECT_UNDECIDED)
-        list_in(d, UNDECIDED, c->ratio, c, changes, NULL);
+        list_in(d, UNDECIDED, isnan(added) ? c->ratio : added, c, changes, NULL);
+    else if (on_gate == EFFECT_SLOWER && !isnan(added))
+        list_in(d, SLOWER, added, c, changes, NULL);
+    else if (!isnan(added))
+        list_in(d, added > 0 ? ADDING : SAVING, fabs(added), c, changes, NULL);
     else if (v == VERDICT_SLOWER)
         list_in(d, SLOWER, fmax(c->ratio, c->mean_ratio), c, changes, NULL);
     else if (v == VERDICT_FASTER)
         list_in(d, FASTER, -c->ratio, c, changes, NULL);
     else if (*changes || (v > VERDICT_UNTIMED && v != VERDICT_SKIPPED))
         list_in(d, CHANGED, c->base && c->base->status != c->new->status, c, changes, NULL);
-    if (on_gate <= EFFECT_ALLOWED &&
+    if (on_gate <= EFFECT_ALLOWED && isnan(added) &&
         (v == VERDICT_INCONCLUSIVE || (v == VERDICT_SAME && !*changes)))
         list_in(d, v == VERDICT_SAME ? SAME : INCONCLUSIVE, c->ratio, c, "", NULL);
 }
@@ -176,6 +192,10 @@ static void print_totals(const comparison_summary *d, const char *bullet, GStrin
                                d->new_total_us / d->base_total_us,
                                format_time(d->base_total_us).text,
                                format_time(d->new_total_us).text);
+    if (d->base_create_us > 0)
+        g_string_append_printf(out, "%sCreating each kernel once: %s -> %s\n", bullet,
+                               format_time(d->base_create_us).text,
+                               format_time(d->new_create_us).text);
 }
 
 /* The verdict comes first, since a pull request is read from the top. */
@@ -186,7 +206,9 @@ void comparison_summary_print_markdown(const comparison_summary *d, const char *
     print_escaped(out, "\n", last_line + word + strlen(": "));
     print_totals(d, "- ", g_string_append(out, "\n\n"));
     for (guint i = 0; i < d->notes->len; i++) {
-        print_escaped(out, "- ", d->notes->pdata[i]);
+        const char *note = d->notes->pdata[i];
+        size_t indent = strspn(note, " ");
+        print_escaped(out, indent ? "  - " : "- ", note + indent);
         g_string_append_c(out, '\n');
     }
     print_sections(d, true, out);

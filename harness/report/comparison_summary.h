@@ -3,7 +3,7 @@
 
 #include "harness/gate/comparison.h"
 
-enum { SUMMARY_SECTIONS = 7 };
+enum { SUMMARY_SECTIONS = 9 };
 
 typedef struct {
     GHashTable *causes; /* the number of failures with each cause */
@@ -11,6 +11,7 @@ typedef struct {
     double log_ratios; /* summed over the timed problems, for the geometric mean */
     /* Sums of time multiplied by call count, over the problems whose count is known. */
     double base_total_us, new_total_us;
+    double base_create_us, new_create_us; /* summed over the problems, each created once */
     GPtrArray *notes;
     struct {
         int64_t count;

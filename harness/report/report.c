@@ -3,6 +3,7 @@
 
 #include "harness/report/columns.h"
 #include "harness/report/junit.h"
+#include "harness/report/log_notes.h"
 #include "harness/report/progress_bar.h"
 #include "harness/report/summary.h"
 #include "harness/report/table.h"
@@ -29,6 +30,8 @@ struct report {
     output *junit_file;
     junit junit;
     summary summary;
+    log_notes log_notes;
+    GString *notes;
     progress_bar bar;
     bool has_rows, is_stopped;
 };
@@ -36,6 +39,7 @@ struct report {
 static void report_free(report *rep) {
     gate_free(rep->gate);
     g_string_free(rep->cause, true);
+    g_string_free(rep->notes, true);
     table_free(rep->table);
     output_free(rep->junit_file);
     if (rep->junit.cases)
@@ -46,9 +50,11 @@ static void report_free(report *rep) {
 
 report *report_open(const report_options *options, const char *subject, GError **error) {
     table_files files = {options->csv, options->html, subject};
-    gate_options rule = {*options->baseline ? GATE_ON_A_BASELINE : GATE_OF_A_RUN, options->allow};
+    gate_options rule = {*options->baseline ? GATE_ON_A_BASELINE : GATE_OF_A_RUN, options->allow,
+                         .other_shards_pct = options->other_shards_pct};
     report *rep = g_new(report, 1);
-    *rep = (report){*options, gate_new(rule), g_string_new(""), .summary = summary_new()};
+    *rep = (report){*options, gate_new(rule), g_string_new(""), .summary = summary_new(),
+                    .notes = g_string_new("")};
     if (!output_open_optional(&rep->junit_file, options->junit, error) ||
         (rep->junit_file && !junit_begin(&rep->junit, error)) ||
         !(rep->table = result_table_open(&files, error))) {
@@ -94,9 +100,17 @@ bool report_add(report *rep, const result *base, const result *r, GError **error
         (rep->junit_file && !junit_add(&rep->junit, &row, error)))
         return false;
     summary_add(&rep->summary, &row);
-    if (r)
+    if (r) {
+        log_notes_add(&rep->log_notes, NULL, &row);
         show(rep, &row);
+    }
     return true;
+}
+
+static void add_note(void *context, const char *line) {
+    report *rep = context;
+    table_note(rep->table, line);
+    g_string_append_printf(rep->notes, "%s\n", line);
 }
 
 exit_code report_close(report *rep, bool complete, GError **error) {
@@ -110,6 +124,7 @@ exit_code report_close(report *rep, bool complete, GError **error) {
     exit_code code = gate_code(rep->gate);
     g_autoptr(GString) line = g_string_new("");
     gate_print(rep->gate, complete, line);
+    log_notes_finish(&rep->log_notes, add_note, rep);
     table_verdict(rep->table, code, line->str);
     if (!rep->has_rows && !rep->options.may_be_empty)
         table_keep_earlier_csv(rep->table);
@@ -123,6 +138,7 @@ exit_code report_close(report *rep, bool complete, GError **error) {
     FILE *out = rep->bar.out;
     progress_bar_clear(&rep->bar);
     summary_print(&rep->summary, out);
+    fputs(rep->notes->str, out);
     if (has_junit)
         fprintf(out, "junit: %s\n", output_path(rep->junit_file));
     table_print_paths(rep->table, out);

@@ -10,6 +10,7 @@ typedef struct {
     bool fail_fast;
     /* True for a shard, which is empty if there are more shards than problems. */
     bool may_be_empty;
+    double other_shards_pct; /* see problem_list */
 } report_options;
 
 /* --csv, --junit, --html and --baseline. */

@@ -135,6 +135,8 @@ void summary_print(const summary *s, FILE *out) {
 
 void print_library(GString *out, const result *r) {
     g_string_append_printf(out, "%s %s", r->backend, r->library);
+    if (*r->runtime)
+        g_string_append_printf(out, " (%s)", r->runtime);
     if (*r->library_path)
         g_string_append_printf(out, " from %s (hash %s)", r->library_path, r->library_hash);
     if (*r->judged_as)
@@ -163,6 +165,8 @@ void print_result(const result *r, FILE *out) {
     fputs("        ", out);
     if (!isnan(f->time_us))
         fprintf(out, "%s (spread %.1f%%), ", format_time(f->time_us).text, f->spread_pct);
+    if (!isnan(r->yardstick.ratio))
+        fprintf(out, "%.3f times the yardstick's, ", r->yardstick.ratio);
     if (!isnan(f->gflops))
         fprintf(out, "%.4g GFLOP/s, ", f->gflops);
     if (!isnan(f->gbps))

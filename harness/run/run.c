@@ -77,6 +77,9 @@ static bool emit(run_state *r, size_t i, GError **error) {
     row.name = entry->name;
     row.problem = entry->text;
     row.calls = entry->calls > 0 ? entry->calls : NAN;
+    row.log = spec->work.problems->log;
+    row.logged_pct = row.log.ms > 0 ? 100 * entry->logged_ms / row.log.ms : NAN;
+    row.logged_impl = entry->logged_impl;
     row.provokes = entry->provokes;
     row.required_since = o->is_filtered ? "" : entry->required_since;
     row.impl = o->impl.text;
@@ -86,6 +89,8 @@ static bool emit(run_state *r, size_t i, GError **error) {
         row.figures.copy_pct = 100 * o->figures.gbps / spec->copy_gbps;
     row.repro = repro_of(r, entry);
     row.row += (int)i + 1;
+    if (spec->yardstick_ratios && !isnan(o->figures.time_us))
+        row.yardstick = spec->yardstick_ratios[row.row - 1];
     return spec->sink(spec->context, &row, error);
 }
 

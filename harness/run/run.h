@@ -14,6 +14,7 @@ typedef struct {
     result_sink *sink;
     void *context;
     const bool *is_stopped; /* if not NULL, the sink may set it to end the run early */
+    const yardstick_ratio *yardstick_ratios; /* one for each row, or NULL */
 } run_spec;
 
 bool run_problems(const run_spec *spec, GError **error);

@@ -68,6 +68,13 @@ static void run(worker_state *w, const job *j) {
         judge_timed_calls(w);
 }
 
+/* A process's first kernel also pays for what the library sets up once. That is no part of a
+ * problem's creation time, so the first kernel is created twice. */
+static bool prepare(worker_state *w, const job *j) {
+    bool is_first = !w->problem.driver;
+    return state_create(w, j) && (!is_first || state_create(w, j)) && get_ready_to_time(w, j);
+}
+
 static void sweep(worker_state *w, const job *j) {
     if (!state_create(w, j) ||
         !state_fill(w, (filling){1, DATA_ORDINARY, .outputs = PLACED_AT_START}))
@@ -123,7 +130,7 @@ size_t do_job(worker_state *w, const job *j, outcome *o) {
         state_end(w, STATUS_FAIL, "the worker that held the problem is gone");
     else if (j->kind == JOB_JUDGE)
         judge_timed_calls(w);
-    else if (j->kind == JOB_TURN || (state_create(w, j) && get_ready_to_time(w, j)))
+    else if (j->kind == JOB_TURN || prepare(w, j))
         measure(w, j);
     o->needs_restart |= j->kind == JOB_RUN && w->may_be_damaged;
     if (j->kind != JOB_PREPARE && j->kind != JOB_TURN)

@@ -101,7 +101,8 @@ int main(void) {
     }
     /* A forked child does not inherit the parent-death signal, so it is set again. */
     prepare_for_crashes();
-    w->tensors = (tensor_buffers){.plan = &w->plan, .buffer_cache = buffer_cache_new()};
+    w->tensors = (tensor_buffers){
+        .plan = &w->plan, .buffer_cache = buffer_cache_new(), .shared = &s.shared_data};
     w->reason = g_string_new("");
     w->known_details = g_string_new("");
     w->layouts = g_hash_table_new(NULL, NULL);

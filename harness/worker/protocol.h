@@ -3,6 +3,7 @@
  * after that it gets one `outcome` for each `job`. */
 #pragma once
 
+#include "harness/data/shared_data.h"
 #include "harness/known/crash_cause.h"
 #include "harness/problem/list.h"
 #include "harness/problem/result.h"
@@ -26,6 +27,7 @@ typedef struct {
     int threads;
     /* See run_fork_server(). Opening the backend must then start no thread. */
     bool uses_fork_server;
+    shared_data shared_data;
 } setup;
 
 /* The worker's answer to its setup. */

@@ -50,7 +50,8 @@ copy() { echo "onednn_verbose,v1,primitive,exec,cpu,reorder,$1,undef,src:f32::bl
 } >mixed.log
 exits 5 qbench import mixed.log
 has err '^UNDECIDED: over a tenth of the log could not be read'
-same "$(grep -o 'dims = .*[0-9] ' out | xargs)" 'dims = 4, calls = 2 dims = 8, calls = 1'
+same "$(grep -o 'dims = .*[0-9] ' out | xargs)" \
+    'dims = 4, logged_ms = 4, logged_impl = jit,ref, calls = 2 dims = 8, logged_ms = 3, logged_impl = jit, calls = 1'
 has out '^-- 4 ms, 50.0%'
 has err '2 verbose lines could not be read'
 has err "mixed.log:4: .*unknown data type 'f99"

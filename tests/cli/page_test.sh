@@ -18,12 +18,15 @@ exits 0 qbench sweep --backend=native --threads=1 --alg=relu --alpha=0.3 --dt=f3
 exits 0 qbench report sweep.csv --html=sweep.html
 QBENCH_FAULT="skip_tail dst 2" exits 1 qbench --backend="$build/tests/faulty.so" --mode=check \
     --html=causes.html --driver=sum 3 4 5
+stored 30 '$logged_pct = 2; $row = ""' >covered.csv
+exits 0 qbench report covered.csv --html=covered.html
 
 cat >frames.html <<'HTML'
 <iframe src="run.html"></iframe><iframe src="run.html#filter=99x8+PASS&sort=-time_us"></iframe>
 <iframe src="compare.html"></iframe><iframe src="two.html"></iframe>
 <iframe src="history.html"></iframe><iframe src="sweep.html"></iframe>
-<iframe src="causes.html"></iframe>
+<iframe src="causes.html"></iframe><iframe src="covered.html"></iframe>
+<iframe src="compare.html#sort=base_us"></iframe>
 <pre></pre>
 <script>
 onload = () => {
@@ -36,6 +39,11 @@ onload = () => {
     const click = (page, text) => [...page.querySelectorAll("button")].find((b) => b.textContent === text).click();
     ["run", "address", "compare", "two", "history", "sweep"].forEach((name, i) => say(name, pages[i]));
     document.querySelector("pre").append(`\ncauses: ${pages[6].querySelector(".causes").textContent}\n`);
+    say("covered", pages[7]);
+    for (const [name, page] of [["chart", pages[2]], ["sorted chart", pages[8]]]) {
+        const { datasets } = page.defaultView.Chart.getChart(page.querySelector("canvas")).data;
+        document.querySelector("pre").append(`\n${name}: ${datasets.find((d) => d.label === "slower").data[0].x}\n`);
+    }
     for (const [i, text] of [[0, "Next"], [0, "time"], [0, "1 fail"], [3, "compare.csv"]]) {
         click(pages[i], text);
         say(text, pages[i]);
@@ -59,3 +67,7 @@ has out '^compare.csv: Slower: 1 of 30'
 has out '^history: Steps in 1 of 30 problems / 30 rows / slowersum 4x8new.csv\+200.0%.* / 1 canvas'
 has out '^sweep: OK: .* / 2 canvas'
 has out '^causes: .*2 .*sum on simple:any: elements of dst are wrong.*sum 3'
+has out '^covered: Undecided: only 60% of the logged time is covered'
+# The chart has the problems in the order of the table.
+has out '^chart: 1$'
+has out '^sorted chart: 4$'

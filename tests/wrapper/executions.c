@@ -3,10 +3,11 @@
  *   stalls              every eighth execution takes 5 ms longer
  *   writes-nothing      an execution succeeds without running
  *   skips-padding       the last byte of the output's padding is not written
- *   stale-input         an input is copied, and the copy used for as long as its address is the
- * same stale-scales        the scales are copied at the first execution stale-object        wrong
- * unless the output has the memory object of the first execution aligned-output      wrong if an
- * input is aligned to 64 bytes, and the output is not aligned-input       wrong the other way round
+ *   stale-input         an input is copied, and the copy is used while its address is the same
+ *   stale-scales        the scales are copied at the first execution
+ *   stale-object        wrong unless the output has the memory object of the first execution
+ *   aligned-output      wrong if an input is aligned to 64 bytes, and the output is not
+ *   aligned-input       wrong the other way round
  *   from-N              wrong from a primitive's Nth execution on
  *   skips-from-N        does nothing from then on
  *   loses-nan           a NaN in an f32 output becomes 0
@@ -19,6 +20,7 @@
  *   not-reentrant       wrong while another thread executes
  *   leaks-heap          each execution leaks 24 bytes
  *   leaks-code          each primitive that is created without the cache leaks a mapped page
+ *   creates-slowly      creating a primitive takes 30 ms longer
  *   large               wrong if a tensor has more than 32 MiB
  *   threads-N           wrong on N threads */
 #include "wrapper.h"
@@ -202,6 +204,8 @@ dnnl_status_t dnnl_primitive_create(dnnl_primitive_t *primitive,
     dnnl_get_primitive_cache_capacity(&capacity);
     if (has_fault("leaks-code") && capacity == 0)
         (void)!mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (has_fault("creates-slowly"))
+        usleep(30000);
     return REAL(dnnl_primitive_create)(primitive, primitive_desc);
 }
 

@@ -10,11 +10,15 @@ typedef struct {
     char *since;
 } annotation;
 
+static int emit_marked(lua_State *lua, char mark, const char *text) {
+    sandbox_emit(lua, lua_pushfstring(lua, "%c%s", CALL_MARK, sandbox_where(lua)));
+    sandbox_emit(lua, lua_pushfstring(lua, "%c%s", mark, text));
+    return 0;
+}
+
 /* A requirement is emitted as "VERSION PATTERN". not_required() leaves the version empty. */
 static int emit(lua_State *lua, const char *text) {
-    sandbox_emit(lua, lua_pushfstring(lua, "%c%s", CALL_MARK, sandbox_where(lua)));
-    sandbox_emit(lua, lua_pushfstring(lua, "%c%s", ANNOTATION_MARK, text));
-    return 0;
+    return emit_marked(lua, ANNOTATION_MARK, text);
 }
 
 static int provokes_known_issues(lua_State *lua) { return emit(lua, ""); }
@@ -30,7 +34,22 @@ static int not_required(lua_State *lua) {
     return emit(lua, lua_pushfstring(lua, " %s", luaL_checkstring(lua, 1)));
 }
 
+static int logged(lua_State *lua) {
+    if (lua_gettop(lua) != 1 || !lua_istable(lua, 1))
+        sandbox_refuse(lua, "logged takes one table of keys");
+    g_autoptr(GString) lines = g_string_new("");
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+        const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : NULL;
+        const char *value = lua_tostring(lua, -1);
+        if (!key || !value || !check_name(key, NULL) || !check_name(value, NULL))
+            sandbox_refuse(lua, "logged takes keys, each with a number or a short line of text");
+        g_string_append_printf(lines, "%s=%s\n", key, value);
+    }
+    return emit_marked(lua, LOG_MARK, lines->str);
+}
+
 void define_annotations(lua_State *lua) {
+    lua_register(lua, "logged", logged);
     lua_register(lua, "provokes_known_issues", provokes_known_issues);
     lua_register(lua, "required_since", required_since);
     lua_register(lua, "not_required", not_required);

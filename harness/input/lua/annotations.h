@@ -1,12 +1,14 @@
 /* The calls by which a Lua set annotates its own problems: provokes_known_issues(),
- * required_since() and not_required(). */
+ * required_since(), not_required() and logged(). */
 #pragma once
 
 #include "harness/input/lua/sandbox.h"
 #include "harness/problem/list.h"
 
-/* Defines those Lua functions. Each emits a text that begins with ANNOTATION_MARK. */
+/* Defines those Lua functions. logged() emits LOG_MARK and a line "key=value" for each key. Each of
+ * the others emits a text that begins with ANNOTATION_MARK. */
 #define ANNOTATION_MARK '!'
+#define LOG_MARK '#'
 void define_annotations(lua_State *lua);
 
 /* An empty array of annotations. */

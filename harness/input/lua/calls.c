@@ -28,7 +28,12 @@ typedef struct {
     char within; /* the joiner of the list around it */
 } slot;
 
-static const field name_field = {"name", &text_value}, calls_field = {"calls", &float_value};
+/* The keys that describe a listed problem, and are no fields of its driver. */
+static const field entry_fields[] = {{"name", &text_value},
+                                     {"calls", &float_value},
+                                     {"logged-ms", &float_value},
+                                     {"logged-impl", &text_value},
+                                     {0}};
 
 /* The entries of a scale or a post-op, such as { "relu", 0.5 }. */
 static const value_type attribute_entry = {.joiner = ':'};
@@ -84,18 +89,16 @@ static void add_each(call *c, slot s) {
 }
 
 static const field *find_key(call *c, const char *name) {
-    if (same_word(name, name_field.name))
-        return &name_field;
-    if (same_word(name, calls_field.name))
-        return &calls_field;
-    const field *f = field_find(c->driver->fields, name, "key", NULL);
-    if (f)
-        return f;
+    const field *const tables[] = {c->driver->fields, entry_fields};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        const field *f = field_find(tables[i], name, "key", NULL);
+        if (f)
+            return f;
+    }
     GPtrArray *names = g_ptr_array_new();
-    for (f = c->driver->fields; f->name; f++)
-        g_ptr_array_add(names, g_strdelimit(g_strdup(f->name), "-", '_'));
-    g_ptr_array_add(names, (gpointer)name_field.name);
-    g_ptr_array_add(names, (gpointer)calls_field.name);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const field *f = tables[i]; f->name; f++)
+            g_ptr_array_add(names, g_strdelimit(g_strdup(f->name), "-", '_'));
     GError *error = NULL;
     fail_unknown(&error, "key", name, names);
     sandbox_refuse(c->lua, "%s", error->message);

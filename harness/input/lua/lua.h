@@ -8,3 +8,6 @@ bool read_lua(const char *path, const driver *only, problem_list *list, GError *
 
 /* The call that adds this problem, and a line end. */
 void print_lua(GString *out, const listed_problem *entry);
+
+/* The call logged { ... } and a line end, or nothing if no time was logged. */
+void print_lua_log_facts(GString *out, const log_facts *facts);

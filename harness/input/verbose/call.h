@@ -15,6 +15,7 @@ struct logged_call {
     problem problem;
     spelling spelling; /* of the library that wrote the log */
     const char *primitive, *pass;
+    qb_text impl;
     char *attributes; /* as logged; they are read last */
     GStrv details;    /* NAME:VALUE each */
     int tensor_count;
@@ -52,8 +53,8 @@ bool read_as_declared(logged_call *call, GError **error);
  * sizes. */
 enum { RECORD_FIELDS = 8 };
 
-/* The caller sets `spelling` and `all_assumptions` of the call. Afterwards its `problem` and its
- * `assumptions` are valid. */
+/* The caller sets `spelling` and `all_assumptions` of the call. Afterwards its `problem`, its
+ * `impl` and its `assumptions` are valid. */
 bool read_record(const char *record, const driver *d, logged_call *call, GError **error);
 
 /* These read a record's tensors and its attributes, in the form of any version. */

@@ -1,8 +1,6 @@
 /* Finds the executions among the lines of a log, and counts them. */
 #include "harness/input/verbose/log.h"
 
-#include "harness/problem/list.h"
-
 #include <errno.h>
 
 enum { MAX_LINE_BYTES = 1 << 16, MAX_KINDS = 200, UNREAD_SHOWN = 10 };
@@ -17,7 +15,9 @@ verbose_log *verbose_log_new(void) {
     *log = (verbose_log){g_hash_table_new_full(g_str_hash, g_str_equal, NULL, count_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, NULL, count_free),
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         g_ptr_array_new(), .unread = g_string_new("")};
+                         g_ptr_array_new(),
+                         .unread = g_string_new(""),
+                         .facts = NO_LOG_FACTS};
     return log;
 }
 
@@ -43,6 +43,7 @@ static call_count *count_of(GHashTable *table, const char *name) {
         t = g_new0(call_count, 1);
         t->name = g_strdup(name);
         t->driver = driver_of_primitive(name);
+        t->impl = "";
         g_hash_table_insert(table, t->name, t);
     }
     return t;
@@ -64,6 +65,8 @@ static call_count *problem_of(verbose_log *log, const char *record, const driver
     t->driver = d;
     t->is_unsupported = *call.problem.unhonoured;
     t->assumptions |= call.assumptions;
+    if (strcmp(call.impl.text, "undef") != 0 && check_name(call.impl.text, NULL))
+        log_fact_add(&t->impl, call.impl.text);
     g_hash_table_insert(log->records, g_strdup(record), t);
     return t;
 }
@@ -166,9 +169,8 @@ static bool add_line(verbose_log *log, char *c, GError **error) {
         log->read_executions += is_read;
         return is_read;
     }
-    const char *version = take(&c, "info,") ? strstr(c, "DNN") : NULL;
-    if (version && (version = strstr(version, " v")) && g_ascii_isdigit(version[2]))
-        log->spelling = version[2] < '3' ? SPELLING_2X : SPELLING_3X;
+    if (take(&c, "info,"))
+        read_header_line(log, c);
     return true;
 }
 
@@ -193,11 +195,12 @@ static void note_unread(verbose_log *log, const char *name, int64_t number, cons
     g_string_append_c(log->unread, '\n');
 }
 
-static void read_line(verbose_log *log, char *line, const char *name, int64_t number) {
+/* False if it is no verbose line. */
+static bool read_line(verbose_log *log, char *line, const char *name, int64_t number) {
     /* The markers are onednn_verbose, dnnl_verbose and mkldnn_verbose. */
     char *marker = strstr(line, "dnn_verbose,");
     if (!marker && !(marker = strstr(line, "dnnl_verbose,")))
-        return;
+        return false;
     log->verbose_lines++;
     char *rest = strchr(marker, ',') + 1;
     g_autoptr(GError) error = NULL;
@@ -205,6 +208,7 @@ static void read_line(verbose_log *log, char *line, const char *name, int64_t nu
         note_unread(log, name, number, line, error->message);
     else if (!is_whole(rest))
         note_unread(log, name, number, line, "it names no operation");
+    return true;
 }
 
 bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **error) {
@@ -221,7 +225,8 @@ bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **err
         if (!ends && length < MAX_LINE_BYTES)
             continue;
         line[length] = '\0';
-        read_line(log, line, name, number);
+        if (!read_line(log, line, name, number) && log->other_lines)
+            fprintf(log->other_lines, "%s%s", line, c == '\n' ? "\n" : c == '\r' ? "\r" : "");
         length = 0;
         number += c == '\n';
         if (g_hash_table_size(log->records) > MAX_PROBLEMS)
@@ -229,4 +234,22 @@ bool verbose_log_read(verbose_log *log, FILE *in, const char *name, GError **err
                         name, number, MAX_PROBLEMS);
     }
     return !ferror(in) || fail(error, "%s: %s", name, g_strerror(errno));
+}
+
+bool verbose_log_read_file(verbose_log *log, const char *path, GError **error) {
+    bool is_stdin = strcmp(path, "-") == 0;
+    const char *name = is_stdin ? "standard input" : path;
+    FILE *in = is_stdin ? stdin : fopen(path, "rbe");
+    if (!in)
+        return fail(error, "%s: %s", path, g_strerror(errno));
+    int64_t earlier_lines = log->verbose_lines;
+    bool ok = verbose_log_read(log, in, name, error);
+    if (!is_stdin)
+        fclose(in);
+    if (ok && log->verbose_lines == earlier_lines)
+        return fail(error,
+                    "%s has no verbose lines. Run the program with ONEDNN_VERBOSE=1 and keep its "
+                    "standard output; or, for a benchdnn batch file, give --driver",
+                    name);
+    return ok;
 }

@@ -26,6 +26,7 @@ bool read_record(const char *record, const driver *d, logged_call *call, GError 
         return fail(error, "its sizes were given at execution, and are not logged");
     g_auto(GStrv) details = g_strsplit(lacks_details ? "" : fields[DETAILS - lacking], " ", -1);
     call->primitive = fields[PRIMITIVE];
+    g_strlcpy(call->impl.text, fields[IMPLEMENTATION], sizeof call->impl.text);
     call->pass = fields[PASS];
     call->details = details;
     call->attributes = lacks_attributes ? (char[]){""} : fields[ATTRIBUTES];

@@ -1,4 +1,4 @@
-/* Writes what was read from logs: a summary, and a Lua set. */
+/* Writes what was read from logs: a summary, a list of problems, and a Lua set. */
 #include "harness/input/verbose/log.h"
 
 #include "harness/input/lua/lua.h"
@@ -64,6 +64,9 @@ void verbose_log_summary(const verbose_log *log, const char *margin, FILE *out) 
     for (const GList *item = kinds; item; item = item->next)
         print_kind(item->data, total.ms, margin, out);
     print_kind(&total, total.ms, margin, out);
+    if (log->wall_ms > 0)
+        fprintf(out, "%soneDNN took %.1f%% of the program's wall time of %.3f s.\n", margin,
+                100 * total.ms / log->wall_ms, log->wall_ms / 1000);
     print_assumptions(log, margin, out);
     if (log->unread_lines == 0)
         return;
@@ -75,15 +78,52 @@ void verbose_log_summary(const verbose_log *log, const char *margin, FILE *out) 
         fprintf(out, "%s  %s\n", margin, *line);
 }
 
+static log_facts facts_of(const verbose_log *log) {
+    log_facts facts = log->facts;
+    call_count total = total_of(log);
+    /* A line that lost its time counts as an average call, so that it lowers the coverage too. */
+    double lines = (double)(log->read_executions + log->unread_lines);
+    facts.ms = (float)(total.ms * lines / MAX(total.calls, 1));
+    g_autoptr(GList) kinds = sorted(log->kinds);
+    for (const GList *item = kinds; item; item = item->next) {
+        const call_count *kind = item->data;
+        if (!kind->driver && kind->ms > 0)
+            log_fact_add(&facts.left_out, kind->name);
+    }
+    log_fact_add(&facts.left_out, log->unread_lines > 0 ? "unreadable lines" : "");
+    return facts;
+}
+
+bool verbose_log_list(const verbose_log *log, const driver *only, problem_list *list,
+                      GError **error) {
+    log_facts facts = facts_of(log);
+    log_facts_join(&list->log, &facts);
+    g_autoptr(GList) problems = sorted(log->problems);
+    for (const GList *item = problems; item; item = item->next) {
+        const call_count *t = item->data;
+        if (only && t->driver != only)
+            continue;
+        if (!list_add(list, t->name, "", t->calls, error))
+            return false;
+        list_log_last(list, t->ms, t->impl);
+    }
+    return true;
+}
+
 void verbose_log_write(const verbose_log *log, FILE *out) {
     fputs("-- Imported from a ONEDNN_VERBOSE log, heaviest first.\n", out);
     verbose_log_summary(log, "-- ", out);
+    log_facts facts = facts_of(log);
+    g_autoptr(GString) call = g_string_new("");
+    print_lua_log_facts(call, &facts);
+    fputs(call->str, out);
     double all_ms = total_of(log).ms;
     g_autoptr(GList) problems = sorted(log->problems);
-    g_autoptr(GString) call = g_string_new("");
     for (const GList *item = problems; item; item = item->next) {
         const call_count *t = item->data;
-        print_lua(g_string_truncate(call, 0), &(listed_problem){t->driver, t->name, "", t->calls});
+        print_lua(g_string_truncate(call, 0),
+                  &(listed_problem){t->driver, t->name, "", t->calls, .logged_ms = t->ms,
+                                    .logged_impl = t->impl});
         fprintf(out, "\n-- %.6g ms, %.1f%% of the logged time\n%s", t->ms, percent(t->ms, all_ms),
                 call->str);
     }
