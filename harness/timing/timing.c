@@ -3,6 +3,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/quantile.h"
+#include "harness/timing/load.h"
 #include "harness/timing/waiting.h"
 
 #include <unistd.h>
@@ -70,7 +71,9 @@ bool warm_up(const stopwatch *s, int64_t *calls) {
 }
 
 bool time_kernel(const stopwatch *s, figures *measured) {
-    int64_t calls;
+    /* The load is read before the warm-up, since reading it disturbs the caches. */
+    int64_t calls, start = now_ns();
+    g_autoptr(load_reading) before = load_read("/proc");
     if (!warm_up(s, &calls))
         return false;
     double samples[MAX_BATCHES], waited[MAX_BATCHES], quickest = INFINITY, total = 0;
@@ -83,6 +86,8 @@ bool time_kernel(const stopwatch *s, figures *measured) {
         waited[count] = waiting_share(&waits, samples[count] * (double)calls);
         quickest = fmin(quickest, samples[count]);
     }
+    g_autoptr(load_reading) after = load_read("/proc");
+    measured->load_pct = load_between(before, after, (double)(now_ns() - start));
     for (size_t i = 0; i < count; i++)
         total += without_waiting(samples[i], waited[i], quickest);
     double median = quantile(samples, count, 0.5);

@@ -25,5 +25,5 @@ bool time_batch(const stopwatch *s, int64_t calls, double *ns);
  * for the clock to measure well. */
 bool warm_up(const stopwatch *s, int64_t *calls);
 
-/* Warms up, times several batches, and sets the times, their spread, GFLOP/s and GB/s. */
+/* Warms up, times several batches, and sets the times, their spread, the load, GFLOP/s and GB/s. */
 bool time_kernel(const stopwatch *s, figures *measured);
