@@ -42,6 +42,33 @@ static bool read_cell(csv_reader *s, const column *c, result *r, GError **error)
     return true;
 }
 
+static bool check_positive(const csv_reader *s, const char *name, double value, const char *kind,
+                           GError **error) {
+    return !(value <= 0 || isinf(value)) ||
+           fail(error, "%g is not a %s; was it rounded?", value, kind) ||
+           csv_reader_fail_in(s, name, error);
+}
+
+/* An empty cell is NAN, which passes every test here. */
+static bool check_figures(const csv_reader *s, const result *r, GError **error) {
+    const yardstick_ratio *y = &r->yardstick;
+    if (!check_positive(s, "time_us", r->figures.time_us, "time", error) ||
+        !check_positive(s, "yardstick_ratio", y->ratio, "ratio", error) ||
+        !check_positive(s, "yardstick_low", y->low, "ratio", error) ||
+        !check_positive(s, "yardstick_high", y->high, "ratio", error))
+        return false;
+    if (y->low > y->high)
+        return fail(error, "%g is above yardstick_high, %g", y->low, y->high) ||
+               csv_reader_fail_in(s, "yardstick_low", error);
+    if (y->ratio < y->low || y->ratio > y->high)
+        return fail(error, "%g is outside its interval, %g to %g", y->ratio, y->low, y->high) ||
+               csv_reader_fail_in(s, "yardstick_ratio", error);
+    if (r->figures.load_pct < 0 || r->figures.load_pct > 100)
+        return fail(error, "%g is not from 0 to 100", r->figures.load_pct) ||
+               csv_reader_fail_in(s, "load_pct", error);
+    return true;
+}
+
 bool read_result(csv_reader *s, result *r, GError **error) {
     *r = result_new();
     if (!*csv_reader_text(s, "id"))
@@ -49,10 +76,7 @@ bool read_result(csv_reader *s, result *r, GError **error) {
     for (const column *c = result_columns; c->name; c++)
         if (!read_cell(s, c, r, error))
             return false;
-    if (r->figures.time_us <= 0 || isinf(r->figures.time_us))
-        return fail(error, "%g is not a time; was it rounded?", r->figures.time_us) ||
-               csv_reader_fail_in(s, "time_us", error);
-    return true;
+    return check_figures(s, r, error);
 }
 
 bool report_read(const char *path, read_options options, result_sink *sink, void *context,

@@ -24,6 +24,7 @@ static void write_report(const char *path, bool complete) {
         r.name = names[i];
         r.reason = "first\n  second\xff\n";
         r.figures.time_us = 1.25 * (i + 1);
+        r.yardstick = (yardstick_ratio){"x", "x", 0.75, 0.5, NAN};
         assert_true(result_table_add(t, &r, NULL));
     }
     assert_true(table_finish(t, complete, NULL));
@@ -36,6 +37,7 @@ static bool check_row(void *context, const result *r, GError **error) {
     assert_string_equal(r->reason, "first | second\uFFFD");
     assert_true(r->figures.time_us == 1.25 * (i + 1) && isnan(r->figures.gbps));
     assert_true(r->calls == 1234567890123 && r->row == i + 1);
+    assert_true(r->yardstick.ratio == 0.75 && r->yardstick.low == 0.5 && isnan(r->yardstick.high));
     return true;
 }
 
