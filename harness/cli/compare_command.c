@@ -7,7 +7,7 @@ static const field fields[] = {
     {"threshold", &positive_value, offsetof(compare_options, threshold_pct), "10",
      "the least change of time that matters, in percent", .max = 10000},
     {"noise", &positive_value, offsetof(compare_options, noise_pct), "30",
-     "the most that runs of one library typically differ by here, in percent", .max = 1000},
+     "without a yardstick: the most that runs typically differ by here, in percent", .max = 1000},
     {"keep-order", &boolean_value, offsetof(compare_options, keep_order), "false",
      "take the last report as the new one, even if it is older"},
     {0}};

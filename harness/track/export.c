@@ -1,4 +1,4 @@
-/* Exports a run's times for github-action-benchmark and Bencher. See docs/performance.md. */
+/* Exports a run's times for github-action-benchmark and Bencher. See docs/tracking.md. */
 #include "harness/track/track.h"
 
 #include "harness/report/output.h"

@@ -5,7 +5,6 @@
 #include "harness/track/runs.h"
 
 #define FALSE_ALARM_CHANCE 0.01
-#define DEVIATES_95 1.96
 /* The quietest problems vary a tenth as much between runs as the noisiest. */
 #define QUIET_SHARE 0.1
 /* The stated noise counts as this many observations, so it dominates when there are few
@@ -16,10 +15,10 @@
 #define TAIL_FACTOR 4
 enum { ENOUGH_PROBLEMS = 10 };
 
-/* The z at which a standard normal variable exceeds z with this chance. */
-static double deviate_for(double chance) {
+/* How many deviations noise exceeds, in any of these problems, with the chance of a false alarm. */
+static double deviates_for(size_t problems) {
     double z = 0;
-    while (erfc(z / G_SQRT2) / 2 > chance)
+    while (erfc(z / G_SQRT2) / 2 > FALSE_ALARM_CHANCE / (double)problems)
         z += 0.01;
     return z;
 }
@@ -48,7 +47,7 @@ run_noise estimate_noise(const time_change *changes, size_t count, double stated
     if (timed == 0)
         return (run_noise){0};
     double quiet = QUIET_SHARE * G_SQRT2 * stated;
-    double deviates = deviate_for(FALSE_ALARM_CHANCE / (double)timed);
+    double deviates = deviates_for(timed);
     return (run_noise){MAX(seen, quiet), CLAMP(common, -stated, stated), deviates,
                        CLAMP(tail, deviates * MAX(cautious, quiet), deviates * stated)};
 }

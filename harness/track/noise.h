@@ -1,9 +1,12 @@
 /* Judges changes of time between separate runs, which differ by far more than the spread within one
- * run suggests. Every quantity here is the natural logarithm of a ratio. docs/performance.md has
+ * run suggests. Every quantity here is the natural logarithm of a ratio. docs/tracking.md has
  * the method. */
 #pragma once
 
 #include "harness/gate/comparison.h"
+
+/* Half the width of a 95% interval, in standard deviations. */
+#define DEVIATES_95 1.96
 
 typedef struct {
     double change;     /* log(new time / base time), or NAN if either is missing */

@@ -7,6 +7,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Losing the CPU for this share of a time makes it 25% longer, which is the slowdown that the gate
+ * must rule out. */
+enum { MAX_LOAD_PCT = 20 };
+
+/* Older reports have only wait_pct. */
+bool met_load(const result *r) {
+    return fmax(r->figures.load_pct, r->figures.wait_pct) > MAX_LOAD_PCT;
+}
+
+bool were_timed_alike(const result *a, const result *b) {
+    return g_ascii_strcasecmp(a->cpu, b->cpu) == 0 && g_ascii_strcasecmp(a->isa, b->isa) == 0 &&
+           a->threads == b->threads &&
+           !strstr(a->options, "--cold") == !strstr(b->options, "--cold");
+}
+
+static bool most_met_load(const stored_run *run) {
+    int balance = 0;
+    for (const result *r = first_row(run); r < first_row(run) + run->rows->len; r++)
+        if (!isnan(time_of(r)))
+            balance += met_load(r) ? 1 : -1;
+    return balance > 0;
+}
+
 static bool keep_row(void *context, const result *r, GError **error) {
     (void)error;
     run_set *set = context;
@@ -115,6 +138,7 @@ run_set *runs_load(char **paths, bool by_date, GError **error) {
         read_options options = {.missing_rows = &run->missing_rows};
         if (!report_read(*paths, options, keep_row, set, error))
             return NULL;
+        run->was_overloaded = most_met_load(run);
     }
     if (by_date && !sort_by_date(set, error))
         return NULL;

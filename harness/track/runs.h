@@ -7,6 +7,9 @@ typedef struct {
     const char *path;
     GArray *rows;     /* of result; never empty */
     int missing_rows; /* rows that were deleted from the file */
+    /* Most of its timed rows met load. Then all count as disturbed: on an overloaded machine, even
+     * a problem that ran between two waits can take several times too long. */
+    bool was_overloaded;
 } stored_run;
 
 typedef struct {
@@ -45,6 +48,12 @@ static inline const result *first_row(const stored_run *run) {
 static inline double time_of(const result *r) {
     return r && !status_is_wrong(r->status) ? r->figures.time_us : NAN;
 }
+
+/* Whether other work took so much of the row's CPUs that its own time shows nothing. */
+bool met_load(const result *r);
+
+/* Whether the rows were timed with the same CPU, ISA, thread count and --cold. */
+bool were_timed_alike(const result *a, const result *b);
 
 /* A warning for each of CPU, ISA and thread count in which the runs differ, and for each file with
  * deleted rows. */

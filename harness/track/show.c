@@ -58,7 +58,8 @@ bool show_reports(char **paths, const char *html, GError **error) {
     g_autoptr(run_set) history = load_history(paths);
     g_autoptr(GString) unused = g_string_new("");
     if (history && !(table_begin(t, "history", history_columns, error) &&
-                     write_history(history, MIN_STEP_PCT, t, unused, error) >= 0 &&
+                     write_history(history, (history_rule){MIN_STEP_PCT}, t, unused, unused,
+                                   error) != EXIT_BAD_INPUT &&
                      show_file(history->runs[history->count - 1].path, t, error)))
         return false;
     for (; !history && *paths; paths++)

@@ -1,4 +1,4 @@
-/* Change-point detection: finds where a series of times steps to a new level. docs/performance.md
+/* Change-point detection: finds where a series of times steps to a new level. docs/tracking.md
  * has the method. */
 #pragma once
 
@@ -11,8 +11,10 @@ typedef struct {
     size_t count;
     const double *times;
     double *levels; /* the output: the fitted time of each run, which changes only at a step */
-} series;
+    /* The standard deviation of the logarithm of each time, if it is known; or NULL. */
+    const double *deviations;
+} time_series;
 
 /* The series are judged together: they pool their estimates of the noise, and the chance of a false
  * step in any of them is 1%. Steps by less than `least_ratio`, up or down, are ignored. */
-void find_steps(const series *all, size_t count, double least_ratio);
+void find_steps(const time_series *all, size_t count, double least_ratio);

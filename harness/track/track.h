@@ -21,10 +21,15 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
 
 extern const char *const history_columns[];
 
-/* `qbench history`: writes a row for each time of each problem, and describes the steps in `text`.
- * Returns the number of problems that have a time, or -1 for an error. */
-int write_history(const run_set *set, double threshold_pct, table *t, GString *text,
-                  GError **error);
+typedef struct {
+    double threshold_pct;
+    int new_runs; /* a step to slower fails if this many last runs first showed it; 0 for no gate */
+} history_rule;
+
+/* `qbench history`: writes a row for each time of each problem, describes the steps in `text`, and
+ * sums them up in `last_line`. Returns EXIT_BAD_INPUT for an error. */
+exit_code write_history(const run_set *set, history_rule rule, table *t, GString *text,
+                        GString *last_line, GError **error);
 
 /* `qbench merge`: joins the reports of all the shards of a run, and gates on the whole. It reads
  * each file twice, and writes nothing unless the files belong together. */
