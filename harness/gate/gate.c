@@ -17,7 +17,7 @@ const undecided_text undecided_texts[UNDECIDED_COUNT] = {
                           " had their times taken with another CPU, ISA, thread count or --cold",
                           "make both runs alike"},
     [UNDECIDED_DISTURBED] = {"inconclusive", " had too little CPU time while being timed",
-                             "use qbench ab, or a quieter machine"},
+                             "use qbench ab, a --yardstick, or a quieter machine"},
     [UNDECIDED_SLOWDOWN] = {"inconclusive", " may be slower by"},
     [UNDECIDED_TOTAL] = {"inconclusive", "the total may be slower", "raise --budget"},
     [UNDECIDED_COVERAGE] = {"unsupported", "less than 90% of the logged time is covered"},

@@ -50,7 +50,7 @@ typedef struct {
     double gflops, gbps;
     double bytes;    /* that one call reads and writes */
     double copy_pct; /* gbps as a share of a plain copy's, for tensors beyond the cache */
-    double load_pct; /* the share of the timed threads' CPUs that other work took meanwhile */
+    double load_pct; /* the share of its CPU that a timed thread lost to other work: see load.h */
 } figures;
 
 #define NO_FIGURES ((figures){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN})

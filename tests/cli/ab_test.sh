@@ -47,7 +47,7 @@ has out '^SLOWER: right on both; [0-9.]+% slower \([0-9.]+ to [0-9.]+\).*, over 
 same "$(grep -oE 'rare|frequent' out | xargs)" "frequent rare"
 QBENCH_FAULT="slow 0" exits 5 "${total[@]}" --budget=0.000001
 has out '^UNDECIDED: the total may be slower; raise --budget'
-exits 2 "${total[@]}" --driver=sum 8 --batch="$root/inputs/sum.lua"
+exits 2 "${total[@]}" --batch="$root/inputs/sum.lua"
 has err 'needs calls for every problem or for none'
 exits 2 "${total[@]}" --mode=check
 
