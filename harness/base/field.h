@@ -50,7 +50,7 @@ extern const value_type word_value;     /* char[WORD_SIZE], without spaces */
 /* For command-line options. Each is a const char *. Only the first two may be empty: in any other
  * option, an empty value most likely comes from a shell variable that was never set. */
 extern const value_type free_text_value;  /* a label or a pattern */
-extern const value_type repeatable_value; /* each use of the option adds a line */
+extern const value_type repeatable_value; /* each use adds a line; `min` forbids empty ones */
 extern const value_type text_value;
 extern const value_type output_value; /* a file that is written */
 

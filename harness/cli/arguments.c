@@ -36,7 +36,8 @@ static bool set_option(arguments *a, const field *f, size_t offset, const char *
     if (earlier && !is_repeatable && strcmp(earlier, value) != 0)
         return fail(error, "--%s is given twice, as '%.80s' and as '%.80s'; give it once", f->name,
                     earlier, value);
-    if (!value[strspn(value, " ")] && !is_repeatable && f->type != &free_text_value)
+    bool may_be_empty = (is_repeatable && f->min == 0) || f->type == &free_text_value;
+    if (!value[strspn(value, " ")] && !may_be_empty)
         return fail(error,
                     "--%s is empty; is a shell variable unset? For the default, leave it out",
                     f->name);

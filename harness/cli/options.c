@@ -43,7 +43,7 @@ const field target_fields[] = {
 
 const field selection_fields[] = {
     {"log", &repeatable_value, offsetof(selection_options, logs), "",
-     "a ONEDNN_VERBOSE log, whose calls are the problems; may be repeated"},
+     "a ONEDNN_VERBOSE log, whose calls are the problems; may be repeated", .min = 1},
     {"match", &free_text_value, offsetof(selection_options, match), "",
      "keep the problems whose text, name or id matches this regular expression"},
     {"rerun", &text_value, offsetof(selection_options, rerun), "",

@@ -68,6 +68,7 @@ done
 
 exits 2 "${check[@]}" --log=absent.log
 has err '--log: absent.log: No such file'
+exits 2 "${check[@]}" --log= --driver=sum 8
 exits 2 qbench --log=most.log --csv=most.log
 for bad in 'ms = -1' 'mss = 1' 'isa = {}' '"3.5"' 'library = "3\n5"'; do
     printf '\nlogged { %s }\n' "$bad" >bad.lua
