@@ -54,6 +54,7 @@ target_link_libraries(qbench-core PUBLIC OpenMP::OpenMP_C PkgConfig::GLIB PkgCon
 
 include(drivers/backends/onednn/build.cmake)
 include(drivers/backends/native/build.cmake)
+include(cmake/tbb.cmake)
 include(harness/page/build.cmake)
 include(cmake/programs.cmake)
 include(cmake/qbench-add-tests.cmake)

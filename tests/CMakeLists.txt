@@ -17,7 +17,7 @@ list(GET qbench_libraries 0 newest)
 target_compile_definitions(faulty PRIVATE NEWEST_ONEDNN="${newest}")
 
 # The newest oneDNN, with a fault that the environment chooses.
-if(TARGET qbench-onednn3)
+if(newest MATCHES "\\.so\\.3[^/]*$")
     add_library(libdnnl-wrapper MODULE wrapper/libdnnl.c wrapper/executions.c)
     target_include_directories(libdnnl-wrapper SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/onednn3-headers)
     target_link_libraries(libdnnl-wrapper PRIVATE ${newest} ${CMAKE_DL_LIBS} m)

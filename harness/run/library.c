@@ -43,7 +43,13 @@ char *library_version(const char *path, GError **error) {
     target probe = {.setup.threads = 1};
     g_strlcpy(probe.setup.library, path, sizeof probe.setup.library);
     g_autoptr(worker) w = worker_start(&probe, error);
-    return w ? g_strdup(worker_identity(w)->version.text) : NULL;
+    if (!w)
+        return NULL;
+    const char *runtime = worker_backend_info(w)->runtime.text;
+    const char *suffix = same_word(runtime, "threadpool") ? "-threadpool"
+                         : same_word(runtime, "TBB")      ? "-tbb"
+                                                          : "";
+    return g_strconcat(worker_identity(w)->version.text, suffix, NULL);
 }
 
 qb_text hash_files(const char *paths) {
@@ -99,6 +105,36 @@ static char *library_of_version(const char *wanted) {
     return found;
 }
 
+bool is_framework_library(const char *path) {
+    return g_regex_match_simple("(^|/)lib(torch|tensorflow|openvino)[^/]*\\.so[^/]*$", path, 0, 0);
+}
+
+#define FRAMEWORK_ADVICE                                                                           \
+    "has a oneDNN of its own linked in, which qbench cannot load. Run your program with "          \
+    "ONEDNN_VERBOSE=1: the log's header names the version and the runtime. Get a separate build "  \
+    "of that with "                                                                                \
+    "`scripts/get-onednn VERSION[-threadpool]`, and give it and the log to `qbench ab --log=FILE`"
+
+/* A Python environment may hold a libdnnl.so too, which is not the one that its framework runs. */
+static char *library_in_environment(const char *folder, GError **error) {
+    g_autoptr(GPtrArray) frameworks = g_ptr_array_new_with_free_func(g_free);
+    add_matches(frameworks, folder,
+                "/{,lib/python*/site-packages/}{,torch/,tensorflow/,openvino/}"
+                "{,lib/,libs/,lib/openvino-*/,runtime/lib/intel64/}"
+                "lib{torch_cpu,tensorflow*,openvino_intel_cpu_plugin}.so*");
+    g_autoptr(GPtrArray) separate = g_ptr_array_new_with_free_func(g_free);
+    add_matches(separate, folder, IN_A_PREFIX);
+    const char *framework = frameworks->len ? frameworks->pdata[0] : NULL;
+    if (framework && separate->len == 0) {
+        error_set(error, "%s " FRAMEWORK_ADVICE, framework);
+        return NULL;
+    }
+    char *found = library_in(folder, error);
+    if (framework && found)
+        fprintf(stderr, "qbench: testing %s, but %s " FRAMEWORK_ADVICE "\n", found, framework);
+    return found;
+}
+
 char *find_library(const char *choice, GError **error) {
     char *found = NULL;
     if (!*choice) {
@@ -106,16 +142,20 @@ char *find_library(const char *choice, GError **error) {
         if (!(found = g_strdup(known[0])))
             error_set(error,
                       "no oneDNN library was found; install libdnnl-dev, or give --onednn=PREFIX");
+    } else if (is_framework_library(choice)) {
+        error_set(error, "%s " FRAMEWORK_ADVICE, choice);
     } else if (g_file_test(choice, G_FILE_TEST_IS_REGULAR)) {
         found = g_canonicalize_filename(choice, NULL);
     } else if (g_file_test(choice, G_FILE_TEST_IS_DIR)) {
-        found = library_in(choice, error);
-    } else if (choice[strspn(choice, G_CSET_DIGITS ".")]) {
+        found = library_in_environment(choice, error);
+    } else if (!g_regex_match_simple("^[0-9.]+(-threadpool|-tbb)?$", choice, 0, 0)) {
         error_set(error,
                   "%s: no such file or folder; give an install prefix of oneDNN, a library "
                   "file, or a version that `qbench --version` lists",
                   choice);
-    } else if (!(found = library_of_version(choice))) {
+    } else if (!(found = library_of_version(choice)) && g_str_has_suffix(choice, "-tbb")) {
+        error_set(error, "oneDNN %s is not installed; give its install prefix", choice);
+    } else if (!found) {
         error_set(error,
                   "oneDNN %s is not installed; `scripts/get-onednn %s` fetches it, or give "
                   "its install prefix",

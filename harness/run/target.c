@@ -154,7 +154,8 @@ GArray *targets_from(const target_options *options, GError **error) {
 target_options target_side(const target_options *options, const char *side) {
     target_options chosen = *options;
     g_autofree char *name = g_path_get_basename(side);
-    bool is_module = g_file_test(side, G_FILE_TEST_IS_REGULAR) && !strstr(name, "dnnl");
+    bool is_module = g_file_test(side, G_FILE_TEST_IS_REGULAR) && !strstr(name, "dnnl") &&
+                     !is_framework_library(name);
     bool is_backend = is_module || same_word(side, "native") || same_word(side, "onednn");
     chosen.backend = is_backend ? side : "onednn";
     chosen.onednn = is_backend ? options->onednn : side;

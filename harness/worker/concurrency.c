@@ -4,9 +4,6 @@
 #include "harness/base/clock.h"
 #include "harness/worker/instance.h"
 
-#include <omp.h>
-#include <sched.h>
-
 /* On a busy machine the threads may take turns on one CPU. Calls then overlap only where one is
  * preempted, so there is a time limit too. */
 enum { WANTED_OVERLAPS = 32, LIMIT_MS = 50 };
@@ -45,22 +42,12 @@ static void call_repeatedly(caller *c) {
     } while (!r->is_stopped && !is_over(r));
 }
 
-/* A new thread inherits its CPUs, which are just one if the run is timed. */
-static void move_to_last_place(void) {
-    int last = omp_get_num_places() - 1, cpus[CPU_SETSIZE];
-    if (last < 1)
-        return;
-    omp_get_place_proc_ids(last, cpus);
-    cpu_set_t set;
-    CPU_ZERO(&set);
-    CPU_SET((size_t)cpus[0], &set);
-    sched_setaffinity(0, sizeof set, &set);
-}
-
 static gpointer second_thread(gpointer data) {
     caller *c = data;
     caller_state_write(c->instance->worker->caller);
-    move_to_last_place();
+    /* A new thread inherits its CPUs, which are just one if the run is timed. */
+    const pinning *cpus = &c->instance->worker->pinning;
+    pinning_apply(cpus, cpus->count - 1);
     call_repeatedly(c);
     return NULL;
 }

@@ -14,11 +14,19 @@ typedef struct {
     unsigned cpu_runtime;
 } library_version;
 
-enum { SEQUENTIAL_RUNTIME = 1, OPENMP_RUNTIME = 2 };
+enum { SEQUENTIAL = 1, OPENMP = 2, TBB = 4, THREAD_POOL = 8 };
+
+static const char *runtime_name(unsigned runtime) {
+    static const char *const names[] = {[SEQUENTIAL] = "sequential",
+                                        [OPENMP] = "OpenMP",
+                                        [TBB] = "TBB",
+                                        [THREAD_POOL] = "threadpool"};
+    return runtime < G_N_ELEMENTS(names) ? names[runtime] : NULL;
+}
 
 /* Returns the path of the backend module for the library's major version, or NULL with an error if
  * qbench cannot drive the library. */
-static char *module_for(const setup *s, void *library, GError **error) {
+static char *module_for(const setup *s, void *library, unsigned *runtime, GError **error) {
     const library_version *(*query)(void) = NULL;
     if (library)
         *(void **)&query = dlsym(library, "dnnl_version");
@@ -28,6 +36,7 @@ static char *module_for(const setup *s, void *library, GError **error) {
         return NULL;
     }
     const library_version *v = query();
+    *runtime = v->cpu_runtime;
     g_autofree char *name = g_strdup_printf("backend-onednn%d.so", v->major);
     g_autofree char *module = installed_path(name);
     if (v->major > 3 || v->major < 2 || (v->major == 2 && v->minor < 3))
@@ -35,12 +44,20 @@ static char *module_for(const setup *s, void *library, GError **error) {
                   "%s is oneDNN %d.%d.%d, and this qbench knows 2.3 to 3.x; choose another "
                   "library with --onednn, or get a newer qbench",
                   s->library, v->major, v->minor, v->patch);
-    else if (v->cpu_runtime != OPENMP_RUNTIME && v->cpu_runtime != SEQUENTIAL_RUNTIME)
+    else if (!runtime_name(*runtime))
         error_set(error,
                   "%s has a CPU threading runtime that qbench cannot drive; use a build "
                   "made with -DDNNL_CPU_RUNTIME=OMP",
                   s->library);
-    else if (v->cpu_runtime == SEQUENTIAL_RUNTIME && s->threads > 1)
+    else if (*runtime == THREAD_POOL && v->major == 2)
+        error_set(error,
+                  "%s is a thread-pool build of 2.x, which cannot be told its number of threads; "
+                  "use 3.x or an OpenMP build",
+                  s->library);
+    /* The pool's tasks are std::function objects, which libc++ lays out in another way. */
+    else if (*runtime == THREAD_POOL && dlsym(library, "_ZNSt3__14coutE"))
+        error_set(error, "%s is a thread-pool build on libc++; use one on libstdc++", s->library);
+    else if (*runtime == SEQUENTIAL && s->threads > 1)
         error_set(error, "%s is a sequential build; give --threads=1", s->library);
     else if (!*s->module && !g_file_test(module, G_FILE_TEST_EXISTS))
         error_set(error,
@@ -57,11 +74,6 @@ static void add_file(GString *files, const char *path) {
     g_autofree char *line = g_strconcat(real ? real : path, "\n", NULL);
     if (!strstr(files->str, line))
         g_string_append(files, line);
-}
-
-static const char *file_of(const void *symbol) {
-    Dl_info info;
-    return dladdr(symbol, &info) ? info.dli_fname : "another file";
 }
 
 /* Fails if the symbol would resolve outside the chosen library, as it does when LD_PRELOAD has
@@ -97,7 +109,8 @@ static bool trace_imports(const setup *s, void *library, void *module, GString *
     return true;
 }
 
-const qb_backend *load_backend(const setup *s, GString *files, GError **error) {
+static const qb_backend *load(worker_state *w, const setup *s, GString *files, unsigned *runtime,
+                              GError **error) {
     g_autofree char *own_module = NULL;
     void *library = NULL;
     if (*s->module)
@@ -107,13 +120,18 @@ const qb_backend *load_backend(const setup *s, GString *files, GError **error) {
          * particular oneDNN. */
         add_file(files, s->library);
         library = dlopen(s->library, RTLD_LAZY | RTLD_GLOBAL);
-        if (!(own_module = module_for(s, library, error)) ||
-            !trace_symbol(s, library, "dnnl_version", files, error))
+        if (!(own_module = module_for(s, library, runtime, error)) ||
+            !trace_symbol(s, library, "dnnl_version", files, error) ||
+            !share_openmp(library, &w->pinning, error))
+            return NULL;
+        if (*runtime == TBB && !(w->run_in_arena = load_arena_runner(library, &w->pinning, error)))
             return NULL;
     }
     const char *path = *s->module ? s->module : own_module;
     void *module = dlopen(path, RTLD_NOW);
     if (module && library && !trace_imports(s, library, module, files, error))
+        return NULL;
+    if (module && *s->module && !share_openmp(module, &w->pinning, error))
         return NULL;
     const qb_backend *backend = module ? dlsym(module, "qbench_backend") : NULL;
     if (!backend)
@@ -126,4 +144,18 @@ const qb_backend *load_backend(const setup *s, GString *files, GError **error) {
     else
         return backend;
     return NULL;
+}
+
+bool load_backend(worker_state *w, const setup *s, backend_info *info, GError **error) {
+    g_autoptr(GString) files = g_string_new("");
+    unsigned runtime = 0;
+    /* Loading may start a runtime, which needs all the CPUs, or a libgomp, which takes them away.
+     */
+    pinning_widen(&w->pinning);
+    w->backend = load(w, s, files, &runtime, error);
+    pinning_widen(&w->pinning);
+    g_strlcpy(info->files, files->str, sizeof info->files);
+    if (w->backend && !*s->module)
+        g_strlcpy(info->runtime.text, runtime_name(runtime), sizeof info->runtime);
+    return w->backend;
 }

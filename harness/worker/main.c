@@ -2,6 +2,7 @@
 #include "harness/base/clock.h"
 #include "harness/worker/worker.h"
 
+#include <omp.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -31,20 +32,26 @@ static void prepare_for_crashes(void) {
     sigaction(SIGBUS, &action, NULL);
 }
 
+static bool pin_threads(const pinning *p, GError **error) {
+    /* LLVM's runtime counts the CPUs when it is first asked, so it is asked before they narrow. */
+    if (p->count > 0 && omp_get_max_threads() > 0)
+        pinning_apply(p, 0);
+    return pinning_check_team(p, error);
+}
+
 static bool open_backend(worker_state *w, const setup *s, backend_info *info, GError **error) {
-    g_autoptr(GString) loaded = g_string_new("");
     w->threads = s->threads;
     w->caller = caller_state_read();
-    w->backend = load_backend(s, loaded, error);
-    g_strlcpy(info->files, loaded->str, sizeof info->files);
-    if (!w->backend)
+    pinning_read(&w->pinning);
+    if (!load_backend(w, s, info, error))
         return false;
     qb_text reason = {""};
     if (w->backend->open(s->isa.text, &w->opened, &w->identity, &reason) != QB_OK)
         return fail(error, "%s", reason.text);
     w->changed_by_open = caller_state_restore(w->caller);
     g_auto(GStrv) files = g_strsplit(s->known_files, "\n", -1);
-    w->known = known_load(files, &w->identity, s->threads, error);
+    if (pin_threads(&w->pinning, error))
+        w->known = known_load(files, &w->identity, s->threads, error);
     if (w->known && s->strict)
         known_set_strict(w->known);
     else if (w->known)
@@ -54,14 +61,35 @@ static bool open_backend(worker_state *w, const setup *s, backend_info *info, GE
     return w->known;
 }
 
-/* Does jobs until the socket closes. False if the process must exit at once, without cleaning up,
- * because its memory may be corrupt. */
-static bool serve(worker_state *w) {
+/* Fails a timed job whose threads are no longer where they were put. Returns the outcome's size. */
+static size_t check_pinning(const pinning *p, bool had_extra_threads, outcome *o, size_t size) {
+    g_autoptr(GError) error = NULL;
+    if (pinning_check_team(p, &error) && (had_extra_threads || pinning_check_others(p, &error)))
+        return size;
+    o->status = STATUS_FAIL;
+    o->figures = NO_FIGURES;
+    o->needs_restart = true;
+    return offsetof(outcome, reason) + g_strlcpy(o->reason, error->message, sizeof o->reason) + 1;
+}
+
+static void enter_arena(void *worker, int index) {
+    pinning_apply(&((worker_state *)worker)->pinning, index);
+}
+
+/* Does jobs until the socket closes, or until the process must exit because its memory may be
+ * corrupt. */
+static void serve(void *worker) {
+    worker_state *w = worker;
     job j;
     outcome o = {0};
+    /* A problem with more threads than the run leaves idle ones behind, on any of the CPUs. */
+    bool had_extra_threads = false;
     while (!o.needs_restart && recv(SOCKET_FD, &j, sizeof j, 0) > 0) {
         w->activity->started_ns = now_ns();
         size_t size = do_job(w, &j, &o);
+        had_extra_threads |= w->caller.threads > w->threads;
+        if (o.was_timing && !status_is_wrong(o.status))
+            size = check_pinning(&w->pinning, had_extra_threads, &o, size);
         /* Flush first, so that what the library printed precedes the supervisor's report of the
          * job. */
         fflush(stdout);
@@ -70,14 +98,15 @@ static bool serve(worker_state *w) {
         if (send(SOCKET_FD, &o, size, MSG_NOSIGNAL) < 0)
             break;
     }
-    return !o.needs_restart;
+    w->must_exit = o.needs_restart;
 }
 
 int main(void) {
     prepare_for_crashes();
     setup s;
     activity *page = mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, ACTIVITY_FD, 0);
-    if (page == MAP_FAILED || recv(SOCKET_FD, &s, sizeof s, 0) != sizeof s) {
+    /* The setup stays in the socket until the backend is open, in case the worker starts over. */
+    if (page == MAP_FAILED || recv(SOCKET_FD, &s, sizeof s, MSG_PEEK) != sizeof s) {
         fputs("qbench-worker is started by qbench; run that instead\n", stderr);
         return EXIT_BAD_INPUT;
     }
@@ -87,6 +116,7 @@ int main(void) {
     w->activity = page;
     if (!open_backend(w, &s, &info, &error))
         g_strlcpy(info.error, error->message, sizeof info.error);
+    recv(SOCKET_FD, &s, sizeof s, 0);
     info.identity = w->identity;
     send(SOCKET_FD, &info, sizeof info, MSG_NOSIGNAL);
     if (error)
@@ -106,7 +136,11 @@ int main(void) {
     w->known_details = g_string_new("");
     w->layouts = g_hash_table_new(NULL, NULL);
     w->kinds = g_hash_table_new(NULL, NULL);
-    if (!serve(w))
+    if (w->run_in_arena)
+        w->run_in_arena(w->threads, enter_arena, serve, w);
+    else
+        serve(w);
+    if (w->must_exit)
         _exit(EXIT_WRONG);
     state_clear(w);
     g_string_free(w->reason, true);

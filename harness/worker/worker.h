@@ -6,6 +6,7 @@
 #include "harness/problem/plan.h"
 #include "harness/worker/caller_state.h"
 #include "harness/worker/protocol.h"
+#include "harness/worker/runtime.h"
 
 enum { MAX_JUDGED = 16 };
 
@@ -18,6 +19,9 @@ typedef struct {
     int threads;                 /* of the run */
     caller_state caller;         /* what every call of the backend must leave */
     const char *changed_by_open; /* the setting that loading the backend changed, or NULL */
+    pinning pinning;
+    arena_runner *run_in_arena; /* NULL unless the library runs on TBB */
+    bool must_exit;             /* without cleaning up, as its last outcome said needs_restart */
 
     problem problem, defaults;
     plan plan;
@@ -90,8 +94,9 @@ void state_clear(worker_state *w);
 size_t do_job(worker_state *w, const job *j, outcome *o);
 
 /* Loads the oneDNN library, if the setup names one, and then the backend's module. Both stay
- * loaded. `files` receives the paths of the code under test, in the form of backend_info.files. */
-const qb_backend *load_backend(const setup *s, GString *files, GError **error);
+ * loaded. It fills in the files and the runtime of `info`. It may start the worker over, as
+ * runtime.h explains. */
+bool load_backend(worker_state *w, const setup *s, backend_info *info, GError **error);
 
 /* Returns true in each child, which then does the jobs. The parent forks the next child when one
  * exits for a restart or dies in a job; in the latter case it sends the job's outcome first. When a

@@ -85,14 +85,18 @@ void api_choose(kernel *k, const_dnnl_op_desc_t operation, dnnl_primitive_desc_t
 }
 
 dnnl_alg_kind_t api_algorithm(kernel *k, qb_function f) {
+    /* Headers before 2.7 do not name these. */
+    enum { SOFT_RELU_V2 = 0xa0, HARDSIGMOID = 0xa1 };
     if (f.algorithm == QB_SOFT_RELU && f.alpha == -1)
         return dnnl_eltwise_logsigmoid;
-    if (f.algorithm == QB_SOFT_RELU && f.alpha != 1)
-        refuse(k, "oneDNN 2 has soft_relu only with alpha 1 or -1");
+    if (f.algorithm == QB_HARDSIGMOID || (f.algorithm == QB_SOFT_RELU && f.alpha != 1)) {
+        if (dnnl_version()->minor < 7)
+            refuse(k, "oneDNN 2 has hardsigmoid, and soft_relu with an alpha other than 1 or -1, "
+                      "only from 2.7 on");
+        return (dnnl_alg_kind_t)(f.algorithm == QB_HARDSIGMOID ? HARDSIGMOID : SOFT_RELU_V2);
+    }
     if (f.algorithm == QB_HARDSWISH && (f.alpha != 1.0F / 6 || f.beta != 0.5F))
         refuse(k, "oneDNN 2 has hardswish only with alpha 0.16666667 and beta 0.5");
-    if (f.algorithm == QB_HARDSIGMOID)
-        refuse(k, "oneDNN 2 has no hardsigmoid");
     return common_algorithm(f.algorithm);
 }
 

@@ -1,6 +1,7 @@
 /* The module's entry point. It is not linked to oneDNN: the worker has loaded that already. */
 #include "drivers/backends/onednn/descriptor.h"
 #include "drivers/backends/onednn/framework.h"
+#include "drivers/backends/onednn/thread_pool.h"
 
 #include <stdio.h>
 
@@ -32,8 +33,9 @@ static qb_status open_library(const char *isa, void **backend, qb_identity *iden
              version->minor, version->patch);
     identity->softmax_rounds_twice = version->major == 2 || version->minor < 5;
     identity->takes_new_quantizers = version->major > 2;
-    identity->shares_kernels = true;
-    identity->follows_openmp = version->cpu_runtime == DNNL_RUNTIME_OMP;
+    /* A second caller would be outside the worker's TBB arena, and have other threads. */
+    identity->shares_kernels = version->cpu_runtime != DNNL_RUNTIME_TBB;
+    identity->follows_openmp = version->cpu_runtime == DNNL_RUNTIME_OMP || thread_pool();
     if (!cap_isa(isa, identity, reason))
         return QB_ERROR;
     state *s = g_new0(state, 1);
@@ -41,7 +43,7 @@ static qb_status open_library(const char *isa, void **backend, qb_identity *iden
     lib->tags = list_tags();
     s->framework = framework_new(lib);
     if (dnnl_engine_create(&lib->engine, dnnl_cpu, 0) != dnnl_success ||
-        dnnl_stream_create(&lib->stream, lib->engine, dnnl_stream_default_flags) != dnnl_success) {
+        create_stream(&lib->stream, lib->engine) != dnnl_success) {
         g_strlcpy(reason->text, "this oneDNN cannot create a CPU engine and stream",
                   sizeof *reason);
         close_library(s);

@@ -1,5 +1,6 @@
 # A module for each major version of oneDNN that is installed. Adds their targets to
-# `qbench_modules`, and lists the libraries in `qbench_libraries`, newest first.
+# `qbench_modules`, and lists the libraries in `qbench_libraries`, newest first, but those for
+# TBB or a thread pool last.
 set(QBENCH_ONEDNN_PREFIXES "" CACHE STRING "Install prefixes of oneDNN, besides the usual ones")
 
 # Adds "VERSION|INCLUDE FOLDER|LIBRARY" to `installs` if the prefix has oneDNN.
@@ -54,18 +55,25 @@ function(qbench_find_onednn)
     list(REMOVE_DUPLICATES installs)
     list(SORT installs COMPARE NATURAL ORDER DESCENDING)
     set(libraries)
+    set(other_runtimes)
     foreach(install IN LISTS installs)
         string(REPLACE "|" ";" parts "${install}")
         list(POP_FRONT parts version include library)
         message(STATUS "Found oneDNN ${version}: ${library}")
-        list(APPEND libraries ${library})
+        file(STRINGS ${include}/oneapi/dnnl/dnnl_config.h other_runtime
+            REGEX "^#define DNNL_CPU_THREADING_RUNTIME DNNL_RUNTIME_(TBB|THREADPOOL)")
+        if(other_runtime)
+            list(APPEND other_runtimes ${library})
+        else()
+            list(APPEND libraries ${library})
+        endif()
         string(SUBSTRING ${version} 0 1 major)
         if(NOT TARGET qbench-onednn${major})
             qbench_add_onednn_module(${major} ${include})
         endif()
     endforeach()
     set(qbench_modules ${qbench_modules} PARENT_SCOPE)
-    set(qbench_libraries ${libraries} PARENT_SCOPE)
+    set(qbench_libraries ${libraries} ${other_runtimes} PARENT_SCOPE)
 endfunction()
 
 qbench_find_onednn()

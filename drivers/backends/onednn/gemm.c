@@ -3,6 +3,7 @@
 #include "drivers/backends/onednn/gemm.h"
 
 #include "drivers/backends/onednn/elements.h"
+#include "drivers/backends/onednn/thread_pool.h"
 
 #include <math.h>
 
@@ -10,6 +11,22 @@
 dnnl_status_t gemm_bf16(char trans_a, char trans_b, int64_t m, int64_t n, int64_t k, float alpha,
                         const void *a, int64_t lda, const void *b, int64_t ldb, float beta,
                         float *c, int64_t ldc) IF_PRESENT(dnnl_gemm_bf16bf16f32);
+
+/* In a thread-pool build those run on one thread. Each has a twin that also takes the pool. */
+#define POOLED(name, ...)                                                                          \
+    dnnl_status_t pooled_##name(__VA_ARGS__, void *pool) IF_PRESENT(dnnl_threadpool_interop_##name)
+#define FLOAT_GEMM(name)                                                                           \
+    POOLED(name, char, char, int64_t, int64_t, int64_t, float, const void *, int64_t,              \
+           const void *, int64_t, float, float *, int64_t)
+#define INT8_GEMM(name, a_type)                                                                    \
+    POOLED(name, char, char, char, int64_t, int64_t, int64_t, float, const a_type *, int64_t,      \
+           a_type, const int8_t *, int64_t, int8_t, float, int32_t *, int64_t, const int32_t *)
+FLOAT_GEMM(sgemm);
+FLOAT_GEMM(gemm_bf16bf16f32);
+INT8_GEMM(gemm_u8s8s32, uint8_t);
+INT8_GEMM(gemm_s8s8s32, int8_t);
+#define GEMM(plain, pooled, ...)                                                                   \
+    (thread_pool() ? CALL_IF_PRESENT(pooled, __VA_ARGS__, thread_pool()) : plain(__VA_ARGS__))
 
 typedef struct {
     char trans; /* 'N' if the rows are dense, 'T' if the columns are, and 0 if neither are */
@@ -40,20 +57,20 @@ static dnnl_status_t call_gemm(const qb_op *op) {
     float alpha = scale ? *(const float *)scale->data : 1;
     float beta = op->post_op_count ? op->post_ops[0]->scale : 0;
     if (src->type == QB_F32)
-        return dnnl_sgemm(a.trans, b.trans, m, n, length, alpha, a.first, a.leading_dim, b.first,
-                          b.leading_dim, beta, c.first, c.leading_dim);
+        return GEMM(dnnl_sgemm, pooled_sgemm, a.trans, b.trans, m, n, length, alpha, a.first,
+                    a.leading_dim, b.first, b.leading_dim, beta, c.first, c.leading_dim);
     if (src->type == QB_BF16)
-        return CALL_IF_PRESENT(gemm_bf16, a.trans, b.trans, m, n, length, alpha, a.first,
-                               a.leading_dim, b.first, b.leading_dim, beta, c.first, c.leading_dim);
+        return GEMM(gemm_bf16, pooled_gemm_bf16bf16f32, a.trans, b.trans, m, n, length, alpha,
+                    a.first, a.leading_dim, b.first, b.leading_dim, beta, c.first, c.leading_dim);
     int32_t a_zero = zero_point(op, QB_SRC), c_zero = zero_point(op, QB_DST);
     int8_t b_zero = (int8_t)zero_point(op, QB_WEIGHTS);
     if (src->type == QB_U8)
-        return dnnl_gemm_u8s8s32(a.trans, b.trans, 'F', m, n, length, alpha, a.first, a.leading_dim,
-                                 (uint8_t)a_zero, b.first, b.leading_dim, b_zero, beta, c.first,
-                                 c.leading_dim, &c_zero);
-    return dnnl_gemm_s8s8s32(a.trans, b.trans, 'F', m, n, length, alpha, a.first, a.leading_dim,
-                             (int8_t)a_zero, b.first, b.leading_dim, b_zero, beta, c.first,
-                             c.leading_dim, &c_zero);
+        return GEMM(dnnl_gemm_u8s8s32, pooled_gemm_u8s8s32, a.trans, b.trans, 'F', m, n, length,
+                    alpha, a.first, a.leading_dim, (uint8_t)a_zero, b.first, b.leading_dim, b_zero,
+                    beta, c.first, c.leading_dim, &c_zero);
+    return GEMM(dnnl_gemm_s8s8s32, pooled_gemm_s8s8s32, a.trans, b.trans, 'F', m, n, length, alpha,
+                a.first, a.leading_dim, (int8_t)a_zero, b.first, b.leading_dim, b_zero, beta,
+                c.first, c.leading_dim, &c_zero);
 }
 
 static bool has_gemm_types(qb_type src, qb_type weights, qb_type dst) {

@@ -8,6 +8,7 @@
 #endif
 
 enum { EAX, EBX, ECX, EDX };
+enum { FP16_SINCE_2_7 = 0x1e7 };
 
 typedef struct {
     const char *name, *alias;
@@ -29,14 +30,17 @@ static const isa isas[] = {
     {"avx512_core", "", 0x27, 0x27, 0, false, {7, 0, EBX, 30}},
     {"avx512_core_vnni", "", 0x67, 0x67, 0, true, {7, 0, ECX, 11}},
     {"avx512_core_bf16", "", 0xe7, 0xe7, 0, true, {7, 1, EAX, 5}},
-    {"avx512_core_fp16", "avx10_1_512", 0, 0x1ef, 0, true, {7, 0, EDX, 23}},
+    {"avx512_core_fp16", "avx10_1_512", FP16_SINCE_2_7, 0x1ef, 0, true, {7, 0, EDX, 23}},
     {"avx512_core_amx", "avx10_1_512_amx", 0x3e7, 0xfef, 0, true, {7, 0, EDX, 24}},
     {"avx512_core_amx_fp16", "avx10_1_512_amx_fp16", 0, 0x1fef, 0, true, {7, 1, EAX, 21}},
     {"avx10_2", "avx10_2_512", 0, 0x201ff, 9, true, {0x24, 0, EBX, 1}},
     {"avx10_2_amx_2", "avx10_2_512_amx_2", 0, 0x22fff, 9, true, {0x1e, 1, EAX, 4}}};
 
 static unsigned code_of(const isa *i) {
-    return DNNL_VERSION_MAJOR == 2 ? i->in_2 : dnnl_version()->minor >= i->since ? i->in_3 : 0;
+    int minor = dnnl_version()->minor;
+    if (DNNL_VERSION_MAJOR == 2)
+        return i->in_2 == FP16_SINCE_2_7 && minor < 7 ? 0 : i->in_2;
+    return minor >= i->since ? i->in_3 : 0;
 }
 
 static bool is_available(const isa *i) {

@@ -1,5 +1,6 @@
 /* The life of a kernel: it is described by its driver's binding, built, bound to data, and run. */
 #include "drivers/backends/onednn/descriptor.h"
+#include "drivers/backends/onednn/thread_pool.h"
 
 static void describe(kernel *k) {
 #define BINDING(name) {#name, describe_##name},
@@ -74,6 +75,7 @@ qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy pol
     /* With the primitive cache on, the list of implementations repeats entries. */
     if (op->implementation > 0)
         dnnl_set_primitive_cache_capacity(0);
+    announce_threads();
     kernel *k = g_new(kernel, 1);
     *k = (kernel){lib, op, policy, .reason = answer, .sum_divisor = 1, .last_post_op.alpha = 1};
     k->arguments = g_new(argument, (gsize)op->tensor_count + 1);
@@ -103,8 +105,7 @@ qb_status kernel_build(kernel *k, const kernel *shared, qb_text *reason) {
         create_argument(k, &k->arguments[i], &k->memories[i]);
     /* A stream serves one thread at a time. */
     if (shared && is_ok(k) &&
-        succeeds(k, dnnl_stream_create(&k->stream, k->library->engine, dnnl_stream_default_flags),
-                 "a second stream")) {
+        succeeds(k, create_stream(&k->stream, k->library->engine), "a second stream")) {
         k->is_second = true;
         k->primitive = shared->primitive;
         return QB_OK;
