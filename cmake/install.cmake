@@ -24,13 +24,14 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CPACK_PACKAGE_CONTACT "qbench maintainers")
     set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-    # oneDNN is opened at run time, so dpkg-shlibdeps does not see it.
+    # oneDNN is opened at run time, so dpkg-shlibdeps does not see it. Debian 13 has 3.7 under the
+    # name libdnnl3.6.
     if(TARGET qbench-onednn2 AND TARGET qbench-onednn3)
-        set(CPACK_DEBIAN_PACKAGE_DEPENDS "libdnnl2 | libdnnl3 | libdnnl-dev")
+        set(CPACK_DEBIAN_PACKAGE_DEPENDS "libdnnl2 | libdnnl3.6 | libdnnl3 | libdnnl-dev")
     elseif(TARGET qbench-onednn2)
         set(CPACK_DEBIAN_PACKAGE_DEPENDS libdnnl2)
     else()
-        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdnnl3 | libdnnl-dev (>= 3)")
+        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdnnl3.6 | libdnnl3 | libdnnl-dev (>= 3)")
     endif()
     include(CPack)
 endif()

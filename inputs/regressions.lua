@@ -60,6 +60,7 @@ quantize {
     name = "reorder-copy-tail-without-padding",
     dims = "3x1", stag = "aB3b", dtag = "aB3b", ddt = "s8",
 }
+quantize { name = "reorder-copy-ignores-strides", dims = "2x2", ddt = "s8", strides = "3x1:3x1" }
 quantize {
     name = "reorder-copy-ignores-gaps", dims = "2x8x1", stag = "aBc8b", dtag = "aBc8b",
     views = "2x16x1@0x0x0:2x16x1@0x0x0",
@@ -90,6 +91,10 @@ quantize {
 quantize {
     name = "reorder-first-zero-point",
     dims = 4, ddt = "u8", attr_zero_points = "dst:per_dim_0",
+}
+quantize {
+    name = "reorder-zero-points-refused-late",
+    dims = 2, sdt = "u8", attr_zero_points = "src:per_dim_0",
 }
 quantize {
     name = "reorder-sum-skips-dst-scale",
@@ -143,6 +148,7 @@ quantize {
     dims = "1x16", sdt = "u4", dtag = "BA16a16b", views = "1x18@0x1",
 }
 quantize { name = "reorder-writes-nothing", dims = 16, sdt = "s8", ddt = each { "s4", "e8m0" } }
+quantize { name = "reorder-f4-huge-gives-4", dims = 6, ddt = "f4_e2m1" }
 quantize { name = "reorder-f4-odd-count", dims = 3, ddt = "f4_e2m1" }
 quantize {
     name = "reorder-4-bit-zero-points-refused", dims = "2x3", sdt = "s8",

@@ -12,7 +12,7 @@ const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray", "
                                                   "crash", "hang",    "state", "leak"};
 
 static const char *const keys[] = {"id",      "backend", "versions", "driver", "reason",
-                                   "symptom", "problem", "element",  "crash"};
+                                   "symptom", "problem", "element",  "crash",  "extra"};
 
 uint64_t driver_bit(const driver *d) {
     g_assert(driver_index(d) < 64);
@@ -67,6 +67,15 @@ static int function_of(lua_State *lua, const char *key, bool is_required) {
     if (type != LUA_TNIL && type != LUA_TFUNCTION)
         sandbox_refuse(lua, "%s must be a function, not a %s", key, lua_typename(lua, type));
     return luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+static bool flag_of(lua_State *lua, const char *key) {
+    int type = lua_getfield(lua, ENTRY, key);
+    if (type != LUA_TNIL && type != LUA_TBOOLEAN)
+        sandbox_refuse(lua, "%s must be true or false, not a %s", key, lua_typename(lua, type));
+    bool flag = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return flag;
 }
 
 static const char *versions_of(lua_State *lua) {
@@ -132,6 +141,7 @@ static int known(lua_State *lua) {
     entry.place = note_place(lua);
     entry.reason = text_of(lua, "reason", NULL);
     entry.versions = versions_of(lua);
+    entry.is_extra = flag_of(lua, "extra");
     entry.is_for_backend = same_word(text_of(lua, "backend", "onednn"), identity->name.text);
     entry.drivers = set_of(lua, text_of(lua, "driver", NULL), read_driver);
     entry.symptoms = set_of(lua, text_of(lua, "symptom", "value"), read_symptom);

@@ -53,9 +53,10 @@ static bool names_release(const known_entry *entry, int64_t release) {
 static int64_t nearest_release(const known_issues *k, int64_t version) {
     int64_t before = -1, after = INT64_MAX;
     for (guint i = 0; i < k->declared->len; i++) {
-        if (declared_at(k, i)->is_own || !declared_at(k, i)->is_for_backend)
+        const known_entry *entry = declared_at(k, i);
+        if (entry->is_own || entry->is_extra || !entry->is_for_backend)
             continue;
-        g_autoptr(GArray) ends = parse_release_ranges(declared_at(k, i)->versions, NULL);
+        g_autoptr(GArray) ends = parse_release_ranges(entry->versions, NULL);
         for (guint j = 0; j < ends->len; j++) {
             int64_t end = g_array_index(ends, int64_t, j);
             if (release_major(end) == release_major(version) && end <= version)
@@ -81,7 +82,7 @@ static void keep_those_that_apply(known_issues *k) {
         for (guint i = 0; i < k->declared->len; i++) {
             const known_entry *entry = declared_at(k, i);
             if (entry->is_own == own && entry->is_for_backend &&
-                names_release(entry, own ? version : release))
+                names_release(entry, own || entry->is_extra ? version : release))
                 k->entries[k->count++] = *entry;
         }
 }

@@ -273,6 +273,21 @@ known {
     element = function(e) return e.unwritten end,
 }
 
+known {
+    id = "reorder-copy-ignores-strides",
+    versions = "3.7.2",
+    extra = true,
+    driver = "quantize, sum, eltwise",
+    reason = "between like strides, the direct copy takes the elements to lie without gaps",
+    symptom = "value, stray",
+    problem = function(p)
+        -- Without AVX-512, the last step of a sum into narrow floats takes another kernel.
+        local has_kernel = p.driver == "quantize" or p.dst.is_integer or common.has(p.isa, "512")
+        return copies_directly(p) and has_kernel and not common.is_dense(p.dst)
+    end,
+    element = function(e) return e.unwritten end,
+}
+
 local function tile_size(t)
     local tile = 1
     for _, block in ipairs(t.blocks) do tile = tile * block end

@@ -15,6 +15,19 @@ known {
     element = as_picked,
 }
 
+known {
+    id = "reorder-zero-points-refused-late",
+    versions = "3.7.2",
+    extra = true,
+    driver = "quantize",
+    reason = "zero points by channel are accepted, and refused at execution",
+    symptom = "error",
+    problem = function(p)
+        return p.impl ~= "" and (model.takes_first(p, "src_zero_points")
+            or model.takes_first(p, "dst_zero_points"))
+    end,
+}
+
 -- A permutation between plain layouts goes to the general scalar kernel, which has no such defect.
 local function permutes_plain(p)
     if (p.src.tag .. p.dst.tag):find("%d") then return false end

@@ -208,6 +208,16 @@ known {
 }
 
 known {
+    id = "reorder-f4-huge-gives-4",
+    versions = "3.7.2",
+    extra = true,
+    driver = "quantize",
+    reason = "a huge value is as near to 4 as to 6 in f32, and so does not saturate",
+    problem = function(p) return p.ddt == "f4_e2m1" end,
+    element = function(e) return math.abs(e.src) >= 2 ^ 24 and e.got == (e.src > 0 and 4 or -4) end,
+}
+
+known {
     id = "reorder-f4-odd-count",
     versions = "3.11.1",
     driver = "quantize, sum",

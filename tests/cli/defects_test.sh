@@ -41,6 +41,9 @@ confirm() {
     exits 0 "${run[@]}"
     rows >lenient
     while read -r id; do
+        # The releases that execute this problem have another defect in it.
+        if grep -q "^$id known reorder-first-zero-point: " lenient &&
+            [[ $id == reorder-zero-points-refused-late ]]; then continue; fi
         grep -qx -- "$id" ids || die "$id fails on $1, where it should be fixed"
         if grep -Eq "^$id known .*$id: " lenient; then echo "$id" >>shown; fi
     done <failing
@@ -64,11 +67,22 @@ end
 LUA
 
 libraries=0
-for library in /usr "$root"/.onednn/*; do
+for library in /usr "$root"/.onednn/*[0-9]; do
     qbench known --onednn="$library" >listed 2>err || continue
     sed -n 's/^\([^ ]*\) (.*/\1/p' listed >ids
-    if [[ ! -s ids ]] || grep -q 'which is judged as' listed; then continue; fi
     : >shown
+    # On a library that another release stands in for, only the entries that name it must show.
+    if grep -q 'which is judged as' listed; then
+        exits 0 qbench --onednn="$library" --mode=check --csv=run.csv --driver=sum 1
+        version=$(distinct library)
+        while read -r extra; do
+            confirm "$library" avx2 "$extra"
+            has shown "^$extra\$"
+            libraries=$((libraries + 1))
+        done < <(sed -n "s/^\([^ ]*\) (.*[ (]${version}[,;)].*/\1/p" listed)
+        continue
+    fi
+    [[ -s ids ]] || continue
     left=.
     for isa in "${isas[@]}"; do
         [[ -z $left ]] || confirm "$library" "$isa" "$left"

@@ -5,7 +5,7 @@
 # known_releases: the prefix of each installed library that the shipped entries name.
 known_releases() {
     local library
-    for library in /usr "${root:?}"/.onednn/*; do
+    for library in /usr "${root:?}"/.onednn/*[0-9]; do
         qbench known --onednn="$library" >listed 2>err || continue
         if ! grep -q '^[^ ]* (' listed || grep -q 'which is judged as' listed; then continue; fi
         echo "$library"

@@ -137,7 +137,7 @@ EOF
 # kill the first process before it flushes its banner.
 processes() {
     DNNL_VERBOSE=1 stdbuf -oL qbench --strict --mode=check --jobs=1 --threads=1 --csv=run.csv \
-        --driver=sum --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 2x2 2x3 >out || true
+        --driver=sum --sdt=s8:s8 --ddt=s8 --dtag=ab "$@" 2x4 3x4 >out || true
     grep -c 'info,oneDNN v' out
 }
 same "$(processes --views=::4x4@0x0) $(processes --views=::4x4@1x0)" "1 2"

@@ -55,6 +55,12 @@ for mode in check both; do
 done
 unset WRAPPER_FAULT
 
+# An extra entry adds to those of the release that stands in, and only on the versions that it names.
+WRAPPER_VERSION=3.7.2 exits 0 qbench known --onednn="$wrapper"
+has out 'judged as 3.11.1' && has out '^reorder-copy-ignores-strides ' && has out '^eltwise-s32-wraps '
+WRAPPER_VERSION=3.8.0 exits 0 qbench known --onednn="$wrapper"
+has out '^eltwise-s32-wraps ' && lacks out '^reorder-copy-ignores-strides '
+
 # Variables that would change the test are ignored, and the user is told.
 exits 0 "${check[@]}" --isa=all --driver=sum 8
 isas=$(distinct isa)

@@ -33,8 +33,11 @@ quantize { dims = "19x21x3x3", ddt = "s8", dtag = "ABcd4b16a4b",
   oflag = each { "s8s8_comp:1", "zp_comp:1", "s8s8_comp:1+zp_comp:1" } }
 LUA
 cat >only3.lua <<'LUA'
-eltwise { dims = "19", alg = each { "hardsigmoid", "hardswish", "soft_relu" }, alpha = 0.25, beta = 0.5 }
+eltwise { dims = "19", alg = "hardswish", alpha = 0.25, beta = 0.5 }
 inner_product { dims = "mb3ic37oc19", ["attr-post-ops"] = "prelu:per_oc" }
+LUA
+cat >since2.7.lua <<'LUA'
+eltwise { dims = "19", alg = each { "hardsigmoid", "soft_relu" }, alpha = 0.25, beta = 0.5 }
 LUA
 
 # all_are STATUS CODE BATCH: every problem gets that status, and the run that exit code.
@@ -50,12 +53,21 @@ for library in $(library_of_each_major); do
     all_are pass 0 "only$major.lua"
     all_are unsupported 3 "only$((5 - major)).lua"
     has out "oneDNN $major "
+    if [[ $library == 2.[3-6].* ]]; then
+        all_are unsupported 3 since2.7.lua
+    else
+        all_are pass 0 since2.7.lua
+    fi
 
-    # A host scalar reaches 3.x by value. 2.x has no such thing.
+    # A host scalar reaches oneDNN by value. Before 3.10 there is no such thing.
     by_value=("${run[@]}" --driver=matmul --dt=u8:s8:f32 --attr-scales=src:host_scalar:0.3
         --attr-zero-points=wei:host_scalar:-2 3x5:5x7)
-    ONEDNN_VERBOSE=1 exits $((major == 2 ? 3 : 0)) "${by_value[@]}"
-    ((major == 2)) || has out 'src0:0:f32:host_scalar .*wei:0:s32:host_scalar'
+    if [[ $library =~ ^(2|3\.[0-9])\. ]]; then
+        exits 3 "${by_value[@]}"
+    else
+        ONEDNN_VERBOSE=1 exits 0 "${by_value[@]}"
+        has out 'src0:0:f32:host_scalar .*wei:0:s32:host_scalar'
+    fi
 
     # Every implementation comes once, also after the problem has been run before.
     exits 0 "${run[@]}" --driver=ip --dt=f32 --impl=all mb2ic8oc8

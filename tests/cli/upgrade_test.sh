@@ -22,6 +22,9 @@ WRAPPER_FAULT=declines-tanh exits 0 "${wrapped[@]}" "${eltwise[@]}" --allow=unsu
 exits 0 "${wrapped[@]}" --driver=eltwise --dir=FWD_I --dt=s32 --alg=relu 1024
 same "$(distinct status) $(distinct known_ordinary)" "known "
 
+exits 0 qbench known --onednn="$wrapper"
+! grep -q 'which is judged as' out || skip "the rest needs a defect of a known release"
+
 # On ordinary data it fails, unless the set provokes it or the user accepts it.
 problem=(--ip --dir=FWD_I --dt=u8:s8:s32 mb2ic64ih7iw7oc100)
 exits 1 "${wrapped[@]}" "${problem[@]}"
