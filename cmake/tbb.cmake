@@ -1,5 +1,15 @@
 # The module that drives TBB builds of oneDNN. It is made only where there are C++ and oneTBB.
 include(CheckLanguage)
+
+function(qbench_add_tbb_module name source)
+    add_library(${name} MODULE ${source})
+    # The flags for C do not apply. Nor do sanitizers, as this may be another maker's compiler.
+    set_target_properties(${name} PROPERTIES LINK_OPTIONS ""
+        COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Wshadow;-Wconversion")
+    target_include_directories(${name} SYSTEM PRIVATE ${TBB_HEADERS})
+    target_link_libraries(${name} PRIVATE ${TBB_LIBRARY})
+endfunction()
+
 find_path(TBB_HEADERS oneapi/tbb/task_arena.h)
 find_library(TBB_LIBRARY tbb)
 if(TBB_HEADERS AND TBB_LIBRARY)
@@ -10,12 +20,7 @@ if(TBB_HEADERS AND TBB_LIBRARY)
     check_language(CXX)
     if(CMAKE_CXX_COMPILER)
         enable_language(CXX)
-        add_library(arena-tbb MODULE harness/worker/arena_tbb.cpp)
-        # The flags for C do not apply. Nor do sanitizers, as this may be another maker's compiler.
-        set_target_properties(arena-tbb PROPERTIES LINK_OPTIONS ""
-            COMPILE_OPTIONS "-O2;-Wall;-Wextra;-Wshadow;-Wconversion")
-        target_include_directories(arena-tbb SYSTEM PRIVATE ${TBB_HEADERS})
-        target_link_libraries(arena-tbb PRIVATE ${TBB_LIBRARY})
+        qbench_add_tbb_module(arena-tbb harness/worker/arena_tbb.cpp)
         list(APPEND qbench_modules arena-tbb)
     endif()
 endif()

@@ -25,6 +25,10 @@ if(newest MATCHES "\\.so\\.3[^/]*$")
     target_compile_options(libdnnl-wrapper PRIVATE ${OpenMP_C_FLAGS})
 endif()
 
+if(TARGET arena-tbb)
+    qbench_add_tbb_module(libdnnl-tbb tbb/libdnnl.cpp)
+endif()
+
 # scripts/fuzz-readers links these. They are compiled here so that they keep compiling.
 file(GLOB fuzz_harnesses CONFIGURE_DEPENDS fuzz/*.c)
 add_library(fuzz-harnesses OBJECT ${fuzz_harnesses})

@@ -4,11 +4,13 @@
 #include <oneapi/tbb/task_scheduler_observer.h>
 
 namespace {
-struct entry_observer : tbb::task_scheduler_observer {
-    void (*enter)(void *, int) = nullptr;
-    void *data = nullptr;
+class entry_observer : public tbb::task_scheduler_observer {
+    void (*enter)(void *, int);
+    void *data;
 
-    using task_scheduler_observer::task_scheduler_observer;
+  public:
+    entry_observer(tbb::task_arena &arena, void (*on_entry)(void *, int), void *argument)
+        : task_scheduler_observer(arena), enter(on_entry), data(argument) {}
     void on_scheduler_entry(bool) override {
         enter(data, tbb::this_task_arena::current_thread_index());
     }
@@ -21,9 +23,7 @@ extern "C" void qbench_run_in_arena(int threads, void (*enter)(void *, int), voi
     tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                               static_cast<size_t>(threads));
     tbb::task_arena arena(threads);
-    entry_observer observer(arena);
-    observer.enter = enter;
-    observer.data = data;
+    entry_observer observer(arena, enter, data);
     observer.observe(true);
     arena.execute([&] { work(data); });
     observer.observe(false);

@@ -21,7 +21,6 @@ typedef struct {
     const char *changed_by_open; /* the setting that loading the backend changed, or NULL */
     pinning pinning;
     arena_runner *run_in_arena; /* NULL unless the library runs on TBB */
-    bool must_exit;             /* without cleaning up, as its last outcome said needs_restart */
 
     problem problem, defaults;
     plan plan;
@@ -40,6 +39,7 @@ typedef struct {
     GString *reason, *known_details; /* the details describe what known issues explain */
     /* A known issue expected a crash or a hang in some implementation that this job has created. */
     bool may_be_damaged;
+    bool must_exit; /* without cleaning up, as its last outcome said needs_restart */
 } worker_state;
 
 /* Whether the library has fallen back to one of its own slow, general implementations. */

@@ -66,7 +66,10 @@ library() {
 library 4 2
 exits 2 qbench --onednn=libdnnl.so --driver=sum 8
 has err 'is oneDNN 4.7.1, and this qbench knows 2.3 to 3.x; choose'
-library 3 8
+library 2 8
+exits 2 qbench --onednn=. --driver=sum 8
+has err 'a thread-pool build of 2.x'
+library 3 512
 exits 2 qbench --onednn=. --driver=sum 8
 has err 'threading runtime that qbench cannot drive; use a build made with -DDNNL_CPU_RUNTIME=OMP'
 exits 2 qbench --onednn=9.9.9 --driver=sum 8
