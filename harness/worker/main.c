@@ -136,10 +136,13 @@ int main(void) {
     w->known_details = g_string_new("");
     w->layouts = g_hash_table_new(NULL, NULL);
     w->kinds = g_hash_table_new(NULL, NULL);
-    if (w->run_in_arena)
+    if (w->run_in_arena) {
+        /* TBB starts its threads on the CPUs that it first finds. */
+        pinning_widen(&w->pinning);
         w->run_in_arena(w->threads, enter_arena, serve, w);
-    else
+    } else {
         serve(w);
+    }
     if (w->must_exit)
         _exit(EXIT_WRONG);
     state_clear(w);

@@ -5,6 +5,7 @@
 #include "harness/base/paths.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,12 +28,14 @@ bool share_openmp(void *loaded, const pinning *p, GError **error) {
     const char *theirs = file_of(entry), *earlier = g_getenv("LD_PRELOAD");
     if (!entry || strcmp(theirs, file_of(dlsym(RTLD_DEFAULT, "omp_get_max_threads"))) == 0)
         return true;
-    g_autofree char *preload = g_strjoin(" ", theirs, earlier, NULL);
-    if (!earlier || !g_str_has_prefix(earlier, theirs))
+    /* LD_PRELOAD cannot quote its separators, so such a path is passed as an open file. */
+    g_autofree char *name = strpbrk(theirs, " :")
+                                ? g_strdup_printf("/proc/self/fd/%d", open(theirs, O_RDONLY))
+                                : g_strdup(theirs);
+    g_autofree char *preload = g_strjoin(" ", name, earlier, NULL);
+    if (!earlier || !(g_str_has_prefix(earlier, name) || g_str_has_prefix(earlier, "/proc/")))
         start_over(p, "LD_PRELOAD", preload);
-    return fail(error,
-                "cannot preload the OpenMP runtime %s; it must be a shared library of its own, "
-                "with no space or colon in its path",
+    return fail(error, "the worker cannot share the OpenMP runtime in %s; link it dynamically",
                 theirs);
 }
 

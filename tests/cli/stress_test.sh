@@ -58,10 +58,10 @@ if ! is_sanitized; then
     has err '200000000 needs 2[0-9]{3} MiB of memory, and 977 MiB are at hand'
 fi
 
-# library MAJOR CPU_RUNTIME: builds a libdnnl.so that has only dnnl_version().
+# library MAJOR CPU_RUNTIME [CODE]: builds a libdnnl.so that has only dnnl_version().
 library() {
     echo "struct { int major, minor, patch; char *hash; unsigned runtime; } v = {$1, 7, 1, 0, $2};
-          void *dnnl_version(void) { return &v; }" | cc -shared -fPIC -x c - -o libdnnl.so
+          void *dnnl_version(void) { return &v; } ${3:-}" | cc -shared -fPIC -x c - -o libdnnl.so
 }
 library 4 2
 exits 2 qbench --onednn=libdnnl.so --driver=sum 8
@@ -69,6 +69,12 @@ has err 'is oneDNN 4.7.1, and this qbench knows 2.3 to 3.x; choose'
 library 2 8
 exits 2 qbench --onednn=. --driver=sum 8
 has err 'a thread-pool build of 2.x'
+library 3 8 'int _ZNSt3__14coutE;'
+exits 2 qbench --onednn=. --driver=sum 8
+has err 'a thread-pool build on libc'
+library 3 4
+exits 2 qbench --onednn=. --driver=sum 8
+has err 'TBB build of oneDNN (needs|does not use)'
 library 3 512
 exits 2 qbench --onednn=. --driver=sum 8
 has err 'threading runtime that qbench cannot drive; use a build made with -DDNNL_CPU_RUNTIME=OMP'
