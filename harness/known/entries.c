@@ -69,17 +69,12 @@ static int function_of(lua_State *lua, const char *key, bool is_required) {
     return luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-static bool flag_of(lua_State *lua, const char *key) {
-    int type = lua_getfield(lua, ENTRY, key);
-    if (type != LUA_TNIL && type != LUA_TBOOLEAN)
-        sandbox_refuse(lua, "%s must be true or false, not a %s", key, lua_typename(lua, type));
-    bool flag = lua_toboolean(lua, -1);
+static const char *versions_of(lua_State *lua, const char *key, bool is_required) {
+    bool is_absent = lua_getfield(lua, ENTRY, key) == LUA_TNIL;
     lua_pop(lua, 1);
-    return flag;
-}
-
-static const char *versions_of(lua_State *lua) {
-    const char *versions = text_of(lua, "versions", NULL);
+    if (is_absent && !is_required)
+        return NULL;
+    const char *versions = text_of(lua, key, NULL);
     GError *error = NULL;
     GArray *ranges = parse_release_ranges(versions, &error);
     refuse_if(lua, error);
@@ -140,8 +135,8 @@ static int known(lua_State *lua) {
     check_id(lua, entry.id, entries);
     entry.place = note_place(lua);
     entry.reason = text_of(lua, "reason", NULL);
-    entry.versions = versions_of(lua);
-    entry.is_extra = flag_of(lua, "extra");
+    entry.extra = versions_of(lua, "extra", false);
+    entry.versions = versions_of(lua, "versions", !entry.extra);
     entry.is_for_backend = same_word(text_of(lua, "backend", "onednn"), identity->name.text);
     entry.drivers = set_of(lua, text_of(lua, "driver", NULL), read_driver);
     entry.symptoms = set_of(lua, text_of(lua, "symptom", "value"), read_symptom);

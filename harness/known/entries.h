@@ -7,10 +7,11 @@
 
 typedef struct {
     /* The Lua state owns these texts. `place` is the entry's "file:line". */
-    const char *id, *reason, *versions, *place;
+    const char *id, *reason, *place;
+    /* Either may be NULL. Those of `extra` do not become known releases by being named. */
+    const char *versions, *extra;
     bool is_for_backend;        /* it applies to the backend in use */
     bool is_own;                /* it is from the user's file, and not shipped */
-    bool is_extra;              /* it names versions without making them known releases */
     uint64_t drivers, symptoms; /* bit sets: see driver_bit(), and the enum `symptom` */
     /* The entry's tests, as Lua registry references; the last two may be LUA_REFNIL. */
     int problem, element, crash;

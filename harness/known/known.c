@@ -38,9 +38,9 @@ static known_entry *declared_at(const known_issues *k, guint i) {
     return &g_array_index(k->declared, known_entry, i);
 }
 
-static bool names_release(const known_entry *entry, int64_t release) {
-    g_autoptr(GArray) ends = parse_release_ranges(entry->versions, NULL);
-    for (guint i = 0; i < ends->len; i += 2)
+static bool names_release(const char *list, int64_t release) {
+    g_autoptr(GArray) ends = list ? parse_release_ranges(list, NULL) : NULL;
+    for (guint i = 0; ends && i < ends->len; i += 2)
         if (g_array_index(ends, int64_t, i) <= release &&
             release <= g_array_index(ends, int64_t, i + 1))
             return true;
@@ -54,7 +54,7 @@ static int64_t nearest_release(const known_issues *k, int64_t version) {
     int64_t before = -1, after = INT64_MAX;
     for (guint i = 0; i < k->declared->len; i++) {
         const known_entry *entry = declared_at(k, i);
-        if (entry->is_own || entry->is_extra || !entry->is_for_backend)
+        if (entry->is_own || !entry->versions || !entry->is_for_backend)
             continue;
         g_autoptr(GArray) ends = parse_release_ranges(entry->versions, NULL);
         for (guint j = 0; j < ends->len; j++) {
@@ -82,7 +82,8 @@ static void keep_those_that_apply(known_issues *k) {
         for (guint i = 0; i < k->declared->len; i++) {
             const known_entry *entry = declared_at(k, i);
             if (entry->is_own == own && entry->is_for_backend &&
-                names_release(entry, own || entry->is_extra ? version : release))
+                (names_release(entry->versions, own ? version : release) ||
+                 names_release(entry->extra, version)))
                 k->entries[k->count++] = *entry;
         }
 }
@@ -300,7 +301,10 @@ int known_list(const known_issues *k, GString *out) {
                 g_string_append_printf(out, "%s%s", before, symptom_names[kind]);
                 before = ", ";
             }
-        g_string_append_printf(out, "; %s)\n    %s\n    %s\n", entry->versions, entry->reason,
+        g_autofree char *versions = entry->versions
+                                        ? g_strjoin(", ", entry->versions, entry->extra, NULL)
+                                        : g_strdup(entry->extra);
+        g_string_append_printf(out, "; %s)\n    %s\n    %s\n", versions, entry->reason,
                                entry->place);
     }
     return k->count;

@@ -82,6 +82,7 @@ known {
 known {
     id = "soft-relu-overflows",
     versions = common.v3,
+    extra = "2.7.5",
     driver = "eltwise, inner-product",
     reason = "where alpha * src overflows, the result is infinite instead of src",
     problem = function(p) return applies(p, is_steep_soft_relu) end,

@@ -275,8 +275,7 @@ known {
 
 known {
     id = "reorder-copy-ignores-strides",
-    versions = "3.7.2",
-    extra = true,
+    extra = "3.7.2",
     driver = "quantize, sum, eltwise",
     reason = "between like strides, the direct copy takes the elements to lie without gaps",
     symptom = "value, stray",

@@ -17,8 +17,7 @@ known {
 
 known {
     id = "reorder-zero-points-refused-late",
-    versions = "3.7.2",
-    extra = true,
+    extra = "3.7.2",
     driver = "quantize",
     reason = "zero points by channel are accepted, and refused at execution",
     symptom = "error",

@@ -209,8 +209,7 @@ known {
 
 known {
     id = "reorder-f4-huge-gives-4",
-    versions = "3.7.2",
-    extra = true,
+    extra = "3.7.2",
     driver = "quantize",
     reason = "a huge value is as near to 4 as to 6 in f32, and so does not saturate",
     problem = function(p) return p.ddt == "f4_e2m1" end,

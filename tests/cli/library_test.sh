@@ -55,7 +55,7 @@ for mode in check both; do
 done
 unset WRAPPER_FAULT
 
-# An extra entry adds to those of the release that stands in, and only on the versions that it names.
+# The entries with a version in "extra" apply to that one alone, besides those of its stand-in.
 WRAPPER_VERSION=3.7.2 exits 0 qbench known --onednn="$wrapper"
 has out 'judged as 3.11.1' && has out '^reorder-copy-ignores-strides ' && has out '^eltwise-s32-wraps '
 WRAPPER_VERSION=3.8.0 exits 0 qbench known --onednn="$wrapper"
