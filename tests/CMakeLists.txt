@@ -17,12 +17,16 @@ list(GET qbench_libraries 0 newest)
 target_compile_definitions(faulty PRIVATE NEWEST_ONEDNN="${newest}")
 
 # The newest oneDNN, with a fault that the environment chooses.
-if(TARGET qbench-onednn3)
+if(newest MATCHES "\\.so\\.3[^/]*$")
     add_library(libdnnl-wrapper MODULE wrapper/libdnnl.c wrapper/executions.c)
     target_include_directories(libdnnl-wrapper SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/onednn3-headers)
     target_link_libraries(libdnnl-wrapper PRIVATE ${newest} ${CMAKE_DL_LIBS} m)
     # The worker has loaded the OpenMP runtime.
     target_compile_options(libdnnl-wrapper PRIVATE ${OpenMP_C_FLAGS})
+endif()
+
+if(TARGET arena-tbb)
+    qbench_add_tbb_module(libdnnl-tbb tbb/libdnnl.cpp)
 endif()
 
 # scripts/fuzz-readers links these. They are compiled here so that they keep compiling.

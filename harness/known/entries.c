@@ -12,7 +12,7 @@ const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray", "
                                                   "crash", "hang",    "state", "leak"};
 
 static const char *const keys[] = {"id",      "backend", "versions", "driver", "reason",
-                                   "symptom", "problem", "element",  "crash"};
+                                   "symptom", "problem", "element",  "crash",  "extra"};
 
 uint64_t driver_bit(const driver *d) {
     g_assert(driver_index(d) < 64);
@@ -69,8 +69,12 @@ static int function_of(lua_State *lua, const char *key, bool is_required) {
     return luaL_ref(lua, LUA_REGISTRYINDEX);
 }
 
-static const char *versions_of(lua_State *lua) {
-    const char *versions = text_of(lua, "versions", NULL);
+static const char *versions_of(lua_State *lua, const char *key, bool is_required) {
+    bool is_absent = lua_getfield(lua, ENTRY, key) == LUA_TNIL;
+    lua_pop(lua, 1);
+    if (is_absent && !is_required)
+        return NULL;
+    const char *versions = text_of(lua, key, NULL);
     GError *error = NULL;
     GArray *ranges = parse_release_ranges(versions, &error);
     refuse_if(lua, error);
@@ -131,7 +135,8 @@ static int known(lua_State *lua) {
     check_id(lua, entry.id, entries);
     entry.place = note_place(lua);
     entry.reason = text_of(lua, "reason", NULL);
-    entry.versions = versions_of(lua);
+    entry.extra = versions_of(lua, "extra", false);
+    entry.versions = versions_of(lua, "versions", !entry.extra);
     entry.is_for_backend = same_word(text_of(lua, "backend", "onednn"), identity->name.text);
     entry.drivers = set_of(lua, text_of(lua, "driver", NULL), read_driver);
     entry.symptoms = set_of(lua, text_of(lua, "symptom", "value"), read_symptom);

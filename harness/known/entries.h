@@ -7,7 +7,9 @@
 
 typedef struct {
     /* The Lua state owns these texts. `place` is the entry's "file:line". */
-    const char *id, *reason, *versions, *place;
+    const char *id, *reason, *place;
+    /* Either may be NULL. Those of `extra` do not become known releases by being named. */
+    const char *versions, *extra;
     bool is_for_backend;        /* it applies to the backend in use */
     bool is_own;                /* it is from the user's file, and not shipped */
     uint64_t drivers, symptoms; /* bit sets: see driver_bit(), and the enum `symptom` */
