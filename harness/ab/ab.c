@@ -185,6 +185,7 @@ exit_code ab_run(const ab_options *options, const problem_list *problems, GError
                        .budget = budget / base->len,
                        .most_seconds = most_seconds / base->len,
                        .cold = options->cold,
+                       .pin = options->pin,
                        .gates_total = options->gate == AB_GATE_TOTAL,
                        .judges_creation = !has_word(options->outputs.allow, "slow-creation"),
                        .seed = (uint64_t)options->seed,

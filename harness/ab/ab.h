@@ -15,7 +15,7 @@ typedef struct {
     const char *base, *new, *label;
     float threshold; /* percent */
     float budget;    /* seconds for all timing, or 0 for the default */
-    bool cold;
+    bool cold, pin;
     int64_t seed;
     target_options target;
     comparison_options outputs;

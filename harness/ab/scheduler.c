@@ -154,7 +154,7 @@ bool scheduler_run(const scheduler *c, ab_problem *compared, size_t count, total
         has_calls |= calls > 0 || c->gates_total;
     }
     g_autoptr(sampler) s = sampler_new(
-        c->targets, &(job){.check = c->is_checked, .cold = c->cold, .seed = c->seed}, true);
+        c->targets, &(job){.check = c->is_checked, .cold = c->cold, .seed = c->seed}, c->pin);
     bool ok = c->gates_total ? time_total(c, s, all, error) : time_each(c, s, all, compared, error);
     for (guint i = 0; i < all->len; i++) {
         const samples *r = all->pdata[i];

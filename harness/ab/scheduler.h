@@ -19,7 +19,7 @@ typedef struct {
     const gate *gate;
     /* In seconds. After the budget, timing goes on only as far as the gate would be undecided. */
     double budget, most_seconds;
-    bool is_checked, is_timed, cold, gates_total, judges_creation;
+    bool is_checked, is_timed, cold, pin, gates_total, judges_creation;
     uint64_t seed;
     const char *commands[SIDES]; /* each side's repro for a failure, without the problem */
     GStringChunk *strings;       /* stores the texts of failures in the timing */

@@ -25,6 +25,7 @@ static const field fields[] = {
      "seconds for all timing; 0 is 2 a problem, or 90 for --gate=total, and up to ten times that "
      "while the gate is undecided"},
     {"cold", &boolean_value, AT(cold), "false", "empty the caches before each timed call"},
+    {"pin", &boolean_value, AT(pin), "true", "pin timed threads to cores"},
     {"seed", &integer_value, AT(seed), G_STRINGIFY(DEFAULT_SEED),
      "of the data and the coin tosses"},
     {"label", &free_text_value, AT(label), "", "free text for the report, such as a commit"},

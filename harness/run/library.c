@@ -122,17 +122,14 @@ static char *library_in_environment(const char *folder, GError **error) {
                 "/{,lib/python*/site-packages/}{,torch/,tensorflow/,openvino/}"
                 "{,lib/,libs/,lib/openvino-*/,runtime/lib/intel64/}"
                 "lib{torch_cpu,tensorflow*,openvino_intel_cpu_plugin}.so*");
+    if (frameworks->len == 0)
+        return library_in(folder, error);
     g_autoptr(GPtrArray) separate = g_ptr_array_new_with_free_func(g_free);
     add_matches(separate, folder, IN_A_PREFIX);
-    const char *framework = frameworks->len ? frameworks->pdata[0] : NULL;
-    if (framework && separate->len == 0) {
-        error_set(error, "%s " FRAMEWORK_ADVICE, framework);
-        return NULL;
-    }
-    char *found = library_in(folder, error);
-    if (framework && found)
-        fprintf(stderr, "qbench: testing %s, but %s " FRAMEWORK_ADVICE "\n", found, framework);
-    return found;
+    error_set(error, "%s " FRAMEWORK_ADVICE "%s%s", (const char *)frameworks->pdata[0],
+              separate->len ? ". To test the separate library there all the same, give " : "",
+              separate->len ? (const char *)separate->pdata[0] : "");
+    return NULL;
 }
 
 char *find_library(const char *choice, GError **error) {

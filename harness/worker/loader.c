@@ -149,8 +149,7 @@ static const qb_backend *load(worker_state *w, const setup *s, GString *files, u
 bool load_backend(worker_state *w, const setup *s, backend_info *info, GError **error) {
     g_autoptr(GString) files = g_string_new("");
     unsigned runtime = 0;
-    /* Loading may start a runtime, which needs all the CPUs, or a libgomp, which takes them away.
-     */
+    /* Loading may start a runtime that needs all the CPUs, or a libgomp that takes them away. */
     pinning_widen(&w->pinning);
     w->backend = load(w, s, files, &runtime, error);
     pinning_widen(&w->pinning);

@@ -18,10 +18,11 @@ for file in torch/lib/libtorch_cpu.so tensorflow/libtensorflow_cc.so.2 \
     has err "$advice"
 done
 
-# A separate library in the environment is tested, with a warning.
+# A separate library in the environment is tested only if its file is named.
 ln -s "$(qbench --version | sed -n 's/^oneDNN [^ ]* \(.*\) (default)$/\1/p')" env/lib/libdnnl.so
-exits 0 qbench --onednn=env "${problem[@]}"
-has err "testing .*libdnnl.*, but .*$file has a oneDNN of its own"
+exits 2 qbench --onednn=env "${problem[@]}"
+has err "$file has a oneDNN of its own.* all the same, give .*libdnnl"
+exits 0 qbench --onednn=env/lib/libdnnl.so "${problem[@]}"
 rm -r "$packages"
 exits 0 qbench --onednn=env "${problem[@]}"
 lacks err 'of its own'

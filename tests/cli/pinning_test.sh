@@ -33,6 +33,10 @@ own=("${run[@]}" --threads=2 --backend="$build/tests/threads.so" "${problem[@]}"
 THREADS_DEED=moves-in-open exits 2 "${own[@]}"
 has err 'only 1 of 2 threads are on the CPUs that qbench pinned them to'
 THREADS_DEED=moves-in-open exits 0 "${own[@]}" --pin=false
+sides=(qbench ab --base="$build/tests/threads.so" --new="$build/tests/threads.so" --mode=perf --threads=2
+    --budget=0.05 --allow=inconclusive --csv=ab.csv "${problem[@]}")
+THREADS_DEED=moves-in-open exits 2 "${sides[@]}"
+THREADS_DEED=moves-in-open exits 0 "${sides[@]}" --pin=false
 THREADS_DEED=moves-in-execute exits 1 "${own[@]}"
 has out 'only 1 of 2 threads'
 same "$(column time_us run.csv)" ""
