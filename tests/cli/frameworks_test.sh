@@ -22,7 +22,7 @@ done
 ln -s "$(qbench --version | sed -n 's/^oneDNN [^ ]* \(.*\) (default)$/\1/p')" env/lib/libdnnl.so
 exits 2 qbench --onednn=env "${problem[@]}"
 has err "$file has a oneDNN of its own.* all the same, give .*libdnnl"
-exits 0 qbench --onednn=env/lib/libdnnl.so "${problem[@]}"
+exits 0 qbench --onednn="$(sed 's/.*all the same, give //' err)" "${problem[@]}"
 rm -r "$packages"
 exits 0 qbench --onednn=env "${problem[@]}"
 lacks err 'of its own'

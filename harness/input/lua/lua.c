@@ -130,10 +130,11 @@ void print_lua(GString *out, const listed_problem *entry) {
     print_string(g_string_append(out, "dims = "), words[last]);
     for (guint i = 1; i < last; i++)
         print_key(out, entry->driver, words[i]);
-    if (entry->logged_ms > 0)
+    if (entry->logged_ms > 0) {
         g_string_append_printf(out, ", logged_ms = %g", entry->logged_ms);
-    if (*entry->logged_impl)
-        print_string(g_string_append(out, ", logged_impl = "), entry->logged_impl);
+        if (*entry->logged_impl)
+            print_string(g_string_append(out, ", logged_impl = "), entry->logged_impl);
+    }
     if (entry->calls > 0)
         g_string_append_printf(out, ", calls = %.17g", entry->calls);
     g_string_append(out, " }\n");
