@@ -50,8 +50,22 @@ static bool describe(const target *t, yardstick_ratio *described, GError **error
     return true;
 }
 
+static void record(const samples *r, yardstick_row *row) {
+    if (!r->failure) {
+        confidence_interval found = interval_of(r);
+        row->ratio.ratio = exp(found.centre);
+        row->ratio.low = isinf(found.low) ? NAN : exp(found.low);
+        row->ratio.high = isinf(found.high) ? NAN : exp(found.high);
+    } else if (r->failed_side == NEW) {
+        g_autofree char *reason =
+            g_strconcat(r->failure->reason, "\nthis was against the --yardstick", NULL);
+        row->status = r->failure->status;
+        row->reason = g_intern_string(reason);
+    }
+}
+
 static bool measure_target(const workload *work, const target sides[SIDES], double budget,
-                           yardstick_ratio *ratios, GError **error) {
+                           yardstick_row *measured, GError **error) {
     yardstick_ratio described;
     if (!describe(&sides[BASE], &described, error))
         return false;
@@ -59,7 +73,7 @@ static bool measure_target(const workload *work, const target sides[SIDES], doub
     for (size_t i = 0; i < work->problems->entries->len; i++) {
         problem p;
         const char *text = list_at(work->problems, i)->text;
-        ratios[i] = described;
+        measured[i] = (yardstick_row){described};
         if (problem_parse(&p, text, NULL) && can_be_timed(&p, sides[NEW].setup.threads))
             samples_add(all, text, i);
     }
@@ -70,28 +84,23 @@ static bool measure_target(const workload *work, const target sides[SIDES], doub
         return false;
     for (guint i = 0; i < all->len; i++) {
         const samples *r = all->pdata[i];
-        if (r->failure)
-            continue;
-        confidence_interval found = interval_of(r);
-        ratios[r->index].ratio = exp(found.centre);
-        ratios[r->index].low = isinf(found.low) ? NAN : exp(found.low);
-        ratios[r->index].high = isinf(found.high) ? NAN : exp(found.high);
+        record(r, &measured[r->index]);
     }
     return true;
 }
 
-yardstick_ratio *yardstick_measure(const run_spec *spec, const GArray *yardsticks, double budget,
-                                   GError **error) {
+yardstick_row *yardstick_measure(const run_spec *spec, const GArray *yardsticks, double budget,
+                                 GError **error) {
     size_t count = spec->work.problems->entries->len, rows = count * spec->targets->len;
-    g_autofree yardstick_ratio *ratios = g_new(yardstick_ratio, rows + 1);
+    g_autofree yardstick_row *measured = g_new(yardstick_row, rows + 1);
     if (budget == 0)
         budget = fmax((double)rows * SECONDS_PER_PROBLEM, MIN_SECONDS);
     for (guint i = 0; i < spec->targets->len; i++) {
         const target sides[SIDES] = {g_array_index(yardsticks, target, i),
                                      g_array_index(spec->targets, target, i)};
-        if (!measure_target(&spec->work, sides, budget / spec->targets->len, ratios + i * count,
+        if (!measure_target(&spec->work, sides, budget / spec->targets->len, measured + i * count,
                             error))
             return NULL;
     }
-    return g_steal_pointer(&ratios);
+    return g_steal_pointer(&measured);
 }

@@ -9,7 +9,7 @@
 GArray *yardstick_open(const target_options *options, const char *name, const GArray *run_targets,
                        GError **error);
 
-/* A ratio for each row of the run, in an array for g_free(). `budget` is in seconds, or 0 for the
+/* An entry for each row of the run, in an array for g_free(). `budget` is in seconds, or 0 for the
  * default. */
-yardstick_ratio *yardstick_measure(const run_spec *spec, const GArray *yardsticks, double budget,
-                                   GError **error);
+yardstick_row *yardstick_measure(const run_spec *spec, const GArray *yardsticks, double budget,
+                                 GError **error);

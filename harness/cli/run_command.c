@@ -162,9 +162,9 @@ static exit_code run_and_report(const run_options *o, run_spec *spec, const GArr
     report *rep = base ? report_open(&outputs, subject_of(list), error) : NULL;
     if (!rep)
         return EXIT_BAD_INPUT;
-    g_autofree yardstick_ratio *ratios =
+    g_autofree yardstick_row *measured =
         yardsticks ? yardstick_measure(spec, yardsticks, o->budget, error) : NULL;
-    spec->yardstick_ratios = ratios;
+    spec->yardstick_rows = measured;
     baseline_attach(base, rep);
     spec->sink = baseline_add;
     spec->context = base;

@@ -18,7 +18,10 @@ typedef struct {
 
 int shared_data_create(double most_bytes, shared_data *s) {
     int file = memfd_create("qbench-data", MFD_CLOEXEC);
-    snprintf(s->path, sizeof s->path, "/proc/%d/fd/%d", getpid(), file);
+    /* In a namespace, /proc may know this process by another number than getpid() gives. */
+    g_autofree char *self = g_file_read_link("/proc/self", NULL);
+    if (self)
+        snprintf(s->path, sizeof s->path, "/proc/%s/fd/%d", self, file);
     s->most_bytes = (int64_t)MIN(most_bytes, 0x1p60);
     return file;
 }

@@ -65,6 +65,15 @@ static const char *repro_of(run_state *r, const listed_problem *entry) {
     return r->repro->str;
 }
 
+/* The pairs make many more calls than the run, and may meet a failure that it does not. */
+static void add_yardstick(result *row, const yardstick_row *measured) {
+    row->yardstick = measured->ratio;
+    if (status_is_wrong(measured->status) && !status_is_wrong(row->status)) {
+        row->status = measured->status;
+        row->reason = measured->reason;
+    }
+}
+
 static bool emit(run_state *r, size_t i, GError **error) {
     const run_spec *spec = r->spec;
     const listed_problem *entry = list_at(spec->work.problems, i);
@@ -89,8 +98,8 @@ static bool emit(run_state *r, size_t i, GError **error) {
         row.figures.copy_pct = 100 * o->figures.gbps / spec->copy_gbps;
     row.repro = repro_of(r, entry);
     row.row += (int)i + 1;
-    if (spec->yardstick_ratios && !isnan(o->figures.time_us))
-        row.yardstick = spec->yardstick_ratios[row.row - 1];
+    if (spec->yardstick_rows && !isnan(o->figures.time_us))
+        add_yardstick(&row, &spec->yardstick_rows[row.row - 1]);
     return spec->sink(spec->context, &row, error);
 }
 

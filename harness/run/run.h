@@ -5,6 +5,13 @@
 
 typedef bool result_sink(void *context, const result *r, GError **error);
 
+/* What the timing against a yardstick gave for one row. */
+typedef struct {
+    yardstick_ratio ratio;
+    status status; /* if it is a wrong one, the run's own library failed there, for this reason */
+    const char *reason;
+} yardstick_row;
+
 typedef struct {
     workload work;
     const GArray *targets;
@@ -13,8 +20,8 @@ typedef struct {
     double cache_bytes; /* copy_pct is reported only for problems that move more than this */
     result_sink *sink;
     void *context;
-    const bool *is_stopped; /* if not NULL, the sink may set it to end the run early */
-    const yardstick_ratio *yardstick_ratios; /* one for each row, or NULL */
+    const bool *is_stopped;              /* if not NULL, the sink may set it to end the run early */
+    const yardstick_row *yardstick_rows; /* one for each row, or NULL */
 } run_spec;
 
 bool run_problems(const run_spec *spec, GError **error);

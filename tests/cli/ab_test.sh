@@ -57,6 +57,13 @@ QBENCH_FAULT="slow 100000" exits 0 qbench --backend="$faulty" --yardstick="$exam
 # shellcheck disable=SC2016
 same "$(mlr --icsv --onidx put -q 'print is_empty($yardstick_ratio) ? "none" : $yardstick_ratio > 30' ab.csv | xargs)" "true none"
 same "$(distinct yardstick_hash ab.csv | wc -w)" 1
+if [[ -f $build/tests/libdnnl-wrapper.so ]]; then
+    # The second creation in a process, which only the pairs make, is an error.
+    wrapped=(qbench --onednn="$build/tests/libdnnl-wrapper.so" "${relu[@]}" 256)
+    WRAPPER_FAULT=creates-once exits 0 "${wrapped[@]}"
+    WRAPPER_FAULT=creates-once exits 1 "${wrapped[@]}" --yardstick=native
+    has out 'this was against the --yardstick'
+fi
 exits 2 qbench --yardstick=native --mode=check "${relu[@]}" 256
 exits 2 qbench --yardstick=./missing.so "${relu[@]}" 256
 has err '--yardstick: .*missing.so'

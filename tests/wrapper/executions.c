@@ -21,6 +21,7 @@
  *   leaks-heap          each execution leaks 24 bytes
  *   leaks-code          each primitive that is created without the cache leaks a mapped page
  *   creates-slowly      creating a primitive takes 30 ms longer
+ *   creates-once        every creation after the first in a process is an error
  *   large               wrong if a tensor has more than 32 MiB
  *   threads-N           wrong on N threads */
 #include "wrapper.h"
@@ -206,6 +207,9 @@ dnnl_status_t dnnl_primitive_create(dnnl_primitive_t *primitive,
         (void)!mmap(NULL, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (has_fault("creates-slowly"))
         usleep(30000);
+    static int creations;
+    if (has_fault("creates-once") && creations++ > 0)
+        return dnnl_runtime_error;
     return REAL(dnnl_primitive_create)(primitive, primitive_desc);
 }
 
