@@ -73,6 +73,21 @@ double student_t(double deviate, double freedom) {
     return sqrt(freedom * expm1(deviate * deviate / (freedom - 0.5)));
 }
 
+confidence_interval estimate_drifting_centre(const double *values, int count) {
+    enum { BLOCKS = 5 };
+    confidence_interval found = estimate_centre(values, count, 0.025);
+    if (isinf(found.low))
+        return found;
+    double squares = 0;
+    for (int i = 0; i < BLOCKS; i++) {
+        int from = count * i / BLOCKS, to = count * (i + 1) / BLOCKS;
+        squares += pow(estimate_centre(values + from, to - from, 0).centre - found.centre, 2);
+    }
+    double reach = student_t(1.96, BLOCKS - 1) * sqrt(squares / (BLOCKS - 1) / BLOCKS);
+    return (confidence_interval){found.centre, fmin(found.low, found.centre - reach),
+                                 fmax(found.high, found.centre + reach)};
+}
+
 confidence_interval estimate_mean_ratio(const double *base_means, const double *new_means,
                                         int count) {
     double base = 0, new = 0, squares = 0;

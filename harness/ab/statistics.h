@@ -24,6 +24,10 @@ typedef struct {
 } confidence_interval;
 confidence_interval estimate_centre(const double *values, int count, double risk);
 
+/* The same with a 95% interval, for values in the order of time whose centre may drift. The
+ * interval is at least the t interval of the centres of five consecutive blocks. */
+confidence_interval estimate_drifting_centre(const double *values, int count);
+
 /* The Student's t that corresponds to a normal deviate, by Wallace's approximation. */
 double student_t(double deviate, double freedom);
 

@@ -1,15 +1,11 @@
-/* Times each problem in pairs until its ratio is precise enough, or the budget is spent. */
+/* Times each problem in pairs until the budget is spent. */
 #include "harness/ab/yardstick.h"
 
 #include "harness/ab/samples.h"
 #include "harness/ab/statistics.h"
+#include "harness/timing/machine.h"
 
-enum { SECONDS_PER_PROBLEM = 4, MIN_SECONDS = 20, MIN_PAIRS = 12, MAX_PAIRS = 100 };
-
-/* Each end of the interval is wrong with this chance. A problem is done once both ends are this
- * close to its estimate, so that two runs can tell a change of 5%. */
-#define RISK 0.025
-#define PRECISION 0.015
+enum { SECONDS_PER_PROBLEM = 4, MIN_SECONDS = 30, MAX_PAIRS = 300 };
 
 GArray *yardstick_open(const target_options *options, const char *name, const GArray *run_targets,
                        GError **error) {
@@ -17,11 +13,8 @@ GArray *yardstick_open(const target_options *options, const char *name, const GA
     return targets && sides_match(targets, run_targets, error) ? g_steal_pointer(&targets) : NULL;
 }
 
-static confidence_interval interval_of(const samples *r) {
-    g_autofree double *ratios = SERIES(r, log_ratio);
-    return estimate_centre(ratios, (int)r->pairs->len, RISK);
-}
-
+/* It does not stop at a narrow interval. Which of two libraries is faster can depend on a state of
+ * the machine that lasts for seconds, and a short series would see only one such state. */
 static bool collect(sampler *s, const GPtrArray *all, double budget, GError **error) {
     for (;;) {
         g_autoptr(GPtrArray) queue = fair_queue(all, budget - sampler_seconds(s));
@@ -31,9 +24,7 @@ static bool collect(sampler *s, const GPtrArray *all, double budget, GError **er
             return false;
         for (guint i = 0; i < queue->len; i++) {
             samples *r = queue->pdata[i];
-            confidence_interval found = interval_of(r);
-            r->is_closed |= r->pairs->len >= MAX_PAIRS ||
-                            (r->pairs->len >= MIN_PAIRS && found.high - found.low <= 2 * PRECISION);
+            r->is_closed |= r->pairs->len >= MAX_PAIRS;
         }
     }
 }
@@ -46,13 +37,14 @@ static bool describe(const target *t, yardstick_ratio *described, GError **error
     result r = result_new();
     describe_target(&r, t, worker_backend_info(w));
     g_autofree char *name = g_strconcat(r.backend, " ", r.library, NULL);
-    *described = (yardstick_ratio){g_intern_string(name), r.library_hash, NAN, NAN, NAN};
+    *described = (yardstick_ratio){g_intern_string(name), r.library_hash, NAN, NAN, NAN, NAN};
     return true;
 }
 
 static void record(const samples *r, yardstick_row *row) {
     if (!r->failure) {
-        confidence_interval found = interval_of(r);
+        g_autofree double *ratios = SERIES(r, log_ratio);
+        confidence_interval found = estimate_drifting_centre(ratios, (int)r->pairs->len);
         row->ratio.ratio = exp(found.centre);
         row->ratio.low = isinf(found.low) ? NAN : exp(found.low);
         row->ratio.high = isinf(found.high) ? NAN : exp(found.high);
@@ -80,11 +72,14 @@ static bool measure_target(const workload *work, const target sides[SIDES], doub
     /* The run itself checks the problems, and has chosen the CPUs. */
     g_autoptr(sampler) s = sampler_new(sides, work->job_template, false);
     s->prepare.check = false;
+    cpu_ticks before = cpu_ticks_now();
     if (!collect(s, all, budget, error))
         return false;
+    double load_pct = others_pct_since(before);
     for (guint i = 0; i < all->len; i++) {
         const samples *r = all->pdata[i];
         record(r, &measured[r->index]);
+        measured[r->index].ratio.load_pct = load_pct;
     }
     return true;
 }

@@ -62,7 +62,7 @@ static const field fields[] = {
     {"yardstick", &text_value, AT(yardstick), "",
      "a library or backend to time each problem against, for compare and history"},
     {"budget", &positive_value, AT(budget), NULL,
-     "the most seconds for that (default: 4 a problem, and at least 20)", .max = 1e9},
+     "the seconds for that (default: 4 a problem, and at least 30)", .max = 1e9},
     {0}};
 
 static exit_code list_problems(const problem_list *list) {

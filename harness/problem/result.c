@@ -16,7 +16,7 @@ result result_new(void) {
                 .calls = NAN,
                 .logged_pct = NAN,
                 .log = NO_LOG_FACTS,
-                .yardstick = {"", "", NAN, NAN, NAN}};
+                .yardstick = {"", "", NAN, NAN, NAN, NAN}};
     r.id = r.driver = r.name = r.problem = r.reason = r.impl = r.backend = r.library = r.isa = "";
     r.cpu = r.date = r.label = r.repro = r.set = r.known_issues = r.known_ordinary = "";
     r.known_matched = r.required_since = r.library_path = r.library_hash = r.judged_as = "";

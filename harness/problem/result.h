@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     const char *library, *hash; /* "" without a yardstick */
     double ratio, low, high;    /* NAN if the two were not timed against each other */
+    double load_pct;            /* the share of the CPUs that other work took meanwhile */
 } yardstick_ratio;
 
 /* It borrows its texts, none of which is NULL. */

@@ -57,6 +57,7 @@ const column result_columns[] = {
     {"yardstick_ratio", COLUMN_FIGURE, offsetof(result, yardstick.ratio)},
     {"yardstick_low", COLUMN_FIGURE, offsetof(result, yardstick.low)},
     {"yardstick_high", COLUMN_FIGURE, offsetof(result, yardstick.high)},
+    {"yardstick_load_pct", COLUMN_FIGURE, offsetof(result, yardstick.load_pct)},
     {"logged_pct", COLUMN_FIGURE, offsetof(result, logged_pct)},
     {TEXT(logged_impl)},
     {OF_LOG(library)},

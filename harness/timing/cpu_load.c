@@ -1,9 +1,11 @@
-/* Warns before a timed run if the machine has too few CPUs, or other processes keep them busy. */
+/* Warns before a timed run if the machine has too few CPUs, or other processes keep them busy; and
+ * measures that load over a longer time. */
 #include "harness/timing/machine.h"
 
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
+#include <sys/times.h>
 
 /* How long CPU use is sampled. The kernel counts it in ticks of 10 ms, so this is ten ticks. */
 enum { WATCH_MICROSECONDS = 100000 };
@@ -35,22 +37,22 @@ typedef struct {
 
 static cpu_times read_cpu_times(const cpu_set_t *allowed) {
     enum { IDLE = 3, IO_WAIT = 4, STOLEN = 7 };
-    cpu_times times = {0};
+    cpu_times sum = {0};
     g_auto(GStrv) lines = read_kernel_file("/proc", "stat");
     for (char **line = lines; *line; line++) {
         char *next = *line;
         if (g_str_has_prefix(next, "procs_running"))
-            times.runnable = strtol(next + strlen("procs_running"), NULL, 10);
+            sum.runnable = strtol(next + strlen("procs_running"), NULL, 10);
         if (!g_str_has_prefix(next, "cpu") || !g_ascii_isdigit(next[3]))
             continue;
         size_t cpu = strtoul(next + 3, &next, 10);
         for (int column = 0; column <= STOLEN && CPU_ISSET(cpu, allowed); column++) {
             double ticks = g_ascii_strtod(next, &next);
-            times.all += ticks;
-            times.busy += column == IDLE || column == IO_WAIT ? 0 : ticks;
+            sum.all += ticks;
+            sum.busy += column == IDLE || column == IO_WAIT ? 0 : ticks;
         }
     }
-    return times;
+    return sum;
 }
 
 /* How many of the allowed CPUs other processes keep busy. If this process is the only runnable one,
@@ -62,6 +64,21 @@ static double busy_cpus(const cpu_set_t *allowed) {
     g_usleep(WATCH_MICROSECONDS);
     cpu_times after = read_cpu_times(allowed);
     return CPU_COUNT(allowed) * (after.busy - before.busy) / fmax(after.all - before.all, 1);
+}
+
+cpu_ticks cpu_ticks_now(void) {
+    cpu_set_t allowed = {0};
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    cpu_times machine = read_cpu_times(&allowed);
+    struct tms own;
+    times(&own);
+    return (cpu_ticks){machine.all, machine.busy - (double)(own.tms_utime + own.tms_stime +
+                                                            own.tms_cutime + own.tms_cstime)};
+}
+
+double others_pct_since(cpu_ticks before) {
+    cpu_ticks now = cpu_ticks_now();
+    return CLAMP(100 * (now.others - before.others) / fmax(now.all - before.all, 1), 0, 100);
 }
 
 void machine_warn(int threads) {

@@ -23,6 +23,14 @@ double machine_copy_gbps(int threads);
  * runs, since a worker would count as load. */
 void machine_warn(int threads);
 
+/* The time of this process's CPUs, and the part of it that went to other work than its own and that
+ * of its workers. Read it while no worker exists, as a worker's time counts once it has ended. */
+typedef struct {
+    double all, others;
+} cpu_ticks;
+cpu_ticks cpu_ticks_now(void);
+double others_pct_since(cpu_ticks before);
+
 /* How many CPUs' worth of time the cgroups of a process allow it, or INFINITY. `memberships` is the
  * path of /proc/self/cgroup, and `root` is where the hierarchies are mounted. */
 double cgroup_cpu_quota(const char *memberships, const char *root);

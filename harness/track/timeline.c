@@ -34,15 +34,18 @@ static void track_clear(gpointer data) {
 static track yardstick_track(timeline *line, const run_set *set, guint series, int first) {
     const result **rows = set->series->pdata[series];
     track t = track_new(series, (size_t)line->runs, true);
+    g_autofree double *loads = g_new(double, (size_t)line->runs);
     for (int k = first; k < line->runs; k++)
         if (share_yardstick(rows[first], rows[k])) {
             t.times[t.count] = time_of(rows[k]) / rows[k]->yardstick.ratio;
-            t.deviations[t.count] = ratio_deviation(rows[k]);
+            loads[t.count] = fmax(rows[k]->yardstick.load_pct, 0);
             t.runs[t.count++] = k;
         }
     /* Disturbances only add time, so the yardstick's usual time is taken from the quicker runs. */
     double usual_us = quantile(t.times, t.count, 0.25);
+    double usual_load_pct = quantile(loads, t.count, 0.5);
     for (size_t i = 0; i < t.count; i++) {
+        t.deviations[i] = ratio_deviation(rows[t.runs[i]], usual_load_pct);
         t.times[i] = usual_us * rows[t.runs[i]]->yardstick.ratio;
         points_of(line, series)[t.runs[i]] = (point){BASIS_YARDSTICK, t.times[i]};
     }

@@ -8,8 +8,9 @@
 /* Whether both rows have a ratio with an interval, to the same yardstick. Either may be NULL. */
 bool share_yardstick(const result *a, const result *b);
 
-/* The standard deviation of the logarithm of the row's ratio, from run to run. */
-double ratio_deviation(const result *r);
+/* The standard deviation of the logarithm of the row's ratio, between its run and one that met
+ * the other load. */
+double ratio_deviation(const result *r, double other_load_pct);
 
 /* The change from the base rows to the new one, by those that share its yardstick; or NAN. */
 time_change change_by_yardstick(const result *const *bases, int count, const result *new);

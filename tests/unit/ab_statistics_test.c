@@ -134,6 +134,28 @@ static void the_interval_is_wilcoxons(void **state) {
     assert_true(isnan(estimate_centre(values, 0, 0.025).centre));
 }
 
+/* The ratio stays in one of two states for some 15 pairs at a time. With so few changes of state,
+ * no interval can be right 95 times in 100. */
+static void a_drifting_ratio_widens_the_interval(void **state) {
+    (void)state;
+    enum { PAIRS = 60, RUNS = 200 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    int plain = 0, drifting = 0;
+    for (int run = 0; run < RUNS; run++) {
+        double values[PAIRS], level = g_rand_boolean(random) ? 0.05 : -0.05;
+        for (int i = 0; i < PAIRS; i++) {
+            level = g_rand_int_range(random, 0, 15) ? level : -level;
+            values[i] = level + normal(random) / 50;
+        }
+        confidence_interval a = estimate_centre(values, PAIRS, 0.025);
+        confidence_interval b = estimate_drifting_centre(values, PAIRS);
+        plain += a.low > 0 || a.high < 0;
+        drifting += b.low > 0 || b.high < 0;
+    }
+    assert_in_range(drifting, 0, plain / 2);
+    assert_true(isinf(estimate_drifting_centre((double[]){1, 2, 3}, 3).low));
+}
+
 static void disturbed_turns_do_not_move_a_pair(void **state) {
     (void)state;
     const double base[] = {10, 10, 900, 10, 70, 10, 10, 10};
@@ -153,6 +175,7 @@ int main(void) {
         cmocka_unit_test(what_is_open_is_never_the_same),
         cmocka_unit_test(stalls_count_though_the_typical_call_is_the_same),
         cmocka_unit_test(the_interval_is_wilcoxons),
+        cmocka_unit_test(a_drifting_ratio_widens_the_interval),
         cmocka_unit_test(disturbed_turns_do_not_move_a_pair)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
