@@ -179,11 +179,13 @@ static void add_notes(comparison_report *rep, const run_set *set, const overview
     for (char **warning = warnings; *warning; warning++)
         comparison_note(rep, "%s", *warning);
     if (all->by_yardstick > 0)
-        comparison_note(rep,
-                        "%zu of %zu times are compared by their ratios to the yardstick. For a "
-                        "typical one, it takes a slowdown of %.1f%% to be called slower.",
-                        all->by_yardstick, all->timed,
-                        100 * expm1(fmax(all->noise.deviates * all->usual_deviation, threshold)));
+        comparison_note(
+            rep,
+            "%zu of %zu times are compared by their ratios to the yardstick. For a "
+            "typical one, it takes a slowdown of %.1f%% to be called slower.",
+            all->by_yardstick, all->timed,
+            100 *
+                expm1(yardstick_noise(all->usual_deviation, all->noise.deviates, threshold).least));
     if (all->by_yardstick < all->timed)
         comparison_note(
             rep,
@@ -225,8 +227,9 @@ exit_code compare_reports(char **paths, const compare_options *options, GError *
                 judge_change(own, &all.noise, threshold, &c);
                 follow_own_times(&c, all.was_overloaded);
             } else {
-                /* A ratio has no drift, and no noise but its own. */
-                judge_change(by_ratio, &(run_noise){.deviates = all.noise.deviates}, threshold, &c);
+                run_noise noise =
+                    yardstick_noise(by_ratio.own_noise, all.noise.deviates, threshold);
+                judge_change(by_ratio, &noise, threshold, &c);
                 follow_yardstick(&c, &sides[1]);
             }
             check_comparability(&c, limit);

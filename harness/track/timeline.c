@@ -30,22 +30,34 @@ static void track_clear(gpointer data) {
     g_free(t->deviations);
 }
 
+static int by_load(const void *a, const void *b) {
+    double x = fmax((*(const result *const *)a)->yardstick.load_pct, 0);
+    double y = fmax((*(const result *const *)b)->yardstick.load_pct, 0);
+    return (x > y) - (x < y);
+}
+
+static const result *row_of_usual_load(const result **rows, const track *t) {
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    for (size_t i = 0; i < t->count; i++)
+        g_ptr_array_add(own, (gpointer)rows[t->runs[i]]);
+    g_ptr_array_sort(own, by_load);
+    return own->pdata[(own->len - 1) / 2];
+}
+
 /* The track of the yardstick that the row of run `first` has. */
 static track yardstick_track(timeline *line, const run_set *set, guint series, int first) {
     const result **rows = set->series->pdata[series];
     track t = track_new(series, (size_t)line->runs, true);
-    g_autofree double *loads = g_new(double, (size_t)line->runs);
     for (int k = first; k < line->runs; k++)
         if (share_yardstick(rows[first], rows[k])) {
             t.times[t.count] = time_of(rows[k]) / rows[k]->yardstick.ratio;
-            loads[t.count] = fmax(rows[k]->yardstick.load_pct, 0);
             t.runs[t.count++] = k;
         }
     /* Disturbances only add time, so the yardstick's usual time is taken from the quicker runs. */
     double usual_us = quantile(t.times, t.count, 0.25);
-    double usual_load_pct = quantile(loads, t.count, 0.5);
+    const result *usual = row_of_usual_load(rows, &t);
     for (size_t i = 0; i < t.count; i++) {
-        t.deviations[i] = ratio_deviation(rows[t.runs[i]], usual_load_pct);
+        t.deviations[i] = ratio_deviation(rows[t.runs[i]], usual);
         t.times[i] = usual_us * rows[t.runs[i]]->yardstick.ratio;
         points_of(line, series)[t.runs[i]] = (point){BASIS_YARDSTICK, t.times[i]};
     }

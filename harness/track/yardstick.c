@@ -5,9 +5,13 @@
  * libraries' files lie in memory. This makes it 1% between two runs. */
 #define RUN_DEVIATION 0.007
 
-/* Load does not slow two libraries exactly alike, least of all on a problem whose ratio wavers
- * within a run. So an interval counts once more for each such difference in the load. */
-#define LOAD_STEP_PCT 30
+/* Load does not slow two libraries exactly alike, least of all on a problem whose ratio wavers even
+ * without it. So each such difference in the load adds the deviation of the steadier run. */
+#define LOAD_STEP_PCT 4
+
+/* A wavering ratio can also stay in one state for a whole run, and its interval is then too narrow.
+ * So a change must clear the threshold by this many deviations. */
+#define MARGIN 1.5
 
 static bool has_ratio(const result *r) {
     return !isnan(time_of(r)) && *r->yardstick.hash &&
@@ -18,33 +22,41 @@ bool share_yardstick(const result *a, const result *b) {
     return has_ratio(a) && has_ratio(b) && same_word(a->yardstick.hash, b->yardstick.hash);
 }
 
-double ratio_deviation(const result *r, double other_load_pct) {
-    double own = log(r->yardstick.high / r->yardstick.low) / 2 / DEVIATES_95;
-    double load_steps = fmax(fabs(r->yardstick.load_pct - other_load_pct) / LOAD_STEP_PCT, 0);
-    return hypot(own * (1 + load_steps), RUN_DEVIATION);
+static double deviation_within_run(const result *r) {
+    return log(r->yardstick.high / r->yardstick.low) / 2 / DEVIATES_95;
+}
+
+double ratio_deviation(const result *r, const result *other) {
+    double own = deviation_within_run(r), steadier = fmin(own, deviation_within_run(other));
+    double loads = fmax(fabs(r->yardstick.load_pct - other->yardstick.load_pct), 0);
+    return hypot(hypot(own, RUN_DEVIATION), steadier * loads / LOAD_STEP_PCT);
 }
 
 /* The base is the mean of the ratios' logarithms, in which a narrow interval weighs more. */
 time_change change_by_yardstick(const result *const *bases, int count, const result *new) {
-    double n = 0, weights = 0, sum = 0, squares = 0, base_loads = 0;
+    double n = 0, weights = 0, sum = 0, squares = 0, new_deviation = 0;
     for (int k = 0; k < count; k++) {
         if (!share_yardstick(bases[k], new))
             continue;
         double x = log(new->yardstick.ratio / bases[k]->yardstick.ratio);
-        double weight = pow(ratio_deviation(bases[k], new->yardstick.load_pct), -2);
+        double weight = pow(ratio_deviation(bases[k], bases[k]), -2);
         n++;
         weights += weight;
         sum += weight * x;
         squares += weight * x * x;
-        base_loads += weight * bases[k]->yardstick.load_pct;
+        new_deviation += weight * ratio_deviation(new, bases[k]);
     }
     if (n == 0)
         return (time_change){NAN};
     /* If the bases differ more than their intervals allow, the new interval is too narrow also. */
     double excess = n > 1 ? fmax((squares - sum * sum / weights) / (n - 1), 1) : 1;
-    return (time_change){
-        sum / weights,
-        sqrt(excess * (1 / weights + pow(ratio_deviation(new, base_loads / weights), 2)))};
+    return (time_change){sum / weights,
+                         sqrt(excess * (1 / weights + pow(new_deviation / weights, 2)))};
+}
+
+run_noise yardstick_noise(double deviation, double deviates, double threshold) {
+    return (run_noise){.deviates = deviates,
+                       .least = fmax(deviates * deviation, threshold + MARGIN * deviation)};
 }
 
 /* A row that was not timed need not name the yardstick of its run. */

@@ -203,7 +203,7 @@ static double yardstick_rate(double half_width, double factor) {
     enum { TRIALS = 1000, COUNT = 10 };
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     const time_change none[COUNT] = {0};
-    run_noise noise = {.deviates = estimate_noise(none, COUNT, 1).deviates};
+    double deviates = estimate_noise(none, COUNT, 1).deviates;
     double rate = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         bool any = false;
@@ -211,8 +211,9 @@ static double yardstick_rate(double half_width, double factor) {
             result base = measured_row(random, 0.8, half_width);
             result new = measured_row(random, 0.8 * factor, half_width);
             comparison c;
-            judge_change(change_by_yardstick((const result *[]){&base}, 1, &new), &noise, log(1.05),
-                         &c);
+            time_change change = change_by_yardstick((const result *[]){&base}, 1, &new);
+            run_noise noise = yardstick_noise(change.own_noise, deviates, log(1.05));
+            judge_change(change, &noise, log(1.05), &c);
             any |= c.verdict == VERDICT_SLOWER;
         }
         rate += (double)any / TRIALS;
@@ -224,7 +225,7 @@ static double yardstick_rate(double half_width, double factor) {
 
 static void a_yardstick_tells_ten_percent(void **state) {
     (void)state;
-    assert_true(yardstick_rate(0.015, 1.1) > 0.99);
+    assert_true(yardstick_rate(0.015, 1.1) > 0.95);
     assert_true(yardstick_rate(0.03, 1.1) > 0.75);
     assert_true(yardstick_rate(0.015, 1) < 0.005);
     assert_true(yardstick_rate(0.03, 1) < 0.02);
