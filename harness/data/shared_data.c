@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A smaller buffer is quickly filled. Its speed also depends on which sets of the caches its few
- * pages fall into, and fresh pages in each process average that out. */
-enum { MIN_SHARED_BYTES = 2 << 20, MAX_ENTRIES = 4096 };
+/* A smaller buffer is quickly filled, and may fit the caches. Its speed then depends on where its
+ * pages lie, which only fresh pages in each process average out. */
+enum { MIN_SHARED_BYTES = 32 << 20, MAX_ENTRIES = 4096 };
 
 /* An unused entry is all zeros. */
 typedef struct {

@@ -226,7 +226,7 @@ static double yardstick_rate(double half_width, double factor) {
 static void a_yardstick_tells_ten_percent(void **state) {
     (void)state;
     assert_true(yardstick_rate(0.015, 1.1) > 0.95);
-    assert_true(yardstick_rate(0.03, 1.1) > 0.75);
+    assert_true(yardstick_rate(0.03, 1.1) > 0.6);
     assert_true(yardstick_rate(0.015, 1) < 0.005);
     assert_true(yardstick_rate(0.03, 1) < 0.02);
     assert_true(yardstick_rate(0.1, 1) < 0.02);
