@@ -7,7 +7,7 @@
 
 /* Load does not slow two libraries exactly alike, least of all on a problem whose ratio wavers even
  * without it. So each such difference in the load adds the deviation of the steadier run. */
-#define LOAD_STEP_PCT 4
+#define LOAD_STEP_PCT 12
 
 /* A wavering ratio can also stay in one state for a whole run, and its interval is then too narrow.
  * So a change must clear the threshold by this many deviations. */

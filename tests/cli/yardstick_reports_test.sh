@@ -32,11 +32,11 @@ compares 5 base.csv wide.csv
 
 # Under another load, a ratio that wavers may have shifted, and a steady one has not.
 measured 'width = 1.03; $yardstick_load_pct = 0' >idle.csv
-for load in 0:4 45:5; do
+for load in 0:4 45:0; do
     measured 'ratio *= 1.1; width = 1.03; $yardstick_load_pct = '"${load%:*}" >new.csv
     compares "${load#*:}" idle.csv new.csv
 done
-measured 'width = 1.002; $yardstick_load_pct = 0' >idle.csv
+measured 'width = 1.005; $yardstick_load_pct = 0' >idle.csv
 measured 'ratio *= 1.1; $yardstick_load_pct = 45' >new.csv
 compares 4 idle.csv new.csv
 
