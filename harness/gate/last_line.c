@@ -51,7 +51,8 @@ static void print_total(const counted_total *counted, bool names_target, GString
                                sign < 0 ? "faster" : "slower");
     if (!isnan(low))
         g_string_append_printf(out, " (%.1f to %.1f)", fmin(low, high), fmax(low, high));
-    if (t->verdict == VERDICT_SLOWER && t->mean_ratio > t->high)
+    /* The mean is noisier than the typical call, so a small excess is not worth a mention. */
+    if (t->verdict == VERDICT_SLOWER && t->mean_ratio > 1.03 * t->high)
         g_string_append_printf(out, " but %.1f%% slower in the mean", 100 * (t->mean_ratio - 1));
     if (names_target)
         g_string_append_printf(out, " at %s on %d thread%s", counted->isa, counted->threads,
