@@ -62,7 +62,7 @@ static void print_total(const counted_total *counted, bool names_target, GString
 /* The answer about the program as a whole. */
 static void print_totals(const gate *g, bool is_checked, GString *out) {
     int64_t wrong =
-        g->verdicts[VERDICT_BROKEN] + g->verdicts[VERDICT_STILL_WRONG] + g->verdicts[VERDICT_FIXED];
+        g->effects[EFFECT_FAILS] + g->verdicts[VERDICT_STILL_WRONG] + g->verdicts[VERDICT_FIXED];
     if (is_checked && wrong == 0)
         g_string_append_printf(out, "right on both%s; ",
                                g->statuses[STATUS_KNOWN] ? ", apart from known issues" : "");

@@ -33,7 +33,9 @@ static void prepare_for_crashes(void) {
 }
 
 static bool pin_threads(const pinning *p, GError **error) {
-    /* LLVM's runtime counts the CPUs when it is first asked, so it is asked before they narrow. */
+    /* LLVM's runtime counts the CPUs when it is first asked, so it is asked while the thread has
+     * them all. The backend's open() may have loaded a libgomp, which took them away. */
+    pinning_widen(p);
     if (p->count > 0 && omp_get_max_threads() > 0)
         pinning_apply(p, 0);
     return pinning_check_team(p, error);

@@ -46,6 +46,9 @@ THREADS_DEED=starts-inheriting exits 1 "${own[@]}"
 has out '2 threads are confined to CPU'
 
 if [[ -f $build/tests/libdnnl-tbb.so ]]; then
+    # TBB does not always free its own state at exit. Only the slow unwinder can tell whose it is.
+    echo leak:libtbb.so >>.leaks
+    ASAN_OPTIONS+=:fast_unwind_on_malloc=0
     on_tbb=(--onednn="$build/tests/libdnnl-tbb.so" --backend="$build/tests/threads.so")
     is_pinned "${on_tbb[@]}"
     exits 0 "${run[@]}" "${on_tbb[@]}" --threads=1,5 --pin=false "${problem[@]}"
