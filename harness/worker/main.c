@@ -52,8 +52,10 @@ static bool open_backend(worker_state *w, const setup *s, backend_info *info, GE
         return fail(error, "%s", reason.text);
     w->changed_by_open = caller_state_restore(w->caller);
     g_auto(GStrv) files = g_strsplit(s->known_files, "\n", -1);
-    if (pin_threads(&w->pinning, error))
-        w->known = known_load(files, &w->identity, s->threads, error);
+    /* Loading a user's known issues forks, which is not safe once OpenMP has started. */
+    w->known = known_load(files, &w->identity, s->threads, error);
+    if (w->known && !pin_threads(&w->pinning, error))
+        g_clear_pointer(&w->known, known_free);
     if (w->known && s->strict)
         known_set_strict(w->known);
     else if (w->known)

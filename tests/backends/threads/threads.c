@@ -24,9 +24,10 @@ static bool does(const char *deed) {
 }
 
 static void move_team(void) {
+    const char *places = getenv("OMP_PLACES");
     cpu_set_t first;
     CPU_ZERO(&first);
-    CPU_SET((size_t)sched_getcpu(), &first);
+    CPU_SET(places ? strtoul(places + 1, NULL, 10) : (size_t)sched_getcpu(), &first);
 #pragma omp parallel
     sched_setaffinity(0, sizeof first, &first);
 }
