@@ -32,6 +32,9 @@ bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value
 /* A finite number. */
 bool parse_float(const char *text, float *value, GError **error);
 
+/* The ending of a noun after this count. */
+static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
+
 /* In the fewest digits that read back as the same value. */
 void print_float(GString *out, float value);
 

@@ -37,7 +37,7 @@ void coverage_print_left_out(const coverage *c, GString *out) {
     sum_shares(c, &uncovered);
     g_autoptr(GString) names = g_string_new(c->left_out);
     g_autofree char *problems =
-        g_strdup_printf("%d problem%s of the set", uncovered, uncovered == 1 ? "" : "s");
+        g_strdup_printf("%d problem%s of the set", uncovered, plural(uncovered));
     add_word(names, uncovered ? problems : "");
     g_string_replace(names, ",", ", ", 0);
     if (names->len > 0)

@@ -1,8 +1,6 @@
 /* Words the gate's verdict as the last line that a command prints. */
 #include "harness/gate/state.h"
 
-static const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
-
 /* Appends "COUNT NAME" to a list that began at offset `start`, unless the count is 0. The first
  * item follows `opening`, and the others a comma. */
 static void print_count(GString *out, size_t start, const char *opening, int64_t count,

@@ -97,7 +97,7 @@ static void write_more_of_side(table *t, const result *r) {
     table_text(t, r ? r->library_hash : "");
 }
 
-static void write_creation(table *t, const comparison *c) {
+static void write_runtime_and_creation(table *t, const comparison *c) {
     for (int i = 0; i < 2; i++) {
         const result *r = i == 0 ? c->base : c->new;
         table_text(t, r ? r->runtime : "");
@@ -107,7 +107,7 @@ static void write_creation(table *t, const comparison *c) {
 }
 
 /* Every row has these, so that a page that is made from the CSV can give the verdict. */
-static void write_program(const comparison_report *rep, const result *r) {
+static void write_total_and_log(const comparison_report *rep, const result *r) {
     table *t = rep->table;
     bool has_total = rep->total.verdict != VERDICT_UNTIMED;
     table_text(t, has_total ? verdict_names[rep->total.verdict] : "");
@@ -155,9 +155,9 @@ bool comparison_add(comparison_report *rep, const comparison *c, GError **error)
     write_more_of_side(t, c->new);
     table_text(t, r->environment);
     table_text(t, rep->allow);
-    write_creation(t, c);
+    write_runtime_and_creation(t, c);
     table_number(t, added_us(c));
-    write_program(rep, r);
+    write_total_and_log(rep, r);
     table_place(t, ++rep->row, rep->rows);
     return table_end_row(t, error);
 }

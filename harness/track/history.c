@@ -14,8 +14,6 @@ const char *const history_columns[] = {
     "time_us", "level_us", "step_pct", "series", "basis", "library_hash", "load_pct", "row", NULL};
 /* clang-format on */
 
-static const char *plural(int count) { return count == 1 ? "" : "s"; }
-
 static const result *row_at(const run_set *set, guint series, int run) {
     return ((const result **)set->series->pdata[series])[run];
 }
