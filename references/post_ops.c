@@ -1,28 +1,11 @@
 /* Post-ops, the dst scale and the dst zero point: the formulas, and then their error bounds. */
 #include "references/post_ops.h"
 
+#include "references/binary.h"
 #include "references/common/vectorize.h"
 #include "references/eltwise.h"
 
 /* clang-format off */
-static double reference_binary(qb_binary op, double x, double y) {
-    switch (op) {
-    case QB_ADD: return x + y;
-    case QB_SUB: return x - y;
-    case QB_MUL: return x * y;
-    case QB_DIV: return x / y;
-    case QB_MIN: return fmin(x, y);
-    case QB_MAX: return fmax(x, y);
-    case QB_EQ:  return x == y;
-    case QB_NE:  return x != y;
-    case QB_LT:  return x < y;
-    case QB_LE:  return x <= y;
-    case QB_GT:  return x > y;
-    case QB_GE:  return x >= y;
-    }
-    return NAN;
-}
-
 double reference_post_op(const qb_post_op *op, double x, double operand) {
     switch (op->kind) {
     case QB_POST_SUM:     return x + op->scale * (operand - op->zero_point);
@@ -40,53 +23,10 @@ double reference_epilogue(const epilogue *e, double x) {
     return x / e->dst_scale + e->dst_zero_point;
 }
 
-/* The bounds. They are the same formulas in the interval arithmetic of common/interval.h, with one
- * more rounding for an operand that is no f32, such as a large s32. */
-
-/* A comparison may come out either way if the intervals overlap. Its extremes are at opposite ends
- * of the two intervals, and where both can be equal. */
-static interval compared(qb_binary op, interval x, interval y) {
-    interval result = exactly(reference_binary(op, x.value, y.value));
-    result = hull(result, exactly(reference_binary(op, x.low, y.high)));
-    result = hull(result, exactly(reference_binary(op, x.high, y.low)));
-    bool overlap = x.low <= y.high && y.low <= x.high;
-    return overlap ? hull(result, exactly(reference_binary(op, 0, 0))) : result;
-}
-
-static inline interval plus(interval x, double operand) {
-    return added(x, rounded(exactly(operand)));
-}
-
-static inline interval times(interval x, double operand) {
-    return multiplied(x, (factor){operand, fits_f32(operand) ? 0.0 : 1.0});
-}
+/* The bounds. They are the same formulas in the interval arithmetic of common/interval.h. */
 
 static inline interval plus_old_dst(qb_post_op sum, interval x, double old) {
     return added(x, scaled(plus(rounded(exactly(old)), -(double)sum.zero_point), sum.scale));
-}
-
-static interval binary(qb_binary op, interval x, double operand) {
-    interval y = rounded(exactly(operand));
-    int conversions = is_point(y) ? 0 : 1;
-    switch (op) {
-    case QB_ADD:
-        return plus(x, operand);
-    case QB_SUB:
-        return plus(x, -operand);
-    case QB_MUL:
-        return times(x, operand);
-    case QB_DIV:
-        if (operand == 0)
-            return anything();
-        return multiplied(x, (factor){1 / operand, is_power_of_two(operand) ? 0 : 1 + conversions});
-    case QB_MIN:
-        return (interval){smaller(x.value, operand), smaller(x.low, y.low),
-                          smaller(x.high, y.high)};
-    case QB_MAX:
-        return (interval){larger(x.value, operand), larger(x.low, y.low), larger(x.high, y.high)};
-    default:
-        return compared(op, x, y);
-    }
 }
 
 interval post_op_interval(const qb_post_op *op, interval x, double operand) {
@@ -104,30 +44,21 @@ interval post_op_interval(const qb_post_op *op, interval x, double operand) {
     case QB_POST_PRELU:
         return eltwise_interval((qb_function){QB_RELU, (float)operand, 0}, x);
     default:
-        return binary(op->binary, x, operand);
+        return binary_interval(op->binary, x, operand);
     }
 }
 
-/* The fast path: the commonest kinds have loops of their own, which vectorize. False for the rest.
- */
-VECTORIZED static bool post_op_loop(qb_post_op op, const double *operands, int count,
-                                    interval *restrict y) {
-    if (op.kind == QB_POST_SUM)
-        for (int i = 0; i < count; i++)
-            y[i] = plus_old_dst(op, y[i], operands[i]);
-    else if (op.kind == QB_POST_BINARY && op.binary == QB_ADD)
-        for (int i = 0; i < count; i++)
-            y[i] = plus(y[i], operands[i]);
-    else if (op.kind == QB_POST_BINARY && op.binary == QB_MUL)
-        for (int i = 0; i < count; i++)
-            y[i] = times(y[i], operands[i]);
-    else
-        return false;
-    return true;
+VECTORIZED static void sum_loop(qb_post_op op, const double *old, int count, interval *restrict y) {
+    for (int i = 0; i < count; i++)
+        y[i] = plus_old_dst(op, y[i], old[i]);
 }
 
 void post_op_intervals(const qb_post_op *op, const double *operands, int count, interval *y) {
-    if (!post_op_loop(*op, operands, count, y))
+    if (op->kind == QB_POST_SUM)
+        sum_loop(*op, operands, count, y);
+    else if (op->kind == QB_POST_BINARY)
+        binary_intervals(op->binary, operands, count, y);
+    else
         for (int i = 0; i < count; i++)
             y[i] = post_op_interval(op, y[i], operands[i]);
 }

@@ -3,7 +3,7 @@
  *     dst = post_ops(x) / dst_scale + dst_zero_point
  *
  * A post-op's operand is the old dst for a sum, the second input for a binary, and the weight for a
- * prelu. An eltwise has none. */
+ * prelu. An eltwise has none. That of a select is NaN where its condition keeps x. */
 #pragma once
 
 #include "qbench/backend.h"

@@ -11,6 +11,12 @@ static void read_post_op_operands(const plan *pl, int n, const operand *dst, chu
         read_initial(dst, &dst->tensor, part, operands);
     else
         read_optional(pl, QB_OPERAND, n, 0, &dst->tensor, part, operands);
+    if (!is_select(pl->post_ops[n]))
+        return;
+    double conditions[CHUNK];
+    read_optional(pl, QB_CONDITION, n, 0, &dst->tensor, part, conditions);
+    for (int i = 0; i < part.count; i++)
+        operands[i] = conditions[i] != 0 ? NAN : operands[i];
 }
 
 epilogue read_epilogue(const plan *pl, const operand *dst, int64_t index) {

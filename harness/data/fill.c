@@ -227,9 +227,10 @@ bool fill_tensors(tensor_buffers *w, filling how) {
             if (refills_parameters && !fill_parameter(w, i, how))
                 return false;
         } else if (o->initial_type) {
-            fill_spec spec = o->tensor.role == QB_OPERAND
-                                 ? fill_default(o->initial_type, how.kind, 4)
-                                 : pl->checker->fill_spec(pl, o, how.kind);
+            fill_spec spec =
+                o->tensor.role == QB_OPERAND     ? fill_default(o->initial_type, how.kind, 4)
+                : o->tensor.role == QB_CONDITION ? fill_condition(how.kind)
+                                                 : pl->checker->fill_spec(pl, o, how.kind);
             if (!fill_input(w, i, &spec, how))
                 return false;
         }

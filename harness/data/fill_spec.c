@@ -48,6 +48,11 @@ fill_spec fill_spanning(qb_type type, data_kind kind, double typical, double lim
     return fill_grid(type, binade(size) / 4096, -size, size);
 }
 
+/* Zero must be common. Any other value is true, even one that is negative or has no low bit. */
+fill_spec fill_condition(data_kind kind) {
+    return kind == DATA_FULL_RANGE ? fill_grid(QB_S8, 64, -128, 64) : fill_grid(QB_S8, 1, 0, 1);
+}
+
 double typical_size(qb_type type) { return smaller(1.25 * types[type].highest, 320); }
 
 /* A new scale halves the result, so it causes no overflow, and keeps its mantissa, so the same

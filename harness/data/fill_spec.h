@@ -47,6 +47,9 @@ fill_spec fill_default(qb_type type, data_kind kind, double size);
  * to `limit` on full-range data. */
 fill_spec fill_spanning(qb_type type, data_kind kind, double typical, double limit);
 
+/* For the s8 tensor that decides a select. */
+fill_spec fill_condition(data_kind kind);
+
 /* A size of results that now and then saturates a narrow type, and leaves fractions for ties. */
 double typical_size(qb_type type);
 

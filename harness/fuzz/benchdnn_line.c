@@ -17,8 +17,9 @@ void print_benchdnn_line(GString *out, const char *text, const setup *s) {
         if (option && !has_word(d->syntax->benchdnn_options, option) &&
             !g_str_has_prefix(option, "attr-") && !g_str_has_suffix(option, "impl"))
             return;
-        /* benchdnn refuses a negative scale. */
-        if (g_strcmp0(option, "attr-scales") == 0 && strstr(*word, ":-"))
+        /* benchdnn refuses a negative scale, and reads the parts of a select post-op otherwise. */
+        if ((g_strcmp0(option, "attr-scales") == 0 && strstr(*word, ":-")) ||
+            strstr(*word, "select:"))
             return;
         /* In --impl, our final dot marks the end of the name. benchdnn has no such mark. */
         if (g_str_has_suffix(*word, "."))

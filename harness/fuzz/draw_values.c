@@ -125,7 +125,7 @@ static void draw_function(const drawing *d) {
 
 static void draw_binary(const drawing *d) {
     /* A comparison gives 0 or 1, which hides earlier errors, so most draws are arithmetic. */
-    int operation = below(d->random, 1 + (one_in(d->random, 3) ? QB_GE : QB_MAX));
+    int operation = below(d->random, 1 + (one_in(d->random, 3) ? QB_SELECT : QB_MAX));
     qb_type type = any_type(d->random);
     g_string_append_printf(d->out, "%s:%s:%d", binary_names[operation], types[type].name,
                            any_mask(d->random, d->rank));

@@ -101,9 +101,9 @@ static void push_field(lua_State *lua, subject *s, const field *f) {
     }
 }
 
-/* Whether `name` is the stem, then perhaps a number, and then perhaps a quantizer's ending. */
+/* Whether `name` is the stem, then perhaps a number, and then perhaps an attribute's ending. */
 static bool has_stem(const char *name, const char *stem) {
-    static const char *const endings[] = {"", "_scales", "_zero_points"};
+    static const char *const endings[] = {"", "_scales", "_zero_points", "_condition"};
     if (!g_str_has_prefix(name, stem))
         return false;
     const char *rest = name + strlen(stem);

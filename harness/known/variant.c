@@ -35,7 +35,7 @@ static bool prepare(variant *v) {
     uint64_t inputs = (uint64_t)pl->pass;
     for (operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++) {
         const qb_tensor *t = &o->tensor;
-        if (t->role == QB_OPERAND)
+        if (t->role == QB_OPERAND || t->role == QB_CONDITION)
             continue;
         /* The same memory has other values in another layout. */
         o->content = hash_word(hash_word(o->content, (uint64_t)t->layout.offset),

@@ -47,7 +47,11 @@ extern const value_type scales_value, zero_points_value, post_ops_value, algorit
 
 extern const char *const quantized_tensor_names[QUANTIZED_COUNT];
 extern const char *const post_op_names[QB_POST_PRELU + 1];
-extern const char *const binary_names[QB_GE + 1];
+extern const char *const binary_names[QB_SELECT + 2]; /* ends with NULL */
+
+static inline bool is_select(const qb_post_op *op) {
+    return op->kind == QB_POST_BINARY && op->binary == QB_SELECT;
+}
 
 static inline qb_role quantized_role(int index) {
     return index == QB_SRC1 ? QB_SRC : (qb_role)index;

@@ -26,8 +26,9 @@ qb_text operand_name(const operand *o) {
     if (o->declared)
         snprintf(name.text, sizeof name, "%s%s%.0d", t->role == o->declared->role ? "" : "diff_",
                  o->declared->name, t->index == o->declared->index ? 0 : t->index);
-    else if (t->role == QB_OPERAND)
-        snprintf(name.text, sizeof name, "post_op%d", t->index);
+    else if (t->role == QB_OPERAND || t->role == QB_CONDITION)
+        snprintf(name.text, sizeof name, "post_op%d%s", t->index,
+                 t->role == QB_CONDITION ? "_condition" : "");
     else
         snprintf(name.text, sizeof name, "%s_%s", quantized_tensor_names[t->index],
                  t->role == QB_SCALES ? "scales" : "zero_points");
@@ -35,7 +36,7 @@ qb_text operand_name(const operand *o) {
 }
 
 static const driver_tensor *declaration_of(const driver *d, qb_role role, int index) {
-    if (role == QB_OPERAND || role == QB_SCALES || role == QB_ZERO_POINTS)
+    if (role == QB_OPERAND || role == QB_CONDITION || role == QB_SCALES || role == QB_ZERO_POINTS)
         return NULL;
     const driver_tensor *declared =
         driver_tensor_find(d, is_gradient(role) ? role - QB_DIFF_SRC : role, index);
@@ -149,6 +150,8 @@ void plan_post_ops(plan *pl, operand *dst) {
                        entry->op.kind == QB_POST_PRELU ? &(tag){"axb"} : &entry->layout);
         else if (invalid_parameters_reason(entry->op.function))
             plan_reject(pl, PLAN_INVALID, "%s", invalid_parameters_reason(entry->op.function));
+        if (is_select(&entry->op))
+            add_masked(pl, QB_CONDITION, i, QB_S8, &dims, EVERY_DIM, &(tag){"any"});
     }
 }
 

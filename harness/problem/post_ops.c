@@ -6,8 +6,8 @@
 
 const char *const post_op_names[QB_POST_PRELU + 1] = {"sum", "eltwise", "binary", "prelu"};
 
-const char *const binary_names[QB_GE + 1] = {"add", "sub", "mul", "div", "min", "max",
-                                             "eq",  "ne",  "lt",  "le",  "gt",  "ge"};
+const char *const binary_names[QB_SELECT + 2] = {"add", "sub", "mul", "div", "min", "max",   "eq",
+                                                 "ne",  "lt",  "le",  "gt",  "ge",  "select"};
 
 static const char *without_prefix(const char *name, const char *prefix) {
     return g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
@@ -31,7 +31,7 @@ static bool fail_unknown_post_op(const char *name, GError **error) {
     g_ptr_array_add(names, (gpointer)post_op_names[QB_POST_PRELU]);
     for (int i = 0; i < ALGORITHM_COUNT; i++)
         g_ptr_array_add(names, (gpointer)algorithm_names[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(binary_names); i++)
+    for (int i = 0; binary_names[i]; i++)
         g_ptr_array_add(names, (gpointer)binary_names[i]);
     return fail_unknown(error, "post-op", name, names);
 }

@@ -48,7 +48,8 @@ typedef enum {
     QB_ZERO_POINTS,  /* index: likewise */
     QB_COMPENSATION, /* index: a qb_compensation */
     QB_RANGE,        /* {min, max} as given; index: a qb_range */
-    QB_OUTPUT_RANGE  /* {min, max} of dst, as the operator reports it */
+    QB_OUTPUT_RANGE, /* {min, max} of dst, as the operator reports it */
+    QB_CONDITION     /* index: the position of its select post-op */
 } qb_role;
 
 /* The index of the scales or zero points of a second source. */
@@ -150,7 +151,8 @@ typedef enum {
     QB_LT,
     QB_LE,
     QB_GT,
-    QB_GE
+    QB_GE,
+    QB_SELECT /* the first input where the condition is not 0, and else the second */
 } qb_binary;
 
 typedef enum { QB_POST_SUM, QB_POST_ELTWISE, QB_POST_BINARY, QB_POST_PRELU } qb_post_op_kind;

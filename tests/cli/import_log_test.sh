@@ -78,7 +78,7 @@ cmp out points.lua
 has out '^-- all +5 +5.303 '
 
 # What qbench lacks makes a problem unsupported, and not its line unreadable.
-for lacking in attr-post-ops:binary_select:f32:0 attr-scales:dst:3:e8m0:1x32:dynamic_mx \
+for lacking in attr-post-ops:dw:k3s1p1 attr-scales:dst:3:e8m0:1x32:dynamic_mx \
     attr-post-ops:sum+depthwise_scale_shift; do
     copy jit 32 1 | sed "s/,,,/,$lacking,,/" | exits 0 qbench import
     has out "unhonoured = \"${lacking//+/.}\""

@@ -193,8 +193,12 @@ static void what_the_layers_lack_is_marked(void **state) {
           "matmul --unhonoured=encoding:csr+0.9:: 1x1:1x1");
     lists("--matmul --attr-scales=dst:mx:e8m0:1x32 1x1:1x32",
           "matmul --unhonoured=attr-scales:dst:mx:e8m0:1x32 1x1:1x32");
-    lists("--matmul --attr-post-ops=relu+select:f32 1x1:1x1",
-          "matmul --unhonoured=attr-post-ops:relu+select:f32 1x1:1x1");
+    lists("--matmul --attr-post-ops=relu+select:f32.per_oc.ba:common 2x2:2x2",
+          "matmul --attr-post-ops=relu+select:f32:per_oc:ba 2x2:2x2");
+    lists("--matmul --attr-post-ops=select:f32:per_oc 2x2:2x2",
+          "matmul --attr-post-ops=select:f32 2x2:2x2");
+    lists("matmul --attr-post-ops=select:f32:per_oc 2x2:2x2",
+          "matmul --attr-post-ops=select:f32:per_oc 2x2:2x2");
     lists("--conv --attr-scales=attr_post_op_dw_wei:per_oc --attr-post-ops=dw:k3s1p1 ic1oc1ih1kh1",
           "convolution --unhonoured=attr-post-ops:dw:k3s1p1 mb2ic1oc1ih1kh1");
 }

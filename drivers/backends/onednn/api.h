@@ -87,7 +87,7 @@ void api_append_sum(kernel *k, dnnl_post_ops_t post_ops, const qb_post_op *sum);
 void api_append_eltwise(kernel *k, dnnl_post_ops_t post_ops, qb_function f);
 void api_append_prelu(kernel *k, dnnl_post_ops_t post_ops, int mask);
 
-/* The rest is the same for both major versions. These four are in codes.c. */
+/* The rest is the same for both major versions. These five are in codes.c. */
 
 dnnl_data_type_t data_type(qb_type type);
 
@@ -97,6 +97,7 @@ int quantized_argument(const qb_tensor *quantizer);
 /* A dnnl_fpmath_mode_t, which older headers lack. */
 int fpmath_code(qb_fpmath mode);
 
+dnnl_alg_kind_t binary_algorithm(qb_binary op);
 dnnl_alg_kind_t common_algorithm(qb_algorithm algorithm);
 
 /* In isa.c. Caps the library at `name`, unless that is "", and fills in the identity's three ISA

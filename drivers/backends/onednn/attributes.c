@@ -1,12 +1,11 @@
 /* Gives a kernel its scales, zero points, post-ops and modes. */
 #include "drivers/backends/onednn/kernel.h"
 
+dnnl_status_t append_select(dnnl_post_ops_t post_ops, dnnl_alg_kind_t algorithm,
+                            const_descriptor operand, const_descriptor condition)
+    IF_PRESENT(dnnl_post_ops_append_binary_v2);
+
 static void append_post_op(kernel *k, dnnl_post_ops_t post_ops, int position) {
-    static const dnnl_alg_kind_t binaries[] = {
-        [QB_ADD] = dnnl_binary_add, [QB_SUB] = dnnl_binary_sub, [QB_MUL] = dnnl_binary_mul,
-        [QB_DIV] = dnnl_binary_div, [QB_MIN] = dnnl_binary_min, [QB_MAX] = dnnl_binary_max,
-        [QB_EQ] = dnnl_binary_eq,   [QB_NE] = dnnl_binary_ne,   [QB_LT] = dnnl_binary_lt,
-        [QB_LE] = dnnl_binary_le,   [QB_GT] = dnnl_binary_gt,   [QB_GE] = dnnl_binary_ge};
     const qb_post_op *op = k->op->post_ops[position];
     int id = DNNL_ARG_ATTR_MULTIPLE_POST_OP(position);
     if (op->kind == QB_POST_SUM) {
@@ -18,8 +17,13 @@ static void append_post_op(kernel *k, dnnl_post_ops_t post_ops, int position) {
         api_append_prelu(k, post_ops, qb_find(k->op, QB_OPERAND, position)->mask);
     } else {
         descriptor operand = take(k, QB_OPERAND, position, id | DNNL_ARG_SRC_1);
+        descriptor condition = take(k, QB_CONDITION, position, id | DNNL_ARG_SRC_2);
+        dnnl_alg_kind_t algorithm = binary_algorithm(op->binary);
         if (is_ok(k))
-            succeeds(k, dnnl_post_ops_append_binary(post_ops, binaries[op->binary], operand),
+            succeeds(k,
+                     condition
+                         ? CALL_IF_PRESENT(append_select, post_ops, algorithm, operand, condition)
+                         : dnnl_post_ops_append_binary(post_ops, algorithm, operand),
                      "the binary post-op");
     }
 }

@@ -27,6 +27,16 @@ int fpmath_code(qb_fpmath mode) {
     return codes[mode];
 }
 
+dnnl_alg_kind_t binary_algorithm(qb_binary op) {
+    enum { SELECT = 0x1fffc }; /* older headers do not name it */
+    static const dnnl_alg_kind_t binaries[] = {
+        [QB_ADD] = dnnl_binary_add, [QB_SUB] = dnnl_binary_sub, [QB_MUL] = dnnl_binary_mul,
+        [QB_DIV] = dnnl_binary_div, [QB_MIN] = dnnl_binary_min, [QB_MAX] = dnnl_binary_max,
+        [QB_EQ] = dnnl_binary_eq,   [QB_NE] = dnnl_binary_ne,   [QB_LT] = dnnl_binary_lt,
+        [QB_LE] = dnnl_binary_le,   [QB_GT] = dnnl_binary_gt,   [QB_GE] = dnnl_binary_ge};
+    return op == QB_SELECT ? (dnnl_alg_kind_t)SELECT : binaries[op];
+}
+
 dnnl_alg_kind_t common_algorithm(qb_algorithm algorithm) {
     static const dnnl_alg_kind_t kinds[] = {
         [QB_RELU] = dnnl_eltwise_relu,

@@ -75,7 +75,7 @@ static option_values *add_option(combinations *all, const char *name, const fiel
 /* Post-ops, policies and tensors of benchdnn's that qbench lacks. */
 static bool is_lacking(const char *option, const char *given) {
     if (strcmp(option, "attr-post-ops") == 0)
-        return g_regex_match_simple("(^|[+;'])(select|dw|dw_k3s[12]p1)(:|[+;']|$)", given,
+        return g_regex_match_simple("(^|[+;'])(dw|dw_k3s[12]p1)(:|[+;']|$)", given,
                                     G_REGEX_CASELESS, 0);
     return strcmp(option, "attr-scales") == 0 &&
            g_regex_match_simple(":(mx|dynamic_fp)(:|\\+|$)|attr_post_op_dw_", given,

@@ -84,8 +84,17 @@ static char *respell_sum_or_binary(const char *text, GStrv parts) {
                    : g_strjoin(":", parts[0], parts[1], masks[row].mask, parts[3], NULL);
 }
 
+/* benchdnn writes select:TYPE.POLICY.TAG. What follows another colon describes the condition, and
+ * has no effect. */
+static char *respell_select(const char *parts) {
+    return g_strdelimit(g_strconcat("select:", parts, NULL), ".", ':');
+}
+
 static char *respell_post_op(const char *text, spelling s) {
     g_auto(GStrv) parts = split(text, ":");
+    if (parts[0] && parts[1] && same_word(parts[0], "select") &&
+        (s != SPELLING_OWN || strchr(parts[1], '.')))
+        return respell_select(parts[1]);
     g_autofree char *name = respell_algorithm(parts[0] ? parts[0] : "");
     qb_algorithm algorithm;
     float numbers[] = {0, 0, 1}; /* alpha, beta, and 2.x's scale of the result */

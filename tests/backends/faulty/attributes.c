@@ -6,8 +6,8 @@
 #include "references/post_ops.h"
 
 bool is_attribute(const qb_tensor *t) {
-    return t->role == QB_BIAS || t->role == QB_OPERAND || t->role == QB_SCALES ||
-           t->role == QB_ZERO_POINTS || t->role == QB_COMPENSATION;
+    return t->role == QB_BIAS || t->role == QB_OPERAND || t->role == QB_CONDITION ||
+           t->role == QB_SCALES || t->role == QB_ZERO_POINTS || t->role == QB_COMPENSATION;
 }
 
 const qb_tensor *scales_of_terms(const qb_op *op, qb_role input) {
@@ -63,6 +63,10 @@ static void apply_post_op(const fault *f, const qb_op *op, int position, double 
     g_autofree double *y = post_op.kind == QB_POST_SUM ? load(f, &old)
                            : operand                   ? load_broadcast(f, operand, dst)
                                                        : new_values(count);
+    const qb_tensor *condition = qb_find(op, QB_CONDITION, position);
+    g_autofree double *keeps = condition ? load(f, condition) : NULL;
+    for (int64_t i = 0; keeps && i < count; i++)
+        y[i] = keeps[i] != 0 ? NAN : y[i];
     bool swaps = f->kind == FAULT_swap_operands && post_op.kind == QB_POST_BINARY;
     for (int64_t i = 0; i < count; i++)
         x[i] = reference_post_op(&post_op, swaps ? y[i] : x[i], swaps ? x[i] : y[i]);
