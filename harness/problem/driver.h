@@ -50,4 +50,8 @@ const driver_tensor *driver_tensor_find(const driver *d, qb_role role, int index
 extern const driver *const drivers[];
 
 const driver *driver_find(const char *name, GError **error);
+
+/* Whether this is one of benchdnn's drivers that qbench lacks. If so, `error` says that. */
+bool is_lacking_driver(const char *name, GError **error);
+
 int driver_index(const driver *d);

@@ -10,11 +10,21 @@ int driver_index(const driver *d) {
     return index;
 }
 
+bool is_lacking_driver(const char *name, GError **error) {
+    static const char *const names[] = {"rnn",   "lrn",     "shuffle", "brgemm",
+                                        "graph", "zeropad", "sdpa"};
+    int row = FIND_ROW(names, name, "", NULL);
+    return row >= 0 &&
+           !fail(error,
+                 "benchdnn's driver %s is not supported; qbench --help lists the drivers that are",
+                 names[row]);
+}
+
 const driver *driver_find(const char *name, GError **error) {
     for (const driver *const *d = drivers; *d; d++)
         if (same_word(name, (*d)->name) || ((*d)->alias && same_word(name, (*d)->alias)))
             return *d;
-    if (!error)
+    if (!error || is_lacking_driver(name, error))
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const driver *const *d = drivers; *d; d++)

@@ -25,7 +25,7 @@ static const char *driver_word(const char *word) {
     if (name)
         return name;
     name = g_str_has_prefix(word, "--") ? word + 2 : word;
-    return driver_find(name, NULL) ? name : NULL;
+    return driver_find(name, NULL) || is_lacking_driver(name, NULL) ? name : NULL;
 }
 
 static bool take_word(reader *r, const char *word, GError **error) {

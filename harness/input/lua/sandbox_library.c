@@ -3,6 +3,7 @@
 
 #include "harness/base/paths.h"
 #include "harness/base/text.h"
+#include "harness/problem/driver.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -47,12 +48,14 @@ static const char prelude[] =
 
 static int unknown_global(lua_State *lua) {
     const char *name = luaL_tolstring(lua, 1, NULL);
+    GError *error = NULL;
+    if (is_lacking_driver(name, &error))
+        sandbox_refuse(lua, "%s", error->message);
     GPtrArray *names = g_ptr_array_new();
     lua_pushglobaltable(lua);
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING)
             g_ptr_array_add(names, (gpointer)lua_tostring(lua, -2));
-    GError *error = NULL;
     fail_unknown(&error, "variable", name, names);
     if (g_str_has_suffix(error->message, "?"))
         sandbox_refuse(lua, "%s If it is text, put it in quotes", error->message);
