@@ -15,6 +15,14 @@ typedef struct {
     int count;
 } chunk;
 
+/* For data with a structure of the driver's own, such as rows that differ in their means. */
+struct fill_formula {
+    const char *name; /* sets its data apart from that of other formulas */
+    /* Turns random values in [0, 1) into data. It may depend only on its arguments, so that the
+     * data can be cached. `key` seeds any further random numbers. */
+    void (*compute)(const fill_spec *spec, uint64_t key, chunk part, double *values);
+};
+
 /* A large output is judged in slabs of at most this many elements, one after the other, so that a
  * checker never needs memory for all of it. */
 enum { SLAB = 1 << 21 };

@@ -76,6 +76,8 @@ static buffer *make_initial(const tensor_buffers *w, operand *o, const fill_spec
     /* The special values replace a few elements, and leave the others as they would be. */
     uint64_t key = hash_bytes(0, identity, sizeof identity);
     key = hash_bytes(key, spec, offsetof(fill_spec, specials));
+    if (spec->formula)
+        key = hash_bytes(key, spec->formula->name, strlen(spec->formula->name));
     key = hash_bytes(key, t->dims, (size_t)t->rank * sizeof *t->dims);
     o->content = hash_bytes(key, &spec->specials, sizeof spec->specials);
     o->specials = spec->specials;

@@ -21,18 +21,26 @@ typedef enum {
     /* The edge values, in order, over and over. */
     FILL_LISTED,
     /* As FILL_SCALES, but all are powers of two. */
-    FILL_POWERS
+    FILL_POWERS,
+    /* What the spec's formula makes of evenly spread values. */
+    FILL_COMPUTED
 } fill_kind;
 
 enum { MAX_EDGE_VALUES = 8 };
+
+typedef struct fill_formula fill_formula; /* in checker.h */
 
 /* Without padding, so that its bytes can be hashed. */
 typedef struct {
     fill_kind kind;
     int edge_value_count;
     double low, high, step, typical;
-    double edge_values[MAX_EDGE_VALUES];
+    union {
+        double edge_values[MAX_EDGE_VALUES];
+        double parameters[MAX_EDGE_VALUES]; /* of the formula */
+    };
     special_places specials; /* see special_values.h */
+    const fill_formula *formula;
 } fill_spec;
 
 /* These keep within what `type` can hold. */

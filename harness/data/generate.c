@@ -112,8 +112,8 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
     uint32_t words[CHUNK], choices[CHUNK];
     double values[CHUNK];
     uint32_t first = (uint32_t)(part.first % CHUNK);
-    key = hash_word(key, (uint64_t)part.first - first);
-    random_words(key, first, part.count, words);
+    uint64_t chunk_key = hash_word(key, (uint64_t)part.first - first);
+    random_words(chunk_key, first, part.count, words);
     switch (spec->kind) {
     case FILL_GRID:
         on_grid(*spec, words, part.count, values);
@@ -122,7 +122,7 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
         uniform(*spec, words, part.count, values);
         break;
     case FILL_WIDE:
-        random_words(hash_word(key, 1), first, part.count, choices);
+        random_words(hash_word(chunk_key, 1), first, part.count, choices);
         if (types[type].is_integer)
             wide_integers(*spec, types[type].bits, words, choices, part.count, values);
         else
@@ -134,6 +134,10 @@ void generate(const fill_spec *spec, qb_type type, uint64_t key, chunk part, uin
     case FILL_SCALES:
     case FILL_POWERS:
         scales(*spec, part, words, values);
+        break;
+    case FILL_COMPUTED:
+        uniform((fill_spec){.high = 1}, words, part.count, values);
+        spec->formula->compute(spec, key, part, values);
         break;
     case FILL_LISTED:
         for (int i = 0; i < part.count; i++)
