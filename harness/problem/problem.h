@@ -10,7 +10,7 @@
 
 typedef struct driver driver;
 
-enum { SIZES_SIZE = 512, OWN_SIZE = 4096 };
+enum { SIZES_SIZE = 640, OWN_SIZE = 4096 };
 
 typedef struct {
     const driver *driver;

@@ -86,7 +86,8 @@ static bool set_direction(logged_call *call, GError **error) {
     } passes[] = {{"forward_training", "FWD_D"},
                   {"forward_inference", "FWD_I"},
                   {"backward_data", "BWD_D"},
-                  {"backward_weights", "BWD_W"}};
+                  {"backward_weights", "BWD_W"},
+                  {"backward", "BWD_DW"}};
     int row = FIND_ROW(passes, call->pass, "pass", error);
     return row >= 0 && problem_set(&call->problem, "dir", passes[row].direction, error);
 }

@@ -8,7 +8,8 @@ enum { NO_MASK = -1 };
 typedef struct {
     char name[16], type[16], strides[256], compensations[64];
     tag layout;
-    int mask; /* of a bias, or NO_MASK */
+    tag chosen; /* what the library made of a layout of "any"; else empty */
+    int mask;   /* of a bias, or NO_MASK */
 } logged_tensor;
 
 struct logged_call {

@@ -64,8 +64,11 @@ static bool read_tensor(char *text, logged_tensor *t, logged_call *call, GError 
     if (strpbrk(parts[FLAGS], "o0") || (is_strided && is_blocked))
         assume(call, ASSUMED_DENSE);
     read_extras(parts + STRIDES, t, call);
-    if (strchr(parts[FLAGS], 'a'))
+    if (strchr(parts[FLAGS], 'a')) {
+        if (!parse_tag(parts[TAG], &t->chosen, NULL))
+            t->chosen = (tag){""};
         return COPY(t->layout.text, "any");
+    }
     if (is_strided && !is_blocked)
         return (COPY(t->layout.text, "abx") && COPY(t->strides, parts[STRIDES])) ||
                fail(error, "the strides of %s are too long", t->name);
