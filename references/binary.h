@@ -17,10 +17,8 @@ void binary_intervals(qb_binary op, const double *operands, int count, interval 
 /* For an operand that a kernel has computed too, as when it has a scale. */
 interval binary_of_intervals(qb_binary op, interval x, interval y);
 
-static inline interval plus(interval x, double operand) {
-    return added(x, rounded(exactly(operand)));
-}
+static inline interval plus(interval x, double y) { return added(x, rounded(exactly(y))); }
 
-static inline interval times(interval x, double operand) {
-    return multiplied(x, (factor){operand, fits_f32(operand) ? 0.0 : 1.0});
+static inline interval times(interval x, double y) {
+    return multiplied(x, (factor){y, fits_f32(y) ? 0.0 : 1.0});
 }

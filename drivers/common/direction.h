@@ -9,6 +9,12 @@ typedef enum { FWD_B, FWD_D, FWD_I, BWD_D, BWD_W, BWD_WB } direction;
 #define DIRECTION_FIELD(place, default_text, help) \
     {"dir", &choice_value, place, default_text, help, .choices = \
      (const char *const[]){"FWD_B", "FWD_D", "FWD_I", "BWD_D", "BWD_W", "BWD_WB", NULL}}
+
+/* For an operation whose backward pass can give the gradients of src and of its weights at once. The
+ * value is a qb_direction. */
+#define JOINT_DIRECTION_FIELD(place, help) \
+    {"dir", &choice_value, place, "FWD_D", help, .choices = \
+     (const char *const[]){"FWD_D", "FWD_I", "BWD_D", "BWD_DW", NULL}}
 /* clang-format on */
 
 static inline qb_direction backend_direction(direction d) {

@@ -20,6 +20,14 @@
     {"views", &view_list_value, SHARED(views), "", \
      "windows into larger tensors, such as 8x16@2x0: " tensors, .max = MAX_INPUTS + 1}
 
+/* For an operation with one input, whose output mostly has its type and its layout. */
+#define TYPES_FIELD(place) \
+    {"dt", &type_list_value, place, "f32", "the data type of src and dst, or of each", .min = 1, \
+     .max = 2, .repeats = true}
+#define TAGS_FIELD(place) \
+    {"tag", &tag_list_value, place, "abx", "the layout of src, and then that of dst unless it is any", \
+     .min = 1, .max = 2}
+
 #define QUANTIZER_FIELDS \
     {"attr-scales", &scales_value, SHARED(scales), "", \
      .help = "scales of src, wei and dst, joined by +; that of dst divides"}, \
@@ -52,3 +60,15 @@
     {"unhonoured", &word_value, SHARED(unhonoured), "", \
      "a benchdnn option that qbench lacks, which makes the problem unsupported"}
 /* clang-format on */
+
+/* The value of TAGS_FIELD has one spelling, without the default for dst. */
+static inline void drop_open_dst_tag(tag_list *tags) {
+    tags->count -= tags->count == 2 && tag_is_open(tags->items[1].text);
+}
+
+/* The library cannot choose the layout of a dst or a diff_dst that it reads, or that lies where src
+ * does. Such a tensor is laid out as src is. */
+static inline const tag *dst_layout(const plan *pl, const tag *src, const tag *dst) {
+    bool is_read = pl->op.direction >= QB_BACKWARD_DATA || pl->problem->in_place;
+    return is_read && tag_is_open(dst->text) ? src : dst;
+}

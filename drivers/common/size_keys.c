@@ -22,3 +22,23 @@ bool read_size_keys(const char *text, const char *const *keys, const char *examp
     }
     return true;
 }
+
+void print_channels(const shape *s, GString *out) {
+    for (int d = 0; d < MIN(s->rank, 2); d++)
+        g_string_append_printf(out, "%s%" G_GINT64_FORMAT, d ? "ic" : "mb", s->dims[d]);
+}
+
+bool add_spatial_sizes(const int64_t *sizes, char letter, shape *s, GError **error) {
+    if (sizes[0] != ABSENT && (sizes[1] == ABSENT) != (sizes[2] == ABSENT))
+        return fail(error, "with %cd, give both %ch and %cw, or neither", letter, letter, letter);
+    for (int64_t d = 0, last = ABSENT; d < QB_MAX_WINDOWS; d++)
+        if ((last = sizes[d] != ABSENT ? sizes[d] : last) != ABSENT)
+            s->dims[s->rank++] = last;
+    return check_element_count(s, error);
+}
+
+void print_spatial_sizes(const int64_t *sizes, int count, char letter, GString *out) {
+    for (int d = 0; d < count; d++)
+        g_string_append_printf(out, "%c%c%" G_GINT64_FORMAT, letter,
+                               "dhw"[QB_MAX_WINDOWS - count + d], sizes[d]);
+}

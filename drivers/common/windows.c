@@ -3,7 +3,6 @@
 
 #include "drivers/common/size_keys.h"
 #include "harness/fuzz/random.h"
-#include "references/common/window.h"
 
 #include <string.h>
 
@@ -13,6 +12,32 @@ enum { INPUT, OUTPUT, TAPS, STRIDE, DILATION, PADDING };
 #define MAX_WINDOW_SIZE (INT64_C(1) << 30)
 
 static const char letters[] = "dhw";
+
+window_sizes join_sizes(int64_t mb, int64_t ic, const spatial_sizes *spatial) {
+    window_sizes s = {{2 + spatial->count, {mb, ic}}};
+    for (int d = 0; d < spatial->count; d++) {
+        s.src.dims[2 + d] = spatial->input[d];
+        s.output[d] = spatial->output[d];
+        s.windows[d] = spatial->windows[d];
+    }
+    return s;
+}
+
+spatial_sizes spatial_part(const window_sizes *s, bool is_transposed) {
+    spatial_sizes spatial = {is_transposed, MAX(s->src.rank - 2, 0)};
+    memcpy(spatial.input, &s->src.dims[2], sizeof spatial.input);
+    memcpy(spatial.output, s->output, sizeof spatial.output);
+    memcpy(spatial.windows, s->windows, sizeof spatial.windows);
+    return spatial;
+}
+
+void drop_window(problem *p, int dim) {
+    window_sizes *s = (window_sizes *)p->sizes;
+    for (int d = MAX(dim - 2, 0); d + 1 < QB_MAX_WINDOWS; d++) {
+        s->output[d] = s->output[d + 1];
+        s->windows[d] = s->windows[d + 1];
+    }
+}
 
 /* The output that has equal padding on both sides, or less on the right. */
 static int64_t usual_output(bool is_transposed, int64_t input, qb_window w) {

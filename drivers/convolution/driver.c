@@ -13,13 +13,13 @@ typedef struct {
     algorithm algorithm;
 } convolution;
 
-static bool has_groups(const problem *p) { return SIZES_OF(convolution_sizes, p)->groups > 0; }
+static bool has_groups(const problem *p) { return SIZES_OF(window_sizes, p)->groups > 0; }
 
 static int weights_rank(const void *p) { return ((const problem *)p)->dims.rank + has_groups(p); }
 
 /* clang-format off */
 #define FIELDS(sizes_value, sizes_kind) { \
-    {"dims", &(sizes_value), SIZES(convolution_sizes), .kind = &(sizes_kind), \
+    {"dims", &(sizes_value), SIZES(window_sizes), .kind = &(sizes_kind), \
      .help = "groups, batch and channels, and for each spatial dim the input, output, kernel, " \
              "stride, dilation and left padding"}, \
     LAYER_PASS_FIELDS(convolution), \
@@ -43,7 +43,7 @@ static const driver_tensor tensors[] = {LAYER_TENSORS, {0}};
 
 static void plan_convolution(plan *pl) {
     const convolution *c = OWN_OF(convolution, pl->problem);
-    const convolution_sizes *s = SIZES_OF(convolution_sizes, pl->problem);
+    const window_sizes *s = SIZES_OF(window_sizes, pl->problem);
     int64_t groups = MAX(s->groups, 1);
     shape dims[] = {s->src, {0, {s->groups}}, s->src}, *weights = &dims[QB_WEIGHTS];
     dims[QB_DST].dims[1] = s->oc;
@@ -80,20 +80,12 @@ static int convolution_policy_mask(const problem *p, qb_role tensor, int policy)
     return tensor == QB_WEIGHTS && policy < 0 && has_groups(p) ? 2 * mask + 1 : mask;
 }
 
-static void drop_dim(problem *p, int dim) {
-    convolution_sizes *s = (convolution_sizes *)p->sizes;
-    for (int d = MAX(dim - 2, 0); d + 1 < QB_MAX_WINDOWS; d++) {
-        s->output[d] = s->output[d + 1];
-        s->windows[d] = s->windows[d + 1];
-    }
-}
-
 extern const layer_checker convolution_checker;
 extern const driver_syntax convolution_syntax;
 
 #define SHARED_MEMBERS                                                                             \
     .tensors = tensors, .plan = plan_convolution, .checker = &convolution_checker.checker,         \
-    .syntax = &convolution_syntax, .policy_mask = convolution_policy_mask, .drop_dim = drop_dim
+    .syntax = &convolution_syntax, .policy_mask = convolution_policy_mask, .drop_dim = drop_window
 
 const driver convolution_driver = {
     .name = "convolution",

@@ -10,7 +10,7 @@
 
 typedef struct {
     descriptor src, weights, bias, dst; /* or their gradients */
-    dnnl_dims_t strides, dilations, left_padding, right_padding;
+    window_lists w;
 } arguments;
 
 static arguments take_arguments(kernel *k) {
@@ -20,7 +20,7 @@ static arguments take_arguments(kernel *k) {
     k->weights_per_oc = extra_dims ? 3 : 1;
     k->dst_per_oc = 2;
     set_attributes(k);
-    arguments a = {0};
+    arguments a = {.w = list_windows(op)};
     a.src = op->direction == QB_BACKWARD_DATA ? take(k, QB_DIFF_SRC, 0, DNNL_ARG_DIFF_SRC)
                                               : take(k, QB_SRC, 0, DNNL_ARG_SRC);
     a.dst = op->direction >= QB_BACKWARD_DATA ? take(k, QB_DIFF_DST, 0, DNNL_ARG_DIFF_DST)
@@ -32,17 +32,11 @@ static arguments take_arguments(kernel *k) {
         a.weights = take(k, QB_WEIGHTS, 0, DNNL_ARG_WEIGHTS);
         a.bias = bias_of(k) ? take_flat(k, bias_of(k), DNNL_ARG_BIAS) : NULL;
     }
-    for (int d = 0; d < QB_MAX_WINDOWS; d++) {
-        a.strides[d] = op->windows[d].stride;
-        a.dilations[d] = op->windows[d].dilation;
-        a.left_padding[d] = op->windows[d].left_padding;
-        a.right_padding[d] = op->windows[d].right_padding;
-    }
     return a;
 }
 
 /* The two primitives have functions of the same form. */
-#define WINDOWS a.strides, a.dilations, a.left_padding, a.right_padding
+#define WINDOWS a.w.strides, a.w.dilations, a.w.left_padding, a.w.right_padding
 #define DESCRIBE_PASS(k, primitive, algorithm)                                                     \
     do {                                                                                           \
         arguments a = take_arguments(k);                                                           \

@@ -2,7 +2,6 @@
 #include "drivers/convolution/convolution.h"
 
 #include "drivers/common/size_keys.h"
-#include "drivers/common/windows.h"
 #include "harness/fuzz/kinds.h"
 
 #include <string.h>
@@ -16,23 +15,11 @@ static bool is_deconvolution(const field *sizes) {
     return sizes->type == &deconvolution_sizes_value;
 }
 
-static convolution_sizes joined(const int64_t *numbers, const spatial_sizes *spatial) {
-    convolution_sizes s = {
-        {2 + spatial->count, {numbers[MB], numbers[IC]}}, numbers[OC], .groups = numbers[GROUPS]};
-    for (int d = 0; d < spatial->count; d++) {
-        s.src.dims[2 + d] = spatial->input[d];
-        s.output[d] = spatial->output[d];
-        s.windows[d] = spatial->windows[d];
-    }
+static window_sizes joined(const int64_t *numbers, const spatial_sizes *spatial) {
+    window_sizes s = join_sizes(numbers[MB], numbers[IC], spatial);
+    s.oc = numbers[OC];
+    s.groups = numbers[GROUPS];
     return s;
-}
-
-static spatial_sizes spatial_part(const field *f, const convolution_sizes *s) {
-    spatial_sizes spatial = {is_deconvolution(f), MAX(s->src.rank - 2, 0)};
-    memcpy(spatial.input, &s->src.dims[2], sizeof spatial.input);
-    memcpy(spatial.output, s->output, sizeof spatial.output);
-    memcpy(spatial.windows, s->windows, sizeof spatial.windows);
-    return spatial;
 }
 
 static bool sizes_parse(const field *f, const char *text, void *value, GError **error) {
@@ -49,17 +36,17 @@ static bool sizes_parse(const field *f, const char *text, void *value, GError **
         return fail_within(error, "in '%.80s', ", text);
     numbers[MB] = numbers[MB] == ABSENT ? 2 : numbers[MB];
     numbers[GROUPS] = MAX(numbers[GROUPS], 0);
-    *(convolution_sizes *)value = joined(numbers, &spatial);
+    *(window_sizes *)value = joined(numbers, &spatial);
     return check_element_count(value, error);
 }
 
 static void sizes_print(const field *f, const void *value, int rank, GString *out) {
     (void)rank;
-    const convolution_sizes *s = value;
+    const window_sizes *s = value;
     const int64_t numbers[] = {s->groups, s->src.dims[0], s->src.dims[1], s->oc};
     for (int key = s->groups ? GROUPS : MB; key < WINDOWS; key++)
         g_string_append_printf(out, "%s%" G_GINT64_FORMAT, keys[key], numbers[key]);
-    spatial_sizes spatial = spatial_part(f, s);
+    spatial_sizes spatial = spatial_part(s, is_deconvolution(f));
     print_windows(&spatial, out);
 }
 
@@ -82,12 +69,12 @@ static void sizes_draw(const drawing *d) {
     }
     memcpy(spatial.input, &numbers[WINDOWS], sizeof spatial.input);
     draw_windows(d->random, &spatial);
-    convolution_sizes s = joined(numbers, &spatial);
+    window_sizes s = joined(numbers, &spatial);
     sizes_print(d->field, &s, 0, d->out);
 }
 
 convolution_geometry geometry_of(const problem *p) {
-    const convolution_sizes *s = SIZES_OF(convolution_sizes, p);
+    const window_sizes *s = SIZES_OF(window_sizes, p);
     int64_t groups = MAX(s->groups, 1);
     convolution_geometry g = {is_deconvolution(p->driver->fields),
                               s->src.dims[0],
@@ -108,9 +95,8 @@ convolution_geometry geometry_of(const problem *p) {
 }
 
 #define SYNTAX "[gN]mbNicNocN and, for X in d, h or w, iXN[oXN]kXN[sXN][dXN][pXN]"
-const value_type convolution_sizes_value = {SYNTAX, sizeof(convolution_sizes), sizes_parse,
-                                            sizes_print};
-const value_type deconvolution_sizes_value = {SYNTAX, sizeof(convolution_sizes), sizes_parse,
+const value_type convolution_sizes_value = {SYNTAX, sizeof(window_sizes), sizes_parse, sizes_print};
+const value_type deconvolution_sizes_value = {SYNTAX, sizeof(window_sizes), sizes_parse,
                                               sizes_print};
 const value_kind convolution_sizes_kind = {&convolution_sizes_value, sizes_draw};
 const value_kind deconvolution_sizes_kind = {&deconvolution_sizes_value, sizes_draw};

@@ -22,7 +22,7 @@ static char *with_missing_padding(const char *text, bool is_grouped) {
 /* benchdnn prints one key for all dims before the next key, and one dim for all that are alike. */
 static void print_sizes(const problem *p, GString *out) {
     enum { INPUT, OUTPUT, TAPS, STRIDE, PADDING, DILATION, KEY_COUNT };
-    const convolution_sizes *s = SIZES_OF(convolution_sizes, p);
+    const window_sizes *s = SIZES_OF(window_sizes, p);
     int rank = s->src.rank - 2;
     int64_t sizes[QB_MAX_WINDOWS][KEY_COUNT];
     bool all_alike = true, is_shown[KEY_COUNT] = {true, true, true, false, true, false};

@@ -16,27 +16,17 @@ static bool sizes_parse(const field *f, const char *text, void *value, GError **
         return false;
     if (sizes[IC] == ABSENT || sizes[OC] == ABSENT)
         return fail(error, "'%.80s' needs both ic and oc, as in mb2ic16oc32", text);
-    if (sizes[ID] != ABSENT && (sizes[IH] == ABSENT) != (sizes[IW] == ABSENT))
-        return fail(error, "with id, give both ih and iw, or neither");
     *(ip_sizes *)value =
         (ip_sizes){{2, {sizes[MB] == ABSENT ? 2 : sizes[MB], sizes[IC]}}, sizes[OC]};
-    shape *s = &((ip_sizes *)value)->src;
-    /* A spatial size that is left out repeats the one before it. */
-    for (int key = ID; key <= IW; key++)
-        if (sizes[key] != ABSENT || s->rank > 2) {
-            s->dims[s->rank] = sizes[key] != ABSENT ? sizes[key] : s->dims[s->rank - 1];
-            s->rank++;
-        }
-    return check_element_count(s, error);
+    return add_spatial_sizes(&sizes[ID], 'i', value, error);
 }
 
 static void sizes_print(const field *f, const void *value, int rank, GString *out) {
     (void)f, (void)rank;
     const ip_sizes *sizes = value;
     const shape *s = &sizes->src;
-    for (int d = 0; d < s->rank; d++)
-        g_string_append_printf(out, "%s%" G_GINT64_FORMAT, keys[d < 2 ? d : OC - (s->rank - d)],
-                               s->dims[d]);
+    print_channels(s, out);
+    print_spatial_sizes(&s->dims[2], s->rank - 2, 'i', out);
     g_string_append_printf(out, "oc%" G_GINT64_FORMAT, sizes->oc);
 }
 

@@ -136,10 +136,7 @@ static int64_t without_bit(int64_t mask, int bit) {
 }
 
 static void drop_dim(problem *p, int dim) {
-    shape *weights = &((matmul_sizes *)p->sizes)->weights;
-    weights->rank--;
-    memmove(&weights->dims[dim], &weights->dims[dim + 1],
-            (size_t)(weights->rank - dim) * sizeof(int64_t));
+    drop_from_shape(&((matmul_sizes *)p->sizes)->weights, dim);
     matmul *m = (matmul *)p->own;
     m->runtime =
         (runtime_masks){without_bit(m->runtime.src, dim), without_bit(m->runtime.weights, dim)};

@@ -54,9 +54,7 @@ static void plan_softmax(plan *pl) {
     if (s->axis >= p->dims.rank)
         plan_reject(pl, PLAN_INVALID, "the axis is a dimension that the tensor lacks");
     pl->op.direction = backend_direction(s->direction);
-    /* The library cannot choose the layout of a dst that it reads, or that lies where src does. */
-    bool follows_src = tag_is_open(s->dst_tag.text) && (backward || p->in_place);
-    const tag *dst_tag = follows_src ? &s->src_tag : &s->dst_tag;
+    const tag *dst_tag = dst_layout(pl, &s->src_tag, &s->dst_tag);
     operand *input, *output;
     if (backward) {
         plan_input(pl, QB_DST, 0, s->dst_type, &p->dims, dst_tag, 1);

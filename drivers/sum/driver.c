@@ -55,9 +55,8 @@ static void plan_sum(plan *pl) {
                    &s->src_tags.items[i % s->src_tags.count], i);
         pl->scales[i] = s->scales.items[i % s->scales.count];
     }
-    bool follows_input = p->in_place && tag_is_open(s->dst_tag.text);
     operand *dst = plan_output(pl, QB_DST, 0, s->dst_type, &p->dims,
-                               follows_input ? s->src_tags.items : &s->dst_tag, inputs);
+                               dst_layout(pl, s->src_tags.items, &s->dst_tag), inputs);
     plan_in_place(pl, pl->operands, dst);
     pl->op.scales = pl->scales;
     pl->flops = (2.0 * inputs - 1) * (double)qb_element_count(&dst->tensor);

@@ -3,13 +3,6 @@
 
 #include "harness/fuzz/kinds.h"
 
-static void drop_from_shape(shape *s, int dim) {
-    if (dim >= s->rank)
-        return;
-    s->rank--;
-    memmove(&s->dims[dim], &s->dims[dim + 1], (size_t)(s->rank - dim) * sizeof *s->dims);
-}
-
 static void drop_from_policy(const problem *p, qb_role tensor, int *policy, int dim) {
     int lower = (1 << dim) - 1, mask = policy_mask(p, tensor, *policy);
     if (*policy != EVERY_DIM)

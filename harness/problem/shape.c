@@ -29,6 +29,13 @@ bool check_element_count(const shape *s, GError **error) {
            fail(error, "%.3g elements is too large; the most is 2^48", count);
 }
 
+void drop_from_shape(shape *s, int dim) {
+    if (dim >= s->rank)
+        return;
+    s->rank--;
+    memmove(&s->dims[dim], &s->dims[dim + 1], (size_t)(s->rank - dim) * sizeof *s->dims);
+}
+
 static bool shape_parse(const field *f, const char *text, void *value, GError **error) {
     (void)f;
     if (!*text)

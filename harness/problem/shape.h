@@ -39,5 +39,6 @@ extern const value_type shape_value, data_type_value, type_list_value, strides_l
 
 bool parse_numbers(const char *text, shape *numbers, GError **error);
 void print_numbers(GString *out, const int64_t *numbers, int count);
+void drop_from_shape(shape *s, int dim);
 bool parse_data_type(const char *text, qb_type *type, GError **error);
 bool check_element_count(const shape *s, GError **error);

@@ -35,7 +35,7 @@ typedef enum {
 } qb_type;
 
 typedef enum {
-    QB_SRC, /* index: which input of a sum */
+    QB_SRC, /* index: which of several inputs */
     QB_WEIGHTS,
     QB_DST,
     QB_BIAS,
@@ -49,7 +49,14 @@ typedef enum {
     QB_COMPENSATION, /* index: a qb_compensation */
     QB_RANGE,        /* {min, max} as given; index: a qb_range */
     QB_OUTPUT_RANGE, /* {min, max} of dst, as the operator reports it */
-    QB_CONDITION     /* index: the position of its select post-op */
+    QB_CONDITION,    /* index: the position of its select post-op */
+    QB_MEAN,
+    QB_VARIANCE,
+    QB_GAMMA, /* a normalization's scale */
+    QB_BETA,  /* and its shift */
+    QB_DIFF_GAMMA,
+    QB_DIFF_BETA,
+    QB_INPUT_SCALE /* index: which input of a concat */
 } qb_role;
 
 /* The index of the scales or zero points of a second source. */
@@ -166,6 +173,7 @@ typedef struct {
     qb_type type; /* sum: how to read the old dst; QB_NO_TYPE for dst's own type */
 } qb_post_op;
 
+/* In a normalization or a prelu, QB_BACKWARD_WEIGHTS gives diff_src too. */
 typedef enum { QB_TRAINING, QB_INFERENCE, QB_BACKWARD_DATA, QB_BACKWARD_WEIGHTS } qb_direction;
 
 typedef enum {
@@ -221,7 +229,7 @@ typedef struct {
     /* NULL, or a kernel of the same operation on other tensors. The new kernel shares its code, and
      * two threads will execute the two at once. See qb_identity.shares_kernels. */
     void *shared_kernel;
-    qb_window windows[QB_MAX_WINDOWS]; /* convolution: one for each spatial dim, outermost first */
+    qb_window windows[QB_MAX_WINDOWS]; /* one for each spatial dim, outermost first */
 } qb_op;
 
 typedef enum {

@@ -71,6 +71,23 @@ static inline interval rounded(interval x) {
     return widened(x, (is_point(x) & fits_f32(x.low)) ? 0 : rounding_error(magnitude(x), 1));
 }
 
+/* How many roundings of its terms' summed magnitudes an f32 sum may be off, in any order. Forming
+ * each term takes `term_roundings`, and each addition takes one more.
+ *
+ * A sum is on a grid if its right terms are multiples of one step, and their magnitudes add up to
+ * at most 2^24 steps. Every right partial sum is then an f32, so an addition can only round what
+ * the terms were off by. That at most doubles it, and the growth of the sum adds two roundings. */
+static inline double sum_roundings(double terms, double term_roundings, bool is_on_grid) {
+    double most = larger(terms - 1, 0) + term_roundings;
+    return !is_on_grid ? most : term_roundings == 0 ? 0 : smaller(most, 2 * term_roundings + 2);
+}
+
+/* The sum, given those roundings and the summed magnitudes. */
+static inline interval summed(double sum, double size, double roundings) {
+    return either(size <= FLT_MAX,
+                  around(sum, roundings == 0 ? 0 : rounding_error(size, roundings)), anything());
+}
+
 /* A multiplier that a kernel computes from several scales, and so may not know exactly. */
 typedef struct {
     double value;

@@ -7,6 +7,15 @@
 
 #include "qbench/backend.h"
 
+/* The spatial dims of two tensors, and the window that links them. It slides over the input, or
+ * over the output if `is_transposed`. */
+typedef struct {
+    bool is_transposed;
+    int count;
+    int64_t input[QB_MAX_WINDOWS], output[QB_MAX_WINDOWS];
+    qb_window windows[QB_MAX_WINDOWS];
+} spatial_sizes;
+
 enum { NO_POSITION = -1 };
 
 static inline int64_t window_extent(qb_window w) { return (w.taps - 1) * (w.dilation + 1) + 1; }
@@ -22,4 +31,12 @@ static inline int64_t step_over(qb_window w, int64_t position, int64_t tap, int6
     int64_t start = position + w.left_padding - tap * (w.dilation + 1);
     int64_t step = w.stride == 1 ? start : start / w.stride;
     return start >= 0 && step * w.stride == start && step < size ? step : NO_POSITION;
+}
+
+/* The positions in one channel of one image, from `input` or `output` of the sizes. */
+static inline int64_t plane_size(const spatial_sizes *s, const int64_t *dims) {
+    int64_t size = 1;
+    for (int d = 0; d < s->count; d++)
+        size *= dims[d];
+    return size;
 }

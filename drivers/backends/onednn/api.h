@@ -16,9 +16,17 @@ typedef struct kernel kernel;
  * attributes. SINCE_3 marks one that 2.x lacks, and supplies the comma after it.
  *
  * A backward pass uses DESCRIBE_BACKWARD. Before that, DESCRIBE_HINT may describe the forward pass
- * that it belongs to. */
+ * that it belongs to. DESCRIBE_SOLE is for a primitive that has no list of implementations. */
 #define DESCRIBE(k, ...) DESCRIBE_INTO(k, &(k)->description, (k)->op->implementation, __VA_ARGS__)
 #define DESCRIBE_HINT(k, ...) DESCRIBE_INTO(k, &(k)->hint, 0, __VA_ARGS__)
+#define DESCRIBE_SOLE(k, name, ...)                                                                \
+    do {                                                                                           \
+        if (wants_first_implementation(k))                                                         \
+            succeeds(k,                                                                            \
+                     dnnl_##name##_primitive_desc_create(&(k)->description,                        \
+                                                         SOLE_ARGUMENTS(k, __VA_ARGS__)),          \
+                     "the problem");                                                               \
+    } while (0)
 
 #if DNNL_VERSION_MAJOR == 2
 
@@ -27,6 +35,7 @@ typedef const dnnl_memory_desc_t *const_descriptor;
 
 #define SINCE_3(argument)
 #define DESCRIBE_BACKWARD DESCRIBE
+#define SOLE_ARGUMENTS(k, ...) __VA_ARGS__, (k)->attributes, (k)->library->engine
 /* Each primitive has a descriptor type of its own. That of an RNN is the largest, so it holds any.
  */
 #define DESCRIBE_INTO(k, result, passed_over, name, ...)                                           \
@@ -47,6 +56,7 @@ typedef const_dnnl_memory_desc_t const_descriptor;
 
 #define SINCE_3(argument) argument,
 #define DESCRIBE_BACKWARD(k, ...) DESCRIBE(k, __VA_ARGS__, (k)->hint)
+#define SOLE_ARGUMENTS(k, ...) (k)->library->engine, __VA_ARGS__, (k)->attributes
 #define DESCRIBE_INTO(k, result, passed_over, name, ...)                                           \
     do {                                                                                           \
         if (is_ok(k) && succeeds(k,                                                                \

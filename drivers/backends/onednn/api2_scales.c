@@ -138,14 +138,19 @@ void api_set_quantizers(kernel *k) {
         k->tensors_used += t->role == QB_SCALES;
         if (t->is_host_scalar)
             refuse(k, "oneDNN 2 has no host scalars");
-        else if (t->index == QB_SRC1)
+        else if (t->index == QB_SRC1 && !k->scales_sources)
             refuse(k, "oneDNN 2's one output scale cannot stand for that of a second source");
         else if (t->groups[0] || t->type != (t->role == QB_SCALES ? QB_F32 : QB_S32))
             refuse(k, "oneDNN 2 takes only f32 scales and s32 zero points, and no groups");
         else if (t->role == QB_ZERO_POINTS)
             set_zero_points(k, t);
+        else if (k->scales_sources)
+            succeeds(k,
+                     dnnl_primitive_attr_set_scales(k->attributes, quantized_argument(t),
+                                                    qb_element_count(t), t->mask, t->data),
+                     "the scales");
     }
-    if (!is_ok(k))
+    if (!is_ok(k) || k->scales_sources)
         return;
     if (qb_find(op, QB_WEIGHTS, 0))
         fold_with_weights(k, scales_of(op, QB_SRC), scales_of(op, QB_WEIGHTS),

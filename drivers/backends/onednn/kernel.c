@@ -56,9 +56,10 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
     if (!t || is_open(t))
         md = dnnl_primitive_desc_query_md(k->description, dnnl_query_exec_arg_md, slot->arg);
     if (!t) {
-        if (!scratchpad_map(&k->scratchpad, dnnl_memory_desc_get_size(md)))
-            succeeds(k, dnnl_out_of_memory, "the scratchpad");
-        create_memory(k, &slot->memory, md, k->scratchpad.data);
+        scratchpad *own = slot->arg == DNNL_ARG_WORKSPACE ? &k->workspace : &k->scratchpad;
+        if (!scratchpad_map(own, dnnl_memory_desc_get_size(md)))
+            succeeds(k, dnnl_out_of_memory, "its working memory");
+        create_memory(k, &slot->memory, md, own->data);
     } else if (t->is_host_scalar) {
         succeeds(k, api_host_scalar(&slot->memory, md, t->data), "a host scalar");
     } else if (is_open(t) && (must_repack(k, t) || !adopt_layout(t, md))) {
@@ -70,6 +71,11 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
     }
 }
 
+static bool has_workspace(const_dnnl_primitive_desc_t description) {
+    const_descriptor md = dnnl_primitive_desc_query_md(description, dnnl_query_workspace_md, 0);
+    return md && dnnl_memory_desc_get_size(md) > 0;
+}
+
 qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy policy,
                           kernel **result, qb_text *answer) {
     /* With the primitive cache on, the list of implementations repeats entries. */
@@ -78,11 +84,13 @@ qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy pol
     announce_threads();
     kernel *k = g_new(kernel, 1);
     *k = (kernel){lib, op, policy, .reason = answer, .sum_divisor = 1, .last_post_op.alpha = 1};
-    k->arguments = g_new(argument, (gsize)op->tensor_count + 1);
-    k->memories = g_new0(dnnl_exec_arg_t, (gsize)op->tensor_count + 1);
+    k->arguments = g_new(argument, (gsize)op->tensor_count + 2);
+    k->memories = g_new0(dnnl_exec_arg_t, (gsize)op->tensor_count + 2);
     describe(k);
     if (op->user_scratchpad)
         add_argument(k, NULL, NULL, DNNL_ARG_SCRATCHPAD);
+    if (is_ok(k) && k->description && has_workspace(k->description))
+        add_argument(k, NULL, NULL, DNNL_ARG_WORKSPACE);
     qb_status status = k->status;
     if (status != QB_OK) {
         kernel_destroy(k);
@@ -156,10 +164,13 @@ qb_status kernel_bind(kernel *k, qb_text *reason) {
     if (k->before_bind)
         k->before_bind(k);
     scratchpad_poison(&k->scratchpad);
+    scratchpad_poison(&k->workspace);
     k->binds++;
     dnnl_status_t status = dnnl_success;
     for (int i = 0; i < k->count && status == dnnl_success; i++)
         status = bind_argument(k, &k->arguments[i], &k->memories[i].memory);
+    if (status == dnnl_success && k->workspace.data && k->hint)
+        return outcome(fill_workspace(k), "the forward pass", reason);
     return outcome(status, "the data", reason);
 }
 
@@ -186,6 +197,7 @@ void kernel_destroy(kernel *k) {
     dnnl_primitive_desc_destroy(k->hint);
     dnnl_primitive_attr_destroy(k->attributes);
     scratchpad_unmap(&k->scratchpad);
+    scratchpad_unmap(&k->workspace);
     g_free(k->scaled_bias);
     g_free(k->arguments);
     g_free(k->memories);

@@ -14,7 +14,7 @@ typedef struct {
 } library;
 
 typedef struct {
-    qb_tensor *tensor; /* NULL for the scratchpad */
+    qb_tensor *tensor; /* NULL for the scratchpad and the workspace */
     descriptor md;
     /* Where the primitive cannot use the tensor as it is, a reorder fills a copy. */
     dnnl_primitive_t repack;
@@ -44,11 +44,13 @@ struct kernel {
     argument *arguments;
     dnnl_exec_arg_t *memories; /* one for each argument */
     scratchpad scratchpad;
+    scratchpad workspace; /* what a forward pass leaves for its backward pass */
 
     /* For 2.x's one output scale. A binding with weights sets the masks of the output channels in
      * the weights and in dst. The rest is what that scale leaves to be done by other means. */
     int weights_per_oc, dst_per_oc;
-    bool bias_has_mask; /* so it may lack the output channels */
+    bool bias_has_mask;  /* so it may lack the output channels */
+    bool scales_sources; /* each source takes its own scale, and there is no output scale */
     float sum_divisor;
     qb_function last_post_op; /* a multiplication by its alpha */
     qb_tensor *scaled_bias;   /* in one allocation with its data */
@@ -86,8 +88,26 @@ descriptor take(kernel *k, qb_role role, int index, int id);
 /* The same for a tensor that the library is to see as a plain array. */
 descriptor take_flat(kernel *k, qb_tensor *t, int id);
 
-/* What both of those do with a descriptor. `t` is NULL for the scratchpad. */
+/* What both of those do with a descriptor. `t` is NULL for the library's own memory. */
 descriptor add_argument(kernel *k, qb_tensor *t, descriptor md, int id);
+
+/* For an input that only the forward pass in fill_workspace() needs, if there is one. */
+void keep_for_workspace(kernel *k, qb_role role);
+
+/* In workspace.c. Runs the forward pass of k->hint on the operation's inputs. */
+dnnl_status_t fill_workspace(const kernel *k);
+
+/* The inputs of a sum or a concat, in the form that the library takes them. */
+typedef struct {
+    int count;
+#if DNNL_VERSION_MAJOR == 2
+    dnnl_memory_desc_t items[QB_MAX_TENSORS];
+#else
+    const_descriptor items[QB_MAX_TENSORS];
+#endif
+} source_list;
+
+void take_sources(kernel *k, source_list *sources);
 
 /* 0 if it is absent. */
 double take_parameter(kernel *k, const char *name);
@@ -105,6 +125,13 @@ static inline bool is_ok(const kernel *k) { return k->status == QB_OK; }
 static inline dnnl_prop_kind_t forward_kind(const qb_op *op) {
     return op->direction == QB_TRAINING ? dnnl_forward_training : dnnl_forward_inference;
 }
+
+/* The windows of an operation, as the lists that the library takes. */
+typedef struct {
+    dnnl_dims_t taps, strides, dilations, left_padding, right_padding;
+} window_lists;
+
+window_lists list_windows(const qb_op *op);
 
 /* The summary groups rows by reason, so a reason names no size. */
 void refuse(kernel *k, const char *format, ...) G_GNUC_PRINTF(2, 3);

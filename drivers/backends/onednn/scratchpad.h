@@ -1,5 +1,5 @@
-/* The working memory of a problem with --attr-scratchpad=user. It is the caller's buffer, so it is
- * guarded and poisoned as the tensors are. */
+/* The working memory of a problem with --attr-scratchpad=user, or a workspace. It is the caller's
+ * buffer, so it is guarded and poisoned as the tensors are. */
 #pragma once
 
 #include <stdbool.h>

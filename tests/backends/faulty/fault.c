@@ -7,10 +7,11 @@
 static const char *const fault_names[] = {FAULTS(FAULT_NAME)};
 
 /* In the order of qb_role, and of qb_range. */
-static const char *const role_names[] = {"src",      "weights",      "dst",         "bias",
-                                         "diff_src", "diff_weights", "diff_dst",    "diff_bias",
-                                         "operand",  "scales",       "zero_points", "compensation",
-                                         "range",    "output_range", "condition"};
+static const char *const role_names[] = {
+    "src",      "weights",      "dst",        "bias",       "diff_src",    "diff_weights",
+    "diff_dst", "diff_bias",    "operand",    "scales",     "zero_points", "compensation",
+    "range",    "output_range", "condition",  "mean",       "variance",    "scale",
+    "shift",    "diff_scale",   "diff_shift", "input_scale"};
 static const char *const range_names[] = {"src", "src1", "weights", "bias", "sum", "dst"};
 
 static bool parse_tensor(const char *text, fault *f, GError **error) {
