@@ -16,9 +16,9 @@ static int scales_index(int input) { return input ? QB_SRC1 : QB_SRC; }
 static fill_spec binary_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     const qb_tensor *t = &o->tensor, *dst = qb_find(&pl->op, QB_DST, 0);
     qb_binary op = operation_of(pl);
-    double size = typical_size(dst->type);
+    double size = result_size(pl, dst->type);
     if (t->is_output)
-        return fill_default(o->initial_type, kind, size / 4);
+        return fill_old_dst(pl, o);
     if (t->index == 2)
         return fill_condition(kind);
     /* A comparison needs many equal pairs. */

@@ -54,6 +54,8 @@ static void plan_binary(plan *pl) {
     plan_quantizers(pl, QB_SRC, dims[0]);
     plan_quantizers(pl, QB_SRC1, dims[1]);
     plan_post_ops(pl, dst);
+    if (p->in_place && qb_element_count(pl->tensors[0]) != qb_element_count(&dst->tensor))
+        plan_reject(pl, PLAN_INVALID, "in place needs a src that is not broadcast");
     plan_in_place(pl, pl->operands, dst);
     plan_parameter(pl, "operation", b->operation);
     pl->flops = (double)qb_element_count(&dst->tensor);

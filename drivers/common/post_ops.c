@@ -5,6 +5,16 @@
 
 _Static_assert((int)MAX_POST_OPS <= MAX_EPILOGUE_OPS, "an epilogue must hold every post-op");
 
+double result_size(const plan *pl, qb_type output) {
+    return typical_size(output) / (pl->op.post_op_count > 0 ? 4 : 1);
+}
+
+fill_spec fill_old_dst(const plan *pl, const operand *dst) {
+    double size = result_size(pl, dst->initial_type) / 2;
+    return pl->has_exact_data ? fill_grid(dst->initial_type, binade(size) / 64, -size, size)
+                              : fill_default(dst->initial_type, DATA_FULL_RANGE, size);
+}
+
 static void read_post_op_operands(const plan *pl, int n, const operand *dst, chunk part,
                                   double *operands) {
     if (pl->post_ops[n]->kind == QB_POST_SUM)

@@ -156,7 +156,7 @@ fill_spec normalization_fill_spec(const plan *pl, const operand *o, data_kind ki
     double gain = gain_for_dst(pl);
     switch (o->tensor.role) {
     case QB_DST:
-        return fill_default(type, kind, gain);
+        return fill_uniform(type, -gain, gain);
     case QB_DIFF_DST:
         return is_exact ? fill_grid(type, 1 / grid_range(pl, &g), -1, 2)
                         : fill_uniform(type, -1, 2);

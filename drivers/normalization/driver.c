@@ -154,6 +154,8 @@ static void add_parameters(plan *pl, const norm *n) {
     if ((n->flags & (RELU | ADD_RELU) && !is_batch(p)) || (n->flags & RMS && !is_layer(p)))
         plan_reject(pl, PLAN_INVALID,
                     "the flags R and A are for batch-norm, and M is for layer-norm");
+    if (n->flags & (SCALE | SHIFT) && n->direction == QB_BACKWARD_DATA)
+        plan_reject(pl, PLAN_INVALID, "with a scale or a shift, the backward pass is BWD_DW");
     if (n->flags & ADD_RELU)
         plan_reject(pl, PLAN_UNSUPPORTED, "the flag A, which oneDNN has only on GPUs");
     plan_parameter(pl, "epsilon", epsilon);

@@ -62,10 +62,8 @@ static void sizes_draw(const drawing *d) {
     channel_sizes s = {{any_rank(d)}, .epsilon = one_in(d->random, 2) ? USUAL_EPSILON : 1e-5F};
     any_sizes(d->random, s.src.dims, s.src.rank);
     if (has_groups(d->field)) {
-        int64_t channels = s.src.dims[1];
-        s.groups = MAX(one_in(d->random, 4) ? channels
-                                            : 1 + below(d->random, one_in(d->random, 2) ? 4 : 32),
-                       1);
+        int64_t channels = s.src.dims[1], few = 1 + below(d->random, one_in(d->random, 2) ? 4 : 32);
+        s.groups = one_in(d->random, 4) ? MAX(channels, 1) : few;
         s.src.dims[1] = (channels + s.groups - 1) / s.groups * s.groups;
     }
     sizes_print(d->field, &s, 0, d->out);

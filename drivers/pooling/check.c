@@ -35,7 +35,7 @@ static fill_spec exact_terms(const plan *pl) {
     qb_type type = pl->tensors[0]->type, accumulator = accumulator_of(pl);
     double terms = term_count(pl), room = two_to(types[accumulator].mantissa_bits + 1);
     double steps = CLAMP(binade(room / terms), 1, 4096),
-           size = binade(typical_size(pl->tensors[1]->type));
+           size = binade(result_size(pl, pl->tensors[1]->type));
     size = types[type].is_integer ? smaller(2 * size, steps) : size;
     bool is_rounded = is_backward(pl) && algorithm_of(pl) != POOL_MAX && accumulator != QB_F32;
     return fill_sparse(fill_grid(type, size / steps, -size / 2, size),
@@ -44,10 +44,12 @@ static fill_spec exact_terms(const plan *pl) {
 
 static fill_spec pooling_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     qb_type type = o->initial_type;
-    double size = typical_size(pl->tensors[1]->type), terms = term_count(pl);
+    double size = result_size(pl, pl->tensors[1]->type), terms = term_count(pl);
     spatial_sizes s = plane_sizes(pl);
     bool is_compared = algorithm_of(pl) == POOL_MAX && o->tensor.role == QB_SRC;
-    if (o->tensor.is_output || kind == DATA_ORDINARY)
+    if (o->tensor.is_output)
+        return fill_old_dst(pl, o);
+    if (kind == DATA_ORDINARY)
         return fill_default(type, kind, size / 4);
     if (is_compared && (kind == DATA_EXACT || is_backward(pl))) {
         fill_spec range = fill_uniform(type, -size, size);

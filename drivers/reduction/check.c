@@ -49,7 +49,7 @@ static fill_spec exact_fill_spec(const plan *pl, const grouping *g) {
     static const fill_formula shifted = {"shifted", compute_shifted};
     qb_type type = pl->tensors[0]->type;
     reduction r = reduction_of(pl);
-    double n = larger((double)g->members, 1), size = typical_size(pl->tensors[1]->type);
+    double n = larger((double)g->members, 1), size = result_size(pl, pl->tensors[1]->type);
     if (r.algorithm == REDUCE_SUM) {
         double terms = types[type].lowest < 0 ? sqrt(n) : n;
         return fill_sparse(exact_terms(type, size / terms, n, 1),
@@ -76,7 +76,7 @@ static fill_spec src_fill_spec(const plan *pl, const grouping *g, data_kind kind
     const type_traits *type = &types[pl->tensors[0]->type];
     qb_type src = pl->tensors[0]->type;
     reduction r = reduction_of(pl);
-    double n = larger((double)g->members, 1), size = typical_size(pl->tensors[1]->type);
+    double n = larger((double)g->members, 1), size = result_size(pl, pl->tensors[1]->type);
     if (r.algorithm == REDUCE_MUL && (n > 3 || kind == DATA_EXACT || type->bits > 8))
         return (fill_spec){FILL_COMPUTED, .low = type->lowest,
                            .step = type->is_integer     ? 1
@@ -101,7 +101,7 @@ static fill_spec src_fill_spec(const plan *pl, const grouping *g, data_kind kind
 
 static fill_spec reduction_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     if (o->tensor.is_output)
-        return fill_default(o->initial_type, kind, typical_size(o->initial_type) / 4);
+        return fill_old_dst(pl, o);
     grouping g = groups_of(pl);
     fill_spec spec = src_fill_spec(pl, &g, kind);
     spec.specials = group_specials(o, kind, &g, 1);

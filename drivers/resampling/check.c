@@ -13,7 +13,8 @@ static double term_count(const plan *pl) {
 
 static fill_spec exact_terms(const plan *pl) {
     qb_type type = pl->tensors[0]->type;
-    double size = typical_size(pl->tensors[1]->type) / (is_backward(pl) ? sqrt(term_count(pl)) : 1);
+    double size =
+        result_size(pl, pl->tensors[1]->type) / (is_backward(pl) ? sqrt(term_count(pl)) : 1);
     size = larger(size, types[type].is_integer);
     return fill_grid(type, binade(size) / CLAMP(binade(0x1p23 / term_count(pl)), 1, 4096), -size,
                      size);
@@ -22,8 +23,10 @@ static fill_spec exact_terms(const plan *pl) {
 /* Where several values make one result, they are of a like size, so that each counts. */
 static fill_spec resampling_fill_spec(const plan *pl, const operand *o, data_kind kind) {
     qb_type type = o->initial_type;
-    double size = typical_size(pl->tensors[1]->type);
-    if (o->tensor.is_output || kind == DATA_ORDINARY)
+    double size = result_size(pl, pl->tensors[1]->type);
+    if (o->tensor.is_output)
+        return fill_old_dst(pl, o);
+    if (kind == DATA_ORDINARY)
         return fill_default(type, kind, size / 4);
     if (kind == DATA_EXACT)
         return exact_terms(pl);

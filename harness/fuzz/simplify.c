@@ -68,10 +68,21 @@ static char *without_piece(GStrv pieces, guint index, char joiner) {
     return g_string_free(text, false);
 }
 
+/* Sizes may have a shape for each input, and take any number of them. */
+static void drop_shape(problem *p, GStrv shapes, guint index) {
+    g_autofree char *shorter = without_piece(shapes, index, ':');
+    problem fewer = *p;
+    if (field_set(p->driver->fields, &fewer, shorter, NULL))
+        *p = fewer;
+}
+
 /* Entry i of every list describes input i, so all lists lose that entry together. */
 static void propose_fewer_inputs(const proposals *all) {
-    for (guint index = 0, longest = 1; index < longest; index++) {
+    g_autofree char *sizes = field_text(all->original->driver->fields, all->original);
+    g_auto(GStrv) shapes = split(sizes, ":");
+    for (guint index = 0, longest = g_strv_length(shapes); index < longest; index++) {
         problem p = *all->original;
+        drop_shape(&p, shapes, index);
         bool ok = true;
         for (const field *f = p.driver->fields; f->name; f++) {
             g_autofree char *text = field_text(f, all->original);

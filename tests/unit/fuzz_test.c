@@ -73,9 +73,10 @@ static void simplifying_ends_at_one_element_and_no_option(void **state) {
                 assert_true(problem_parse(&p, simpler->pdata[0], NULL));
             }
             g_autofree char *text = problem_text(&p);
-            /* A tensor of one dim lacks the default axis. */
-            bool has_option = strstr(text, "--") && strcmp(text, "softmax --axis=0 1") != 0;
-            if (has_option || strpbrk(text, "23456789"))
+            /* A tensor of one dim lacks the default axis, and a reduction needs two elements. */
+            static const char *const least[] = {"softmax --axis=0 1", "concat --axis=0 1",
+                                                "reduction 2:1", NULL};
+            if ((strstr(text, "--") || strpbrk(text, "23456789")) && !g_strv_contains(least, text))
                 fail_msg("it ends at %s", text);
         }
 }

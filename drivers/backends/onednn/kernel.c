@@ -71,9 +71,11 @@ static void create_argument(kernel *k, argument *a, dnnl_exec_arg_t *slot) {
     }
 }
 
+/* One without elements counts too. No primitive has a second, so that stands for none. */
 static bool has_workspace(const_dnnl_primitive_desc_t description) {
-    const_descriptor md = dnnl_primitive_desc_query_md(description, dnnl_query_workspace_md, 0);
-    return md && dnnl_memory_desc_get_size(md) > 0;
+    return !dnnl_memory_desc_equal(
+        dnnl_primitive_desc_query_md(description, dnnl_query_workspace_md, 0),
+        dnnl_primitive_desc_query_md(description, dnnl_query_workspace_md, 1));
 }
 
 qb_status kernel_describe(const library *lib, const qb_op *op, layout_policy policy,

@@ -10,6 +10,9 @@ bool is_attribute(const qb_tensor *t) {
            t->role == QB_SCALES || t->role == QB_ZERO_POINTS || t->role == QB_COMPENSATION;
 }
 
+/* A binary operation scales each of its two inputs, and not its result. */
+static bool scales_sources(const qb_op *op) { return strcmp(op->driver, "binary") == 0; }
+
 const qb_tensor *scales_of_terms(const qb_op *op, qb_role input) {
     const qb_tensor *scales = qb_find(op, QB_SCALES, (int)input);
     if (!scales || input > QB_WEIGHTS || !qb_find(op, QB_WEIGHTS, 0) ||
@@ -19,7 +22,8 @@ const qb_tensor *scales_of_terms(const qb_op *op, qb_role input) {
 }
 
 static const qb_tensor *scales_of_sums(const qb_op *op, qb_role input) {
-    return scales_of_terms(op, input) ? NULL : qb_find(op, QB_SCALES, (int)input);
+    return scales_of_terms(op, input) || scales_sources(op) ? NULL
+                                                            : qb_find(op, QB_SCALES, (int)input);
 }
 
 static void subtract_zero_points(const fault *f, const qb_op *op, const qb_tensor *input,
@@ -49,6 +53,8 @@ static void combine(const fault *f, const qb_tensor *dst, double *x, qb_binary h
 void dequantize(const fault *f, const qb_op *op, const qb_tensor *input, double *x) {
     subtract_zero_points(f, op, input, x);
     combine(f, input, x, QB_MUL, scales_of_terms(op, input->role));
+    if (scales_sources(op) && input->index < 2)
+        combine(f, input, x, QB_MUL, qb_find(op, QB_SCALES, input->index ? QB_SRC1 : QB_SRC));
 }
 
 static void apply_post_op(const fault *f, const qb_op *op, int position, double *x) {

@@ -23,9 +23,12 @@ static qb_type type_of_copy(const qb_op *op, const qb_tensor *t) {
     bool is_int8_factor = (t->role == QB_SRC || t->role == QB_WEIGHTS) &&
                           op->windows[0].taps == 0 && is_plain_int8(op, QB_SRC) &&
                           is_plain_int8(op, QB_WEIGHTS);
-    bool is_s32_to_s32 = op->tensor_count == 2 && op->post_op_count == 0 &&
-                         op->tensors[0]->type == QB_S32 && op->tensors[1]->type == QB_S32;
-    return is_int8_factor || is_s32_to_s32 ? t->type : QB_F32;
+    bool is_s32_to_s32 =
+        op->post_op_count == 0 && (op->tensor_count == 2 || strcmp(op->driver, "concat") == 0);
+    for (int i = 0; i < op->tensor_count; i++)
+        is_s32_to_s32 &= op->tensors[i]->type == QB_S32;
+    bool is_condition = t->role == QB_SRC && t->index == 2 && strcmp(op->driver, "binary") == 0;
+    return is_int8_factor || is_s32_to_s32 || is_condition ? t->type : QB_F32;
 }
 
 /* oneDNN has a fast kernel for a deconvolution only if the channels of its weights trade places. */
