@@ -4,13 +4,15 @@
  *
  *   all     every element of every output is changed
  *   last    the last element of every output is
- *   crash   the process dies of SIGSEGV, if any known issue fits the problem */
+ *   crash   the process dies of SIGSEGV if any known issue fits the problem, and else the problem
+ *           fails without being executed */
 #include "harness/data/elements.h"
 #include "harness/worker/protocol.h"
 #include "references/common/types.h"
 #include "tests/onednn_module.h"
 
 #include <dlfcn.h>
+#include <fenv.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -68,8 +70,20 @@ static void destroy(void *kernel) {
     g_free(k);
 }
 
+static bool fits_a_known_issue(void) {
+    char first = 0;
+    return pread(ACTIVITY_FD, &first, 1, offsetof(activity, known_matched)) != 1 || first;
+}
+
+/* Where no known issue fits the problem, none can excuse it, so a crash or a whole check would show
+ * nothing. A changed rounding mode ends the check at once, and unlike an error it costs no new
+ * process. */
 static qb_status bind(void *kernel, qb_text *reason) {
     const wrapper *k = kernel;
+    if (k->fault == CRASH && !fits_a_known_issue()) {
+        fesetround(FE_UPWARD);
+        return QB_OK;
+    }
     return k->real->bind(k->state, reason);
 }
 
@@ -92,19 +106,12 @@ static void change_output(const qb_tensor *t, fault f) {
         change(t, (chunk){count - 1, 1});
 }
 
-/* A crash costs a new process, which takes as long as dozens of problems. Where no known issue fits
- * the problem, none can excuse it, so that cost would show nothing. */
-static bool fits_a_known_issue(void) {
-    char first = 0;
-    return pread(ACTIVITY_FD, &first, 1, offsetof(activity, known_matched)) != 1 || first;
-}
-
 static qb_status execute(void *kernel, qb_text *reason) {
     const wrapper *k = kernel;
-    if (k->fault == CRASH && fits_a_known_issue())
+    if (k->fault == CRASH)
         raise(SIGSEGV);
     qb_status got = k->real->execute(k->state, reason);
-    for (int i = 0; k->fault != CRASH && i < k->op->tensor_count; i++)
+    for (int i = 0; i < k->op->tensor_count; i++)
         if (k->op->tensors[i]->is_output)
             change_output(k->op->tensors[i], k->fault);
     return got;
