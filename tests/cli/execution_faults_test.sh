@@ -10,7 +10,7 @@ check=("${run[@]}" --mode=check)
 
 # caught FAULT REASON ARGUMENT...
 caught() {
-    WRAPPER_FAULT=$1 exits 1 "${check[@]}" --fail-fast "${@:3}"
+    WRAPPER_FAULT=$1 exits 1 "${check[@]}" --fail-fast --jobs=1 "${@:3}"
     has <(column reason run.csv) "$2"
 }
 
@@ -87,12 +87,14 @@ same "$(joined verdict ab.csv)" untimed
 # for errors in the harness, so a sample is enough there.
 sets=(sum inner_product convolution)
 is_sanitized || sets+=(eltwise quantize softmax matmul deconvolution)
+# These two checks follow the repeated executions, of which the tiny problems on one thread have most.
+on_all_threads='--match=--stress=true (?!--num-threads)'
 for set in "${sets[@]}"; do
     batch=--batch=$root/inputs/$set.lua
     caught from-100 'in repeated executions' "$batch" --match=stress
     caught leaks-heap 'memory grows with each execution' "$batch" --match=stress
-    is_sanitized || caught leaks-code 'memory grows with each creation' "$batch" --match=stress
-    caught not-reentrant 'two threads execute the kernel at once' "$batch" --match=stress
+    is_sanitized || caught leaks-code 'memory grows with each creation' "$batch" "$on_all_threads"
+    caught not-reentrant 'two threads execute the kernel at once' "$batch" "$on_all_threads"
     caught threads-3 'are wrong' "$batch" --match=threads
     caught threads-7 'are wrong' "$batch" --match=threads
     caught large 'are wrong' "$batch" --match='beyond 32 MiB'

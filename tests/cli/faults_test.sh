@@ -10,9 +10,6 @@ source "$root/tests/cli/faults.sh"
 sample=1
 ! is_sanitized || sample=12
 
-# With no fault, nothing fails, apart from the library's known issues.
-exits 0 check_faulty --batch="$root/inputs/ci.lua" --shard=$sample/$sample
-
 # fpmath permits the mantissa of bf16, and the table plants fewer bits.
 QBENCH_FAULT="narrow src 7" exits 0 check_faulty --batch="$root/inputs/inner_product.lua" --match=fpmath=bf16
 
@@ -29,7 +26,7 @@ option=--timeout=0.5 caught sum hang ' 1$' timeout .
 # oneDNN 3.x has this fault itself, so a known issue would excuse it.
 option=--strict caught inner_product 'no_offset weights' --views
 
-# Each row has the arguments of fails_with. The first run above shows that the fault is the cause.
+# Each row has the arguments of fails_with. no_fault_test.sh shows that the fault is the cause.
 number=0
 while IFS=';' read -r set fault match status reason; do
     ((number++ % sample == 0)) || continue

@@ -14,7 +14,11 @@ turn=0
 all_catch() {
     local driver chosen=("${drivers[@]}")
     ! is_sanitized || chosen=("${drivers[turn++ % ${#drivers[@]}]}")
-    for driver in "${chosen[@]}"; do caught "$driver" "$1" '' "${@:2}"; done
+    for driver in "${chosen[@]}"; do
+        fails_with "$driver" "$1" '' "${@:2}"
+        mkdir -p "caught/$driver"
+        mv run.csv "caught/$driver/$1.csv"
+    done
 }
 
 all_catch 'narrow 7'
@@ -31,3 +35,9 @@ all_catch write_before '(fail|crash)' '(outside|before)'
 all_catch error fail 'a planted error'
 all_catch crash crash 'signal 11'
 option=--timeout=0.3 all_catch hang timeout .
+
+# The faults were the cause. Reports can be joined once their rows have no numbers.
+for folder in caught/*; do
+    mlr --csv --infer-none cut -x -f row "$folder"/*.csv >caught.csv
+    right_without_fault "${folder#*/}" caught.csv
+done
