@@ -9,16 +9,17 @@ example=$build/tests/example.so
 faulty=$build/tests/faulty.so
 export QBENCH_WRAPPED=$build/backend-native.so
 
-# A call that is stretched a thousandfold is slower on any machine.
-QBENCH_FAULT="slow 100000" exits 4 qbench ab --base=native --new="$faulty" --budget=250 \
-    --markdown=ab.md "${relu[@]}" 256
+# A call that is stretched fiftyfold is slower on any machine. A call of nanoseconds would be
+# stretched unevenly, and ab would take that for stalls and time it for much longer.
+QBENCH_FAULT="slow 5000" exits 4 qbench ab --base=native --new="$faulty" --budget=250 \
+    --markdown=ab.md "${relu[@]}" 16384
 same "$(column verdict ab.csv)" slower
 has ab.md 'slower'
 # The times beside a ratio have that ratio.
 # shellcheck disable=SC2016
 same "$(mlr --icsv --onidx put -q 'print abs($new_us / $base_us / $ratio - 1) < 1e-4' ab.csv)" true
-QBENCH_FAULT="slow 100000" exits 0 qbench ab --new=native --base="$faulty" --budget=250 \
-    "${relu[@]}" 256
+QBENCH_FAULT="slow 5000" exits 0 qbench ab --new=native --base="$faulty" --budget=250 \
+    "${relu[@]}" 16384
 same "$(column verdict ab.csv)" faster
 
 # So is a library whose typical call is as fast as ever, but whose every eighth call stalls.
@@ -38,11 +39,11 @@ fi
 
 # The total weighs each problem by its calls, and the problems are listed by the time that they add.
 cat >calls.lua <<'LUA'
-eltwise { name = "rare", dims = "256", alg = "relu", calls = 1 }
-eltwise { name = "frequent", dims = "128", alg = "relu", calls = 1000 }
+eltwise { name = "rare", dims = "32768", alg = "relu", calls = 1 }
+eltwise { name = "frequent", dims = "16384", alg = "relu", calls = 1000 }
 LUA
 total=(qbench ab --base=native --new="$faulty" --gate=total --threads=1 --csv=ab.csv --batch=calls.lua)
-QBENCH_FAULT="slow 100000" exits 4 "${total[@]}"
+QBENCH_FAULT="slow 5000" exits 4 "${total[@]}"
 has out '^SLOWER: right on both; [0-9.]+% slower \([0-9.]+ to [0-9.]+\).*, over all calls'
 same "$(grep -oE 'rare|frequent' out | xargs)" "frequent rare"
 QBENCH_FAULT="slow 0" exits 5 "${total[@]}" --budget=0.000001
