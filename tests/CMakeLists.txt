@@ -49,3 +49,9 @@ foreach(script IN LISTS cli_tests)
     set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
         ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
+
+# ctest knows the times only after a first run. The longest tests must start first even then, or one
+# of them ends up running alone.
+set_tests_properties(cli/no_fault_test cli/excuses_test cli/ab_test PROPERTIES COST 30)
+set_tests_properties(cli/defects_test cli/faults_test cli/execution_faults_test
+    cli/generic_faults_test cli/fuzz_base_test cli/fuzz_test PROPERTIES COST 10)
