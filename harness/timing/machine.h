@@ -45,8 +45,3 @@ double cgroup_memory_left(const char *folder);
 
 /* The lines of a file such as /proc/stat, or no lines if it cannot be read. */
 GStrv read_kernel_file(const char *folder, const char *name);
-
-/* The smallest limit that `limit_of` reads from the folder of any cgroup that the process is in.
- * `memberships` and `root` are as for cgroup_cpu_quota(). */
-double min_cgroup_limit(const char *memberships, const char *root,
-                        double (*limit_of)(const char *folder));

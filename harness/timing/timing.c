@@ -4,7 +4,6 @@
 #include "harness/base/clock.h"
 #include "harness/base/quantile.h"
 #include "harness/timing/load.h"
-#include "harness/timing/waiting.h"
 
 #include <unistd.h>
 

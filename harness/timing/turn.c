@@ -3,7 +3,7 @@
 
 #include "harness/base/clock.h"
 #include "harness/base/quantile.h"
-#include "harness/timing/waiting.h"
+#include "harness/timing/load.h"
 
 /* The first batch finds the other side's data in the caches, and on a busy machine other batches
  * are preempted. Both only add time, so the lower quartile is taken as the turn's time. */
