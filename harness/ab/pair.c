@@ -30,15 +30,11 @@ static int random_side(pair *p) { return g_rand_boolean(p->random) ? NEW : BASE;
 GArray *open_side(const target_options *options, const char *flag, const char *name,
                   GError **error) {
     target_options chosen = target_side(options, name);
-    GArray *targets = targets_from(&chosen, error);
-    for (guint i = 0; targets && i < targets->len; i++) {
-        g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
-        if (!w)
-            g_clear_pointer(&targets, g_array_unref);
-    }
-    if (!targets)
-        g_prefix_error(error, "--%s: ", flag);
-    return targets;
+    g_autoptr(GArray) targets = targets_from(&chosen, error);
+    if (targets && probe_targets(targets, 0, error))
+        return g_steal_pointer(&targets);
+    g_prefix_error(error, "--%s: ", flag);
+    return NULL;
 }
 
 bool sides_match(const GArray *base, const GArray *new, GError **error) {

@@ -95,17 +95,6 @@ static bool describe_jobs(const run_options *o, job *job_template, GError **erro
            fail(error, "--impl and --skip-impl take at most %d characters", WORD_SIZE - 1);
 }
 
-/* Starts a worker on each target after the first, so that a bad ISA late in a list is refused
- * before anything runs. */
-static bool later_targets_start(const GArray *targets, GError **error) {
-    for (guint i = 1; i < targets->len; i++) {
-        g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
-        if (!w)
-            return false;
-    }
-    return true;
-}
-
 static void prepare_timing(run_spec *spec, GArray *targets, bool pin, double most_bytes) {
     int most_threads = 0;
     for (guint i = 0; i < targets->len; i++) {
@@ -200,7 +189,8 @@ static exit_code run(const void *options, char **words, GError **error) {
     target_options chosen = o->target;
     chosen.is_timed = job_template.time;
     g_autoptr(GArray) targets = targets_from(&chosen, error);
-    if (!targets || !later_targets_start(targets, error))
+    /* The first target is about to get its workers anyway. */
+    if (!targets || !probe_targets(targets, 1, error))
         return EXIT_BAD_INPUT;
     g_autoptr(GArray) yardsticks =
         *o->yardstick ? yardstick_open(&chosen, o->yardstick, targets, error) : NULL;

@@ -51,6 +51,15 @@ void worker_stop(worker *w) {
     g_free(w);
 }
 
+bool probe_targets(const GArray *targets, guint first, GError **error) {
+    for (guint i = first; i < targets->len; i++) {
+        g_autoptr(worker) w = worker_start(&g_array_index(targets, target, i), error);
+        if (!w)
+            return false;
+    }
+    return true;
+}
+
 const qb_identity *worker_identity(const worker *w) { return &w->info.identity; }
 
 const backend_info *worker_backend_info(const worker *w) { return &w->info; }

@@ -21,6 +21,10 @@ bool worker_launch(worker *w, GError **error);
 bool worker_await(worker *w, GError **error);
 void worker_ask_to_exit(worker *w);
 
+/* Starts and stops a worker on each target from the index `first` on, so that a bad one, such as an
+ * ISA late in a list, is refused before any problem runs. */
+bool probe_targets(const GArray *targets, guint first, GError **error);
+
 const qb_identity *worker_identity(const worker *w);
 const backend_info *worker_backend_info(const worker *w);
 
