@@ -3,8 +3,6 @@
 
 #include "harness/base/quantile.h"
 
-#include <stdlib.h>
-
 /* The numbers of pairs at which the test looks, in units of half of `least_pairs`. */
 static const int looks[] = {2, 3, 4, 6, 10, 16, 32};
 

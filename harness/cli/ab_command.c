@@ -37,10 +37,8 @@ static void begin(const void *given) {
 
 static exit_code run(const void *given, char **words, GError **error) {
     const options *o = given;
-    if (o->ab.budget < 0) {
-        error_set(error, "--budget: %g is negative; give seconds", o->ab.budget);
-        return EXIT_BAD_INPUT;
-    }
+    if (o->ab.budget < 0)
+        return bad_input(error, "--budget: %g is negative; give seconds", o->ab.budget);
     g_autoptr(problem_list) problems = select_problems(&o->selection, words, error);
     return problems ? ab_run(&o->ab, problems, error) : EXIT_BAD_INPUT;
 }

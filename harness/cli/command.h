@@ -30,6 +30,9 @@ typedef struct {
     exit_code (*run)(const void *options, char **words, GError **error);
 } command;
 
+/* As fail(), for a command's run(). */
+#define bad_input(error, ...) (error_set(error, __VA_ARGS__), EXIT_BAD_INPUT)
+
 /* Each is defined in NAME_command.c. */
 extern const command run_command, import_command, ab_command, compare_command, history_command,
     merge_command, report_command, fuzz_command, sweep_command, known_command;

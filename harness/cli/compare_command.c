@@ -19,8 +19,7 @@ static void begin(const void *options) {
 static exit_code run(const void *options, char **words, GError **error) {
     if (g_strv_length(words) >= 2)
         return compare_reports(words, options, error);
-    error_set(error, "name two reports: the baseline, and then the new one");
-    return EXIT_BAD_INPUT;
+    return bad_input(error, "name two reports: the baseline, and then the new one");
 }
 
 const command compare_command = {

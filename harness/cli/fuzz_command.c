@@ -47,10 +47,8 @@ static bool read_limits(const fuzz_options *o, campaign *c, GError **error) {
 
 static exit_code run_fuzz(const void *options, char **words, GError **error) {
     const fuzz_options *o = options;
-    if (*words) {
-        error_set(error, "fuzz takes only options, not '%.80s'", *words);
-        return EXIT_BAD_INPUT;
-    }
+    if (*words)
+        return bad_input(error, "fuzz takes only options, not '%.80s'", *words);
     g_auto(campaign) c = campaign_new();
     if (!read_limits(o, &c, error) || !open_sides(&o->sides, &c.pool, &c.base.pool, error))
         return EXIT_BAD_INPUT;

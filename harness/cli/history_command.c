@@ -25,10 +25,8 @@ static const field fields[] = {
 
 static exit_code run(const void *given, char **words, GError **error) {
     const history_options *options = given;
-    if (!*words) {
-        error_set(error, "name the reports of the runs");
-        return EXIT_BAD_INPUT;
-    }
+    if (!*words)
+        return bad_input(error, "name the reports of the runs");
     g_autoptr(run_set) set = runs_load(words, !options->keep_order, error);
     g_autoptr(table) t = set ? table_open(&options->files, history_columns, error) : NULL;
     g_autoptr(GString) summary = g_string_new(""), last_line = g_string_new("");

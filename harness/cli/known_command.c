@@ -5,10 +5,9 @@
 #include "harness/run/worker.h"
 
 static exit_code list_known(const void *options, char **words, GError **error) {
-    if (*words) {
-        error_set(error, "unexpected '%.80s'; a file is given as --known-issues=FILE", *words);
-        return EXIT_BAD_INPUT;
-    }
+    if (*words)
+        return bad_input(error, "unexpected '%.80s'; a file is given as --known-issues=FILE",
+                         *words);
     g_autoptr(GArray) targets = targets_from(options, error);
     if (!targets)
         return EXIT_BAD_INPUT;
@@ -24,7 +23,7 @@ static exit_code list_known(const void *options, char **words, GError **error) {
     g_autoptr(GString) list = g_string_new("");
     int count = known_list(k, list);
     qb_text judged_as = known_judged_as(k);
-    printf("%s%d known issue%s for %s %s%s%s\n", list->str, count, count == 1 ? "" : "s",
+    printf("%s%d known issue%s for %s %s%s%s\n", list->str, count, plural(count),
            identity->name.text, identity->version.text,
            *judged_as.text ? ", which is judged as " : "", judged_as.text);
     return EXIT_HOLDS;

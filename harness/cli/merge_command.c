@@ -11,8 +11,7 @@ static void begin(const void *options) {
 static exit_code run(const void *options, char **words, GError **error) {
     if (*words)
         return merge_shards(words, options, error);
-    error_set(error, "name the reports of the shards");
-    return EXIT_BAD_INPUT;
+    return bad_input(error, "name the reports of the shards");
 }
 
 const command merge_command = {

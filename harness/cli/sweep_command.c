@@ -172,10 +172,8 @@ static bool parse_extent(sweep_state *s, GError **error) {
 static exit_code run_sweep(const void *options, char **words, GError **error) {
     const sweep_options *o = options;
     sweep_state s = {o, -INFINITY, INFINITY};
-    if (*words) {
-        error_set(error, "sweep takes only options, not '%.80s'", *words);
-        return EXIT_BAD_INPUT;
-    }
+    if (*words)
+        return bad_input(error, "sweep takes only options, not '%.80s'", *words);
     g_autoptr(problem_list) problems =
         parse_extent(&s, error) ? sweep_problems(&o->subjects, error) : NULL;
     g_autoptr(GArray) targets = problems ? targets_from(&o->target, error) : NULL;

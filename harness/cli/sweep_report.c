@@ -143,7 +143,7 @@ void sweep_print(const sweep_result *r, FILE *out) {
     fprintf(out,
             "  %" PRId64 " input%s at stride %" PRId64 ": %" PRId64 " wrong, %" PRId64
             " excused, %" PRId64 " with no promised result\n",
-            total.inputs, total.inputs == 1 ? "" : "s", r->stride, total.wrong, total.excused,
+            total.inputs, plural(total.inputs), r->stride, total.wrong, total.excused,
             total.unjudged);
     if (total.excused)
         fprintf(out, "  known issues: %s\n", r->row.known_issues);

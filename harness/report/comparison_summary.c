@@ -63,7 +63,7 @@ static void list_in(comparison_summary *d, int section, double rank, const compa
     const result *r = c->new ? c->new : c->base;
     entry e = {rank, c->verdict, .changes = g_strdup(changes), cause};
     e.problem = g_strdup_printf("%s%s%s (%s, %d thread%s)", r->name, *r->name ? ": " : "",
-                                r->problem, r->isa, r->threads, r->threads == 1 ? "" : "s");
+                                r->problem, r->isa, r->threads, plural(r->threads));
     g_autofree char *range = isnan(c->ratio_low)
                                  ? g_strdup("")
                                  : g_strdup_printf(" (%.3f to %.3f)", c->ratio_low, c->ratio_high);
@@ -146,7 +146,7 @@ static void print_entry(const comparison_summary *d, const entry *e, bool as_mar
     size_t alike = e->cause ? GPOINTER_TO_SIZE(g_hash_table_lookup(d->causes, e->cause)) : 0;
     g_autofree char *cause = e->cause
                                  ? g_strdup_printf("%s (%zu result%s)", strchr(e->cause, ' ') + 1,
-                                                   alike, alike == 1 ? "" : "s")
+                                                   alike, plural((int64_t)alike))
                                  : g_strdup("");
     if (as_markdown) {
         print_escaped(out, "| ", verdict_names[e->verdict]);

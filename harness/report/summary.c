@@ -1,7 +1,6 @@
 /* Counts failures by cause, skips by reason and hits by known issue, and prints them. */
 #include "harness/report/summary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { CAUSES_SHOWN = 20, GROUPS_SHOWN = 15, GROUPS_KEPT = 10000 };
@@ -176,5 +175,5 @@ void print_result(const result *r, FILE *out) {
     if (r->status == STATUS_PASS && !isnan(f->bound_used))
         fprintf(out, "worst error %.0f%% of its bound, ", 100 * f->bound_used);
     fprintf(out, "%s%s%s, %d thread%s\n", r->impl, *r->impl ? ", " : "", r->isa, r->threads,
-            r->threads == 1 ? "" : "s");
+            plural(r->threads));
 }

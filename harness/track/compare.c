@@ -62,7 +62,7 @@ static const result *baseline_of(const result *const *series, int baselines, res
  * `sides`. */
 static comparison compare_series(const run_set *set, const gate *g, guint i, result sides[2],
                                  time_change *change) {
-    const result **series = set->series->pdata[i];
+    const result **series = series_at(set, i);
     double deviation;
     result *base = baseline_of(series, set->count - 1, &sides[0], &deviation) ? &sides[0] : NULL;
     result *new = series[set->count - 1] ? &sides[1] : NULL;
@@ -137,7 +137,7 @@ typedef struct {
 } overview;
 
 static time_change ratio_change(const run_set *set, guint i) {
-    const result **series = set->series->pdata[i];
+    const result **series = series_at(set, i);
     return change_by_yardstick(series, set->count - 1, series[set->count - 1]);
 }
 

@@ -36,7 +36,7 @@ static void add_time(json_t *all, export_form form, const result *r, const char 
 bool export_times(const run_set *set, export_form form, const char *path, GError **error) {
     json_auto_t *all = form == FOR_GITHUB_BENCHMARK ? json_array() : json_object();
     for (guint i = 0; i < set->series->len; i++) {
-        const result *r = ((const result **)set->series->pdata[i])[set->count - 1];
+        const result *r = series_at(set, i)[set->count - 1];
         if (r && !isnan(time_of(r)))
             add_time(all, form, r, set->suffixes->pdata[i]);
     }

@@ -14,13 +14,9 @@ const char *const history_columns[] = {
     "time_us", "level_us", "step_pct", "series", "basis", "library_hash", "load_pct", "row", NULL};
 /* clang-format on */
 
-static const result *row_at(const run_set *set, guint series, int run) {
-    return ((const result **)set->series->pdata[series])[run];
-}
-
 static void write_point(table *t, const run_set *set, const timeline *line, guint series, int run) {
     static const char *const basis_names[] = {"", "disturbed", "time", "yardstick"};
-    const result *r = row_at(set, series, run);
+    const result *r = series_at(set, series)[run];
     const point *p = points_of(line, series) + run;
     table_text(t, r->id);
     table_text(t, r->name);
@@ -65,8 +61,8 @@ static tally count_up(const run_set *set, const timeline *line, int new_runs) {
     }
     for (guint i = 0; i < line->steps->len; i++) {
         const step *s = &g_array_index(line->steps, step, i);
-        bool is_alike =
-            were_timed_alike(row_at(set, s->series, s->previous), row_at(set, s->series, s->run));
+        bool is_alike = were_timed_alike(series_at(set, s->series)[s->previous],
+                                         series_at(set, s->series)[s->run]);
         n.slower += s->is_new && is_alike;
         n.unlike += s->is_new && !is_alike;
     }
@@ -99,7 +95,7 @@ static void print_causes(GString *out, const result *a, const result *b) {
 }
 
 static void print_step(GString *out, const run_set *set, const step *s) {
-    const result *r = row_at(set, s->series, s->run);
+    const result *r = series_at(set, s->series)[s->run];
     g_string_append_printf(out, "%s%s%s (%s, threads: %d)\n", r->name, *r->name ? ": " : "",
                            r->problem, r->isa, r->threads);
     g_string_append_printf(out, "    %s%s by %.1f%%, %s -> %s, at run %d: %s, label '%s', %s\n",
@@ -108,7 +104,7 @@ static void print_step(GString *out, const run_set *set, const step *s) {
                            format_time(s->after_us).text, s->run + 1, set->runs[s->run].path,
                            r->label, r->date);
     g_string_append_printf(out, "    since run %d: ", s->previous + 1);
-    print_causes(out, row_at(set, s->series, s->previous), r);
+    print_causes(out, series_at(set, s->series)[s->previous], r);
     g_string_append_c(out, '\n');
 }
 

@@ -25,7 +25,7 @@ static bool scan_row(void *context, const result *r, GError **error) {
     g_autofree char *run =
         g_strdup_printf("%d shard%s of %s on %s %s (hash %s), label '%s', options '%s', --allow "
                         "'%s', variables '%s'",
-                        r->shards, r->shards == 1 ? "" : "s", r->set, r->backend, r->library,
+                        r->shards, plural(r->shards), r->set, r->backend, r->library,
                         r->library_hash, r->label, r->options, r->allow, r->environment);
     if (!s->run) {
         s->run = g_strdup(run);

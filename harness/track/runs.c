@@ -4,7 +4,6 @@
 #include "harness/report/columns.h"
 #include "harness/stored/results.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Losing the CPU for this share of a time makes it 25% longer, which is the slowdown that the gate
@@ -168,7 +167,7 @@ static qb_text setting_of(const result *r, int which) {
 static char *first_difference(const run_set *set, int which) {
     static const char *const names[] = {"CPU", "ISA", "number of threads"};
     for (guint i = 0; i < set->series->len; i++) {
-        const result **series = set->series->pdata[i];
+        const result **series = series_at(set, i);
         for (int k = 1; k < set->count; k++) {
             if (!series[k - 1] || !series[k])
                 continue;

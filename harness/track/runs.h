@@ -44,6 +44,10 @@ static inline const result *first_row(const stored_run *run) {
     return &g_array_index(run->rows, result, 0);
 }
 
+static inline const result **series_at(const run_set *set, guint i) {
+    return set->series->pdata[i];
+}
+
 /* A row's time, or NAN if the row is NULL or wrong. */
 static inline double time_of(const result *r) {
     return r && !status_is_wrong(r->status) ? r->figures.time_us : NAN;

@@ -44,7 +44,7 @@ static run_set *load_history(char **paths) {
     for (guint i = 0; set && i < set->series->len; i++) {
         int timed = 0;
         for (int k = 0; k < set->count; k++)
-            timed += !isnan(time_of(((const result **)set->series->pdata[i])[k]));
+            timed += !isnan(time_of(series_at(set, i)[k]));
         if (timed == set->count)
             return g_steal_pointer(&set);
     }

@@ -46,7 +46,7 @@ static const result *row_of_usual_load(const result **rows, const track *t) {
 
 /* The track of the yardstick that the row of run `first` has. */
 static track yardstick_track(timeline *line, const run_set *set, guint series, int first) {
-    const result **rows = set->series->pdata[series];
+    const result **rows = series_at(set, series);
     track t = track_new(series, (size_t)line->runs, true);
     for (int k = first; k < line->runs; k++)
         if (share_yardstick(rows[first], rows[k])) {
@@ -66,7 +66,7 @@ static track yardstick_track(timeline *line, const run_set *set, guint series, i
 
 /* The problem's own times come last. They bridge the places that no yardstick spans. */
 static void add_tracks(timeline *line, const run_set *set, guint series, GArray *tracks) {
-    const result **rows = set->series->pdata[series];
+    const result **rows = series_at(set, series);
     point *points = points_of(line, series);
     track own = track_new(series, (size_t)line->runs, false);
     int yardsticks = 0;

@@ -9,8 +9,6 @@ text_template *text_template_new(void) {
 
 void text_template_free(text_template *p) {
     if (p->choices) {
-        for (guint i = 0; i < p->choices->len; i++)
-            text_template_free(p->choices->pdata[i]);
         g_ptr_array_unref(p->choices);
         text_template_free(p->rest);
     }
@@ -20,7 +18,7 @@ void text_template_free(text_template *p) {
 
 text_template *text_template_add_choice(text_template *piece) {
     if (!piece->choices) {
-        piece->choices = g_ptr_array_new();
+        piece->choices = g_ptr_array_new_with_free_func((GDestroyNotify)text_template_free);
         piece->rest = text_template_new();
     }
     text_template *choice = text_template_new();
