@@ -41,6 +41,10 @@ static qb_status open_wrapper(const char *isa, void **backend, qb_identity *iden
         *reason = (qb_text){"give --onednn, and set QBENCH_BROKEN to all, last or crash"};
         return QB_ERROR;
     }
+    /* A problem that ends early gets no second run without the cache, so the first must already
+     * have the problem's own kernel. oneDNN reads this when it first creates one. */
+    if (w.fault == CRASH)
+        g_setenv("DNNL_PRIMITIVE_CACHE_CAPACITY", "0", true);
     qb_status got = w.real->open(isa, &w.state, identity, reason);
     /* The real backend would take this wrapper's kernel for one of its own. */
     identity->shares_kernels = false;
