@@ -87,7 +87,8 @@ same "$(joined verdict ab.csv)" untimed
 # for errors in the harness, so a sample is enough there.
 sets=(sum inner_product convolution)
 is_sanitized || sets+=(eltwise quantize softmax matmul deconvolution)
-# These two checks follow the repeated executions, of which the tiny problems on one thread have most.
+# Two of the checks come after the repeated executions, which take longest for the tiny problems on
+# one thread.
 on_all_threads='--match=--stress=true (?!--num-threads)'
 for set in "${sets[@]}"; do
     batch=--batch=$root/inputs/$set.lua
