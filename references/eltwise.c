@@ -144,6 +144,42 @@ interval eltwise_interval(qb_function f, interval x) {
     return is_anything(y) ? anything() : y;
 }
 
+enum { ENDS_BLOCK = 128 };
+
+/* The fast path, for the usual interval that has no critical input inside. `at` has the bounds at
+ * the values, the low ends and the high ends. Flags the elements that it leaves as they are. */
+VECTORIZED static void join_ends(critical_inputs critical, const interval *at, int count,
+                                 interval *restrict x, int64_t *restrict is_left) {
+    for (int i = 0; i < count; i++) {
+        interval y =
+            either(is_point(x[i]), at[i], hull(hull(at[i], at[count + i]), at[2 * count + i]));
+        bool is_usual = is_in_f32_range(x[i]) & is_in_f32_range(y);
+        for (int k = 0; k < 4; k++)
+            is_usual &= !((x[i].low < critical.at[k]) & (critical.at[k] < x[i].high));
+        x[i] = either(is_usual, y, x[i]);
+        is_left[i] = !is_usual;
+    }
+}
+
+void eltwise_of_intervals(qb_function f, int count, interval *x) {
+    for (; count > 0; count -= ENDS_BLOCK, x += ENDS_BLOCK) {
+        int n = count < ENDS_BLOCK ? count : ENDS_BLOCK;
+        double ends[3 * ENDS_BLOCK];
+        interval at[3 * ENDS_BLOCK];
+        int64_t is_left[ENDS_BLOCK];
+        for (int i = 0; i < n; i++) {
+            ends[i] = x[i].value;
+            ends[n + i] = x[i].low;
+            ends[2 * n + i] = x[i].high;
+        }
+        eltwise_bounds[f.algorithm].forward(ends, 3 * n, f.alpha, f.beta, at);
+        join_ends(eltwise_critical_inputs(f), at, n, x, is_left);
+        for (int i = 0; i < n; i++)
+            if (is_left[i])
+                x[i] = eltwise_interval(f, x[i]);
+    }
+}
+
 /* Zero counts too. A kernel reads any other input with a rounding or a flush. */
 static inline bool is_normal_f32(double x) {
     double size = fabs(x);

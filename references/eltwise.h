@@ -17,6 +17,9 @@ void eltwise_backward_intervals(qb_function f, const double *data, const double 
 /* All that a correct kernel may make of any member of x, as in a post-op. */
 interval eltwise_interval(qb_function f, interval x);
 
+/* The same for many elements, in place. */
+void eltwise_of_intervals(qb_function f, int count, interval *x);
+
 /* The acceptance interval at an infinity or a NaN. It is anything() unless frameworks rely on the
  * result. */
 interval eltwise_special_interval(qb_function f, double s);

@@ -58,6 +58,8 @@ void post_op_intervals(const qb_post_op *op, const double *operands, int count, 
         sum_loop(*op, operands, count, y);
     else if (op->kind == QB_POST_BINARY)
         binary_intervals(op->binary, operands, count, y);
+    else if (op->kind == QB_POST_ELTWISE && op->function.algorithm != QB_POW)
+        eltwise_of_intervals(op->function, count, y);
     else
         for (int i = 0; i < count; i++)
             y[i] = post_op_interval(op, y[i], operands[i]);

@@ -254,6 +254,27 @@ static interval binary(qb_binary op, interval x, double operand) {
     return post_op_interval(&(qb_post_op){QB_POST_BINARY, .binary = op}, x, operand);
 }
 
+static void a_block_of_post_ops_is_as_each_alone(void **state) {
+    enum { COUNT = 300, KINDS = ALGORITHM_COUNT + QB_SELECT + 1 };
+    for (int kind = 0; kind < KINDS; kind++) {
+        qb_post_op op = {QB_POST_ELTWISE, {(qb_algorithm)kind, 0.25F, 2}};
+        if (kind >= ALGORITHM_COUNT)
+            op = (qb_post_op){QB_POST_BINARY, .binary = (qb_binary)(kind - ALGORITHM_COUNT)};
+        interval x[COUNT], y[COUNT];
+        double operands[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            double value = i % 50 ? random_magnitude(*state, -4, i % 7 ? 3 : 127) : INFINITY;
+            x[i] = y[i] = around(value, i % 3 * fabs((double)random_magnitude(*state, -20, 1)));
+            operands[i] = i % 5 ? random_float(*state, -2, 2) : op.binary == QB_SELECT ? NAN : 0;
+        }
+        post_op_intervals(&op, operands, COUNT, y);
+        for (int i = 0; i < COUNT; i++) {
+            interval alone = post_op_interval(&op, x[i], operands[i]);
+            assert_ends(y[i], alone.low, alone.high);
+        }
+    }
+}
+
 static void post_ops(void **state) {
     static const double six_and_four[] = {10, 2, 24, 1.5, 4, 6, 0, 1, 0, 0, 1, 1};
     static const double four_and_four[] = {8, 0, 16, 1, 4, 4, 1, 0, 0, 1, 0, 1};
@@ -299,6 +320,7 @@ int main(void) {
         cmocka_unit_test(converting_is_quantizing_without_parameters),
         cmocka_unit_test(worked_quantizing),
         cmocka_unit_test(post_ops),
+        cmocka_unit_test(a_block_of_post_ops_is_as_each_alone),
     };
     return cmocka_run_group_tests(tests, seed_random, free_random);
 }
