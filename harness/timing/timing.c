@@ -1,4 +1,4 @@
-/* The timing loops of a run and of a turn: warm-up, batches, and the figures that follow. */
+/* The timing loop of a run: warm-up, batches, and the figures that follow from them. */
 #include "harness/timing/timing.h"
 
 #include "harness/base/clock.h"
@@ -35,8 +35,7 @@ static void evict(const buffer *b) {
         (void)bytes[at];
 }
 
-/* Runs one batch, and sets `ns` to the mean time of a call. */
-static bool time_batch(const stopwatch *s, int64_t calls, double *ns) {
+bool time_batch(const stopwatch *s, int64_t calls, double *ns) {
     bool drifts = reads_own_output(s->tensors->plan);
     int64_t calls_per_reading = s->eviction ? 1
                                 : drifts    ? MAX_CALLS_ON_OWN_OUTPUT
@@ -99,29 +98,5 @@ bool time_kernel(const stopwatch *s, figures *measured) {
     measured->bytes = plan_bytes(s->tensors->plan);
     measured->gflops = s->tensors->plan->flops / median;
     measured->gbps = measured->bytes / median;
-    return true;
-}
-
-/* The first batch finds the other side's data in the caches, and on a busy machine other batches
- * are preempted. Both only add time, so the lower quartile is taken as the turn's time. */
-bool time_turn(const stopwatch *s, turn_spec turn, figures *measured, int64_t *calls) {
-    double times[MAX_BATCHES_PER_TURN], total = 0, ns;
-    int batches = (int)CLAMP(turn.batches, 1, MAX_BATCHES_PER_TURN);
-    int64_t done = 0;
-    wait_clock waits = wait_clock_start();
-    for (int64_t end = now_ns() + turn.least_ns; done < batches || now_ns() < end; done++) {
-        if (!time_batch(s, turn.calls, &ns))
-            return false;
-        double waited = waiting_share(&waits, ns * (double)turn.calls);
-        total += without_waiting(ns, waited, turn.quickest_us * 1000);
-        if (done < batches)
-            times[done] = ns;
-    }
-    /* Round the quartile down to a whole batch. Interpolation would mix in the next batch, which
-     * may be a disturbed one. */
-    double share = batches > 1 ? floor((batches - 1) / 4.0) / (batches - 1) : 0;
-    measured->time_us = quantile(times, (size_t)batches, share) / 1000;
-    measured->mean_us = total / (double)done / 1000;
-    *calls = turn.calls * done;
     return true;
 }

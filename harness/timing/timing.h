@@ -18,23 +18,12 @@ typedef struct {
  * memory for it. */
 const buffer *eviction_buffer(buffer_cache *memory);
 
+/* Runs one batch, and sets `ns` to the mean time of a call. */
+bool time_batch(const stopwatch *s, int64_t calls, double *ns);
+
 /* Runs the kernel until its caches are warm, and sets `calls` to a batch size that is long enough
  * for the clock to measure well. */
 bool warm_up(const stopwatch *s, int64_t *calls);
 
 /* Warms up, times several batches, and sets the times, their spread, the load, GFLOP/s and GB/s. */
 bool time_kernel(const stopwatch *s, figures *measured);
-
-enum { MAX_BATCHES_PER_TURN = 32 };
-
-/* A turn of `qbench ab` is a short series of batches on one side, while the other waits. */
-typedef struct {
-    int64_t batches, calls; /* `calls` is the size of each batch */
-    /* Further batches, which count only for the mean, run until this has passed. */
-    int64_t least_ns;
-    double quickest_us; /* the quickest call of earlier turns, or NAN */
-} turn_spec;
-
-/* Sets `time_us` to the time of a typical call, `mean_us` to the mean, and `calls` to the number of
- * calls made. */
-bool time_turn(const stopwatch *s, turn_spec turn, figures *measured, int64_t *calls);

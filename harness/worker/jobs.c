@@ -2,7 +2,7 @@
 #include "harness/worker/worker.h"
 
 #include "harness/sweep/sweep.h"
-#include "harness/timing/timing.h"
+#include "harness/timing/turn.h"
 
 static bool check(worker_state *w, const job *j) {
     w->outcome->status = STATUS_PASS;

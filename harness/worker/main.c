@@ -105,34 +105,6 @@ static void serve(void *worker) {
     w->must_exit = o.needs_restart;
 }
 
-static void report_crash(activity *page, int wait_status) {
-    outcome o;
-    explain_crash(page, wait_status, &o);
-    memset(page, 0, sizeof *page);
-    send(SOCKET_FD, &o, offsetof(outcome, reason) + strlen(o.reason) + 1, MSG_NOSIGNAL);
-}
-
-/* A fork server makes crashes cheap for the fuzzer. Loading oneDNN takes as long as twenty small
- * problems, so the worker loads it once, and forks one child after another to do the jobs.
- *
- * Returns true in each child, which then does the jobs. The parent forks the next child when one
- * exits for a restart or dies in a job; in the latter case it sends the job's outcome first. When a
- * child ends in any other way, the parent returns false with that child's wait status. */
-static bool run_fork_server(activity *page, int *wait_status) {
-    /* Each child would otherwise inherit the buffered output, and print it again. */
-    fflush(stdout);
-    for (;;) {
-        *wait_status = W_EXITCODE(EXIT_BAD_INPUT, 0);
-        pid_t child = fork();
-        if (child <= 0 || waitpid(child, wait_status, 0) < 0)
-            return child == 0;
-        if (page->started_ns)
-            report_crash(page, *wait_status);
-        else if (*wait_status != W_EXITCODE(EXIT_WRONG, 0))
-            return false;
-    }
-}
-
 int main(void) {
     prepare_for_crashes();
     setup s;

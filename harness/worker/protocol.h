@@ -7,7 +7,7 @@
 #include "harness/known/crash_cause.h"
 #include "harness/problem/list.h"
 #include "harness/problem/result.h"
-#include "harness/timing/timing.h"
+#include "harness/timing/turn.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -25,7 +25,7 @@ typedef struct {
     bool strict;                /* --strict: known issues excuse nothing */
     qb_text isa;
     int threads;
-    /* See run_fork_server() in main.c. Opening the backend must then start no thread. */
+    /* See run_fork_server(). Opening the backend must then start no thread. */
     bool uses_fork_server;
     shared_data shared_data;
 } setup;

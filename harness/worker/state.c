@@ -2,7 +2,6 @@
 #include "harness/worker/worker.h"
 
 #include "harness/base/clock.h"
-#include "harness/base/hash.h"
 
 #define NO_IMPLEMENTATION "no implementation passes --impl and --skip-impl"
 
@@ -21,8 +20,7 @@ bool state_out_of_memory(worker_state *w) {
     return state_end(w, STATUS_FAIL, "qbench ran out of memory for the tensors");
 }
 
-/* Ends the job. The error may be a known issue. */
-static bool backend_failed(worker_state *w, qb_status answer, const qb_text *reason) {
+bool state_backend_failed(worker_state *w, qb_status answer, const qb_text *reason) {
     /* Only create() may answer "unsupported". Once a kernel exists, it must run. */
     if (answer == QB_UNSUPPORTED && !w->has_kernel)
         return state_end(w, STATUS_UNSUPPORTED, reason->text);
@@ -45,7 +43,7 @@ bool state_after_call(worker_state *w, qb_status answer, const qb_text *reason) 
     if (changed)
         report_fault(SYMPTOM_STATE, known_filter(w->known), &w->found, "%s left %s changed",
                      w->activity->stage, changed);
-    return answer == QB_OK ? !w->found.faults : backend_failed(w, answer, reason);
+    return answer == QB_OK ? !w->found.faults : state_backend_failed(w, answer, reason);
 }
 
 /* The same threads make the data and compute the reference, so a change to them may have spoiled
@@ -101,34 +99,6 @@ static void name_implementation(worker_state *w, const char *name) {
     w->activity->may_hang = known_expects(w->known, SYMPTOM_HANG);
     /* A defect that usually crashes or hangs may corrupt the heap even when the job survives. */
     w->may_be_damaged |= w->activity->may_hang || known_expects(w->known, SYMPTOM_CRASH);
-}
-
-/* oneDNN's primitive cache treats two layouts as equal if they differ only in the strides of dims
- * of size 1. The kernels do depend on those strides, so a problem may get an earlier problem's
- * kernel, and that can hide a defect in its own. This returns whether that may have happened.
- *
- * `seen` maps the hash of each layout without those strides to the hash of those strides, or to
- * MIXED once it has had several. */
-static bool may_share_cached_kernel(GHashTable *seen, const plan *pl) {
-    enum { MIXED = 1 };
-    bool found = false;
-    for (int i = 0; i < pl->op.tensor_count; i++) {
-        const qb_tensor *t = pl->tensors[i];
-        uint64_t layout = t->type, unit_strides = 0;
-        for (int d = 0; d < t->rank; d++) {
-            uint64_t *part = t->dims[d] == 1 ? &unit_strides : &layout;
-            layout = hash_word(layout, (uint64_t)t->dims[d]);
-            *part = hash_word(*part, (uint64_t)t->layout.strides[d]);
-        }
-        if (!unit_strides)
-            continue;
-        size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(seen, GSIZE_TO_POINTER(layout)));
-        bool has_twin = before && before != unit_strides;
-        g_hash_table_insert(seen, GSIZE_TO_POINTER(layout),
-                            GSIZE_TO_POINTER(has_twin ? MIXED : unit_strides));
-        found |= has_twin;
-    }
-    return found;
 }
 
 static bool create(worker_state *w, const job *j, int implementation) {

@@ -25,7 +25,7 @@ typedef struct {
     problem problem, defaults;
     plan plan;
     tensor_buffers tensors;
-    GHashTable *layouts; /* see may_share_cached_kernel() in state.c */
+    GHashTable *layouts; /* see may_share_cached_kernel() */
     GHashTable *kinds;   /* see is_first_of_its_kind() in check.c */
     bool has_kernel;
     void *kernel;
@@ -79,8 +79,9 @@ void count_as_judged(worker_state *w, uint64_t key);
 /* In stress.c: the checks of a problem with `stress`, after those of check_kernel(). */
 bool stress_kernel(worker_state *w);
 
-/* These two end the job, and return false. */
+/* These three end the job, and return false. An error from the backend may be a known issue. */
 bool state_end(worker_state *w, status s, const char *reason);
+bool state_backend_failed(worker_state *w, qb_status answer, const qb_text *reason);
 bool state_out_of_memory(worker_state *w);
 
 /* Records what the worker is about to do, for the report of a crash or a time-out. */
@@ -96,3 +97,12 @@ size_t do_job(worker_state *w, const job *j, outcome *o);
  * loaded. It fills in the files and the runtime of `info`. It may start the worker over, as
  * runtime.h explains. */
 bool load_backend(worker_state *w, const setup *s, backend_info *info, GError **error);
+
+/* Returns true in each child, which then does the jobs. The parent forks the next child when one
+ * exits for a restart or dies in a job; in the latter case it sends the job's outcome first. When a
+ * child ends in any other way, the parent returns false with that child's wait status. */
+bool run_fork_server(activity *page, int *wait_status);
+
+/* Records the plan's layouts in `seen`, a hash table with direct keys. True if the primitive cache
+ * could mistake one of them for a different layout that was recorded earlier. */
+bool may_share_cached_kernel(GHashTable *seen, const plan *pl);
