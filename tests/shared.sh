@@ -18,10 +18,7 @@ while read -r driver file cases; do
     exits 0 qbench --batch=imported.lua --mode=list
     cmp out listed
     checked=$((checked + 1))
-done < <(
-    tail -n +2 "$shared/benchdnn-inputs/counts.tsv"
-    grep -E '^(softmax|matmul|conv|deconv)' "$shared/benchdnn-inputs/counts-more.tsv"
-)
+done < <(tail -qn +2 "$shared"/benchdnn-inputs/counts{,-more}.tsv)
 ((checked > 0)) || die "counts.tsv lists no files"
 
 mapfile -t libraries < <(known_releases)
@@ -40,14 +37,14 @@ for log in "$shared"/verbose-logs/*.log; do
     exits 0 qbench --batch=logged.lua --mode=check --allow=unsupported --csv=logged.csv
 done
 
-# Each call of a layer in a real model becomes a problem that qbench can honour.
+# Each call in a real model, but those of RNNs and microkernels, becomes a problem that qbench can
+# honour.
 for log in "$shared"/model-logs/*.log; do
-    calls=$(grep -Ec ',exec,cpu,((de)?convolution|matmul|gemm_api),' "$log") || continue
+    calls=$(grep ',exec,cpu,' "$log" | grep -Evc ',ukernel,exec,|,exec,cpu,rnn,')
     exits 0 qbench import "$log"
     lacks err 'could not be read'
-    grep -E '^((de)?convolution|matmul) ' out >layers.lua
-    lacks layers.lua unhonoured
-    same "$log: $(sed -E 's/.*calls = ([0-9]+).*/\1/' layers.lua | awk '{ n += $1 } END { print n }')" \
+    lacks out unhonoured
+    same "$log: $(sed -En 's/.*calls = ([0-9]+).*/\1/p' out | awk '{ n += $1 } END { print n }')" \
         "$log: $calls"
 done
 

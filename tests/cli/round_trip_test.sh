@@ -21,6 +21,18 @@ cat >common <<'X'
   --dir=FWD_I --dt=u8:s8:f32,s8:s8:u8 --attr-scales=,wei:per_oc,wei:common:0.5
   --attr-post-ops=,sum:0.5+relu:0.25+add:f32:per_oc mb3ic5oc7
 --softmax --dir=FWD_D,BWD_D --alg=softmax,logsoftmax --axis=0,2 --stag=axb --dtag=axb 2x17x3
+--binary --alg=add,ge --sdt=f32:f32,u8:s8 --stag=abx:abx,axb:abx --dtag=abx --attr-scales=,src1:common:0.5
+  --attr-post-ops=,relu 2x3x4:1x3x1 2x1x4:2x3x4
+--lnorm --tag=abx:abx,bac:bac --stat_tag=ab,ba --dir=FWD_D,BWD_D --flags=,G 2x3x4
+  --dir=FWD_D,BWD_DW --flags=C,CH 2x3x4
+--bnorm --tag=abx:abx,axb:axb --dir=FWD_D,FWD_I,BWD_DW --flags=,GH,CH mb2ic3 mb2ic3ih4iw5
+--bnorm --tag=abx:abx --dir=FWD_D --flags=R mb2ic3iw3
+--pool --tag=abx:abx,axb:axb --dir=FWD_D,FWD_I,BWD_D --alg=avg_p,avg_np ic3iw9kw3sw2pw1 ic3id5kd2dd1
+  --dir=FWD_D --alg=max ic3ih9kh3sh2iw5kw2
+--reduction --dtag=abx --alg=max,mean 2x3x4:2x1x4 --alg=norm_lp_sum --p=2 --eps=0.5 2x3x4:1x3x1
+--concat --stag=abx,abx:axb --dtag=abx --axis=2 --sdt=f32,s8 --ddt=f32 2x3x4:2x3x5
+--resampling --tag=abx:abx,axb:axb --dir=FWD_D,BWD_D --alg=nearest,linear ic3iw4ow9 ic3ih4oh2iw3ow5
+--prelu --stag=abx:abx,axb:abx --dir=FWD_D,BWD_DW 2x3x4:1x3x1
 X
 cat >only3 <<'X'
 --sum 3x5
@@ -32,6 +44,14 @@ cat >only3 <<'X'
 --ip --dir=FWD_I --dt=u8:s8:u8 --bia-dt=f32 --attr-scales=src:common:0.5+wei:per_oc+dst:common:0.5
   --attr-post-ops=prelu:per_oc mb3ic5oc7
 --softmax --dir=FWD_I --ddt=u8 --attr-scales=dst:common:0.5 --attr-post-ops=,add:f32:per_oc 3x40
+--binary --alg=select --stag=abx:abx,abx:abx:axb --dtag=abx --attr-post-ops=,select:f32:per_oc
+  2x3x4:1x3x1
+--binary --strides=,20x5x1::24x8x2 2x3x4:1x3x1
+--lnorm --dir=FWD_I --dt=f32:s8 --flags=M,CM --attr-scales=dst:common:0.5 2x3x4
+--lnorm --dir=FWD_I --flags=H --ss_dt=bf16 2x3x4
+--gnorm --tag=abx,axb:any --flags=,GCH g2ic4iw3 --tag=abx --dir=BWD_DW g2ic4iw3
+--concat --dtag=any --attr-scales=msrc1:common:0.5 2x3:2x4
+--pool --dt=u8:f32 --dir=FWD_I --tag=axb --attr-post-ops=add:f32:per_oc ic3iw9kw3
 X
 cat >layers <<'X'
 --matmul --stag=ab,ba --wtag=ab,ba --dtag=ab --bia-dt=undef,f32 --bia_mask=0,1,2,3 3x5:5x7
