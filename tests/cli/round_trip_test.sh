@@ -46,7 +46,7 @@ cat >only3 <<'X'
 --softmax --dir=FWD_I --ddt=u8 --attr-scales=dst:common:0.5 --attr-post-ops=,add:f32:per_oc 3x40
 --binary --alg=select --stag=abx:abx,abx:abx:axb --dtag=abx --attr-post-ops=,select:f32:per_oc
   2x3x4:1x3x1
---binary --strides=,20x5x1::24x8x2 2x3x4:1x3x1
+--binary --dtag=abx --strides=,20x5x1::24x8x2 2x3x4:1x3x1
 --lnorm --dir=FWD_I --dt=f32:s8 --flags=M,CM --attr-scales=dst:common:0.5 2x3x4
 --lnorm --dir=FWD_I --flags=H --ss_dt=bf16 2x3x4
 --gnorm --tag=abx,axb:any --flags=,GCH g2ic4iw3 --tag=abx --dir=BWD_DW g2ic4iw3
