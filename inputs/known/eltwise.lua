@@ -66,7 +66,7 @@ known {
 known {
     id = "gelu-erf-overflows",
     versions = common.v3,
-    driver = "eltwise, inner-product",
+    driver = "eltwise, inner-product, pooling, resampling, reduction",
     reason = "the AVX-512 kernel doubles src before it halves it",
     problem = function(p)
         -- A gemm implementation's name does not say which ISA its post-ops use, so take the CPU's.
@@ -83,7 +83,7 @@ known {
     id = "soft-relu-overflows",
     versions = common.v3,
     extra = "2.7.5",
-    driver = "eltwise, inner-product",
+    driver = "eltwise, inner-product, pooling, resampling, reduction",
     reason = "where alpha * src overflows, the result is infinite instead of src",
     problem = function(p) return applies(p, is_steep_soft_relu) end,
     element = function(e, p)
