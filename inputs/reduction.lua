@@ -61,6 +61,10 @@ for _, tags in ipairs {
         dtag = tags[2], kernel(),
     }
 end
+reduction {
+    name = "other layouts", dims = "1x5x3x7:1x5x3x1", dtag = "bacd",
+    attr_post_ops = "add:f32:per_oc",
+}
 reduction { name = "strides", dims = "5x19:5x1", strides = "24x1:3x1", alg = plain }
 reduction { name = "empty", dims = each { "0x16:0x1", "3x0x5:1x0x5" } }
 

@@ -28,24 +28,33 @@ known {
     element = function(e, p) return e.before(1) < convert(p.dst.type, -math.huge) end,
 }
 
+-- An access of up to `step` channels that a vector would carry past the end of the tensor is moved
+-- back, so that it ends with those channels.
+local function moves_before_start(t, step, vector)
+    local channels = t.dims[2]
+    if channels >= 32 or t.size >= 64 then return false end
+    for pixel = 0, t.size - channels, channels do
+        for channel = 0, channels - 1, step do
+            local at, count = pixel + channel, math.min(step, channels - channel)
+            if at + 32 > t.size and at + count < vector then return true end
+        end
+    end
+    return false
+end
+
 known {
     id = "pooling-int8-reads-before-src",
     versions = common.all,
     driver = "pooling",
-    reason = "near the end of src a load is moved back by up to 31 bytes, even past its start",
+    reason = "near the end of a tensor an access is moved back, even past the tensor's start",
     symptom = "crash",
     problem = function(p)
         if p.impl ~= "jit_int:avx2" or p.src.bits ~= 8 then return false end
-        local channels, size = p.src.dims[2], p.src.size
-        if channels >= 32 or size >= 64 then return false end
-        local step = p.alg == "max" and channels or 8
-        for pixel = 0, size - channels, channels do
-            for channel = 0, channels - 1, step do
-                local at, loaded = pixel + channel, math.min(step, channels - channel)
-                if at + 32 > size and at + loaded < 32 then return true end
-            end
+        if p.alg ~= "max" then
+            return moves_before_start(p.src, 8, 32) or moves_before_start(p.dst, 8, 8)
         end
-        return false
+        return moves_before_start(p.src, 32, 32)
+            or moves_before_start(p.dst, 32, p.dst.dims[2] > 16 and 32 or 16)
     end,
     crash = common.is_overrun,
 }

@@ -10,7 +10,7 @@ end
 known {
     id = "reduction-inner-batch-operand",
     versions = common.v3,
-    driver = "reduction",
+    driver = "reduction, resampling",
     reason = "if a batch of 1 lies just inside the channels, all get the first channel's operand",
     problem = function(p)
         local t = p.dst
