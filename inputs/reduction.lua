@@ -75,7 +75,7 @@ for _, type in ipairs { "bf16", "f16" } do
     reduction { name = "mixed types", dims = "67x35:67x1", each { { sdt = type }, { ddt = type } } }
 end
 for _, type in ipairs { "s8", "u8" } do
-    for _, dims in ipairs { "67x35:67x1", "6x131:1x131" } do
+    for _, dims in ipairs { "67x35:67x1", "4x131:1x131" } do
         reduction { name = "integers", dims = dims, sdt = type, ddt = type, alg = plain }
         reduction { name = "integers", dims = dims, sdt = type, ddt = each { "s32", "f32" } }
     end
