@@ -151,6 +151,7 @@ known {
 known {
     id = "pooling-operand-layout-ignored",
     versions = common.v2,
+    extra = "3.7.2",
     driver = "pooling",
     reason = "an operand of dst's sizes is read in dst's layout, whatever its own",
     symptom = "value, crash",
@@ -169,21 +170,50 @@ known {
     crash = common.is_stray_access,
 }
 
+-- For plain tensors the optimized kernel works on f32 copies.
+local function adds_gradients_in_bf16(p)
+    local t = p.diff_src
+    return has(p.impl, "jit") and t and t.type == "bf16" and (t.strides[2] == 1 or t.blocks[2] > 1)
+end
+
 known {
     id = "pooling-bf16-many-taps",
     versions = common.v2,
+    extra = "3.7.2",
     driver = "pooling",
     reason = "from 256 taps on, the gradient of a bf16 maximum goes to the wrong tap",
     problem = function(p)
-        local t = p.diff_src
-        return t and t.type == "bf16" and p.alg == "max" and has(p.impl, "jit") and taps(p) >= 256
-            and (t.strides[2] == 1 or t.blocks[2] > 1)
+        return p.alg == "max" and adds_gradients_in_bf16(p) and taps(p) >= 256
+    end,
+}
+
+known {
+    id = "pooling-bf16-narrow-gradient",
+    extra = "3.7.2",
+    driver = "pooling",
+    reason = "the gradients of a bf16 maximum are added in bf16, even under strict accumulation",
+    problem = function(p)
+        return p.alg == "max" and adds_gradients_in_bf16(p)
+            and common.any(p.windows, function(window) return window.stride < window.taps end)
+    end,
+}
+
+known {
+    id = "pooling-comparison-not-built",
+    extra = "3.7.2",
+    driver = "pooling",
+    reason = "the AVX-512 kernels cannot be built to compare a tail with an f32 operand",
+    symptom = "error",
+    problem = function(p)
+        return has(p.isa, "avx512") and p.impl == "" and common.any(p.post_ops, compares_with_f32)
+            and p.src.dims[2] % 16 > 0
     end,
 }
 
 known {
     id = "pooling-sse41-unaligned-average",
     versions = common.v2,
+    extra = "3.7.2",
     driver = "pooling",
     reason = "the SSE4.1 average adds src straight from memory, which must then be aligned",
     symptom = "crash",

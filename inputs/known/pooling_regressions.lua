@@ -34,6 +34,14 @@ pooling {
     name = "pooling-bf16-many-taps", -- AVX-512
     dims = "mb1ic16iw256kw256", dir = "BWD_D", dt = "bf16", tag = "axb",
 }
+pooling {
+    name = "pooling-bf16-narrow-gradient", -- AVX-512
+    dims = "mb1ic16iw9kw3", dir = "BWD_D", dt = "bf16", tag = "axb",
+}
+pooling {
+    name = "pooling-comparison-not-built", -- AVX-512
+    dims = "mb1ic3iw2kw1", tag = "aBx16b", attr_post_ops = "ge:f32:per_oc",
+}
 -- These two need --isa=sse41.
 pooling {
     name = "pooling-sse41-unaligned-average", dims = "mb1ic4iw2kw1", tag = "axb", alg = "avg_p",
