@@ -71,10 +71,7 @@ bool adopt_layout(qb_tensor *t, const_descriptor chosen) {
     if (!api_layout(chosen, &layout) || size > span_in_bytes(t, &layout))
         return false;
     t->layout = layout;
-    /* A layout that is copied from a view keeps its offset, which the library's size leaves out. */
-    t->size = layout.offset ? span_in_bytes(t, &layout) +
-                                  (size_t)layout.offset * dnnl_data_type_size(data_type(t->type))
-                            : size;
+    t->size = size;
     return true;
 }
 
