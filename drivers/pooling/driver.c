@@ -118,9 +118,23 @@ static char *respell(const char *option, const char *value) {
     return row < 0 ? NULL : g_strdup(names[row][1]);
 }
 
+/* benchdnn's own files have two slips that it passes over: a key that is given again, of which the
+ * last counts, and a dilation alone that repeats the one before it. */
+static char *without_slips(const char *text, bool is_grouped) {
+    (void)is_grouped;
+    g_autoptr(GRegex) repeated = g_regex_new("([iokspd][dhw])\\d+(?=.*\\1)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) lone =
+        g_regex_new("^(?!.*iw).*dh(\\d+).*\\Kdw\\1(?!\\d)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *sizes = g_strndup(text, strcspn(text, "nN"));
+    g_autofree char *once = g_regex_replace_literal(repeated, sizes, -1, 0, "", 0, NULL);
+    g_autofree char *clean = g_regex_replace_literal(lone, once, -1, 0, "", 0, NULL);
+    return g_strconcat(clean + strspn(clean, "_"), text + strlen(sizes), NULL);
+}
+
 extern const checker pooling_checker;
 
-static const driver_syntax syntax = {"dir,dt,tag,alg", .cfg_field = "dt", .respell = respell,
+static const driver_syntax syntax = {"dir,dt,tag,alg",          .cfg_field = "dt",
+                                     .respell = respell,        .respell_sizes = without_slips,
                                      .log_names = "pooling_v2", .read_log = read_planes_log};
 
 const driver pooling_driver = {

@@ -11,6 +11,8 @@ grep -qw avx2 /proc/cpuinfo || skip "the defects need AVX2"
 isas=(avx2 sse41)
 cannot_show='eltwise-avx2-illegal-instruction|ip-(diff-bias|dst)-bf16-instruction'
 cannot_show+='|matmul-zero-points-instruction'
+# This one needs tensors beyond the last cache, whose size varies.
+cannot_show+='|resampling-unaligned-stream'
 
 # use_if CPU_FLAG ISA MARK: if the CPU has the flag, that ISA runs too. If not, the issues whose
 # problems have MARK in a comment need not show.
@@ -76,8 +78,8 @@ for library in /usr "$root"/.onednn/*[0-9]; do
         exits 0 qbench --onednn="$library" --mode=check --csv=run.csv --driver=sum 1
         version=$(distinct library)
         while read -r extra; do
-            confirm "$library" avx2 "$extra"
-            has shown "^$extra\$"
+            for isa in "${isas[@]}"; do grep -qx "$extra" shown || confirm "$library" "$isa" "$extra"; done
+            grep -Eqx "$cannot_show" <<<"$extra" || has shown "^$extra\$"
             libraries=$((libraries + 1))
         done < <(sed -n "s/^\([^ ]*\) (.*[ (]${version}[,;)].*/\1/p" listed)
         continue
