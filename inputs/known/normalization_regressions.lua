@@ -1,0 +1,18 @@
+-- A smallest problem for each known issue of normalization.lua. It is a part of regressions.lua.
+provokes_known_issues()
+
+layer_norm { name = "lnorm-rms-backward-subtracts-mean", dims = "1x4", dir = "BWD_D", flags = "M" }
+layer_norm { name = "lnorm-dst-layout-ignored", dims = "2x2", tag = "ab:ba" }
+layer_norm { name = "lnorm-gaps-ignored", dims = "2x2", strides = "3x1:3x1" }
+layer_norm {
+    name = "lnorm-permuted-operand",
+    dims = "2x2x2", tag = "bac", attr_post_ops = "add:f32:per_dim_0",
+}
+layer_norm {
+    name = "lnorm-permuted-channel-operand",
+    dims = "2x2x2", tag = "bac", attr_post_ops = "add:f32:per_oc",
+}
+layer_norm { name = "lnorm-ref-padding-unwritten", dims = "1x2x2", tag = "aBc16b" }
+
+group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2" }
+group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2", dir = "BWD_DW", flags = "H" }
