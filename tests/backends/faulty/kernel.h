@@ -21,9 +21,11 @@ typedef struct {
     double delay_owed_ns;
 } kernel;
 
-/* Returns a tensor like `t` that the kernel owns, with a zeroed buffer of its own. */
+/* Returns a tensor like `t` that the kernel owns, with a zeroed buffer of its own. The slack
+ * keeps the heap whole where a set provokes a short overrun of the library. */
 static inline qb_tensor *add_copy(kernel *k, const qb_tensor *t) {
-    qb_tensor *copy = g_malloc0(sizeof *t + t->size);
+    enum { SLACK = 64 };
+    qb_tensor *copy = g_malloc0(sizeof *t + t->size + SLACK);
     *copy = *t;
     copy->data = copy + 1;
     g_ptr_array_add(k->copies, copy);
