@@ -5,6 +5,7 @@ local shared = require "shapes.normalization"
 
 provokes_known_issues()
 required_since "2.3"
+required_since("2.6", "relu:")
 not_required "dt=\\S*f16" -- These need a CPU that has the type.
 
 local training, sizes = shared.training, shared.sizes
