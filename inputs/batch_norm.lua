@@ -65,6 +65,10 @@ batch_norm {
     name = "post-ops", dims = "mb3ic35ih3iw5", dir = "FWD_I", flags = "GCH", tag = every_layout,
     attr_post_ops = each { "relu", "relu:0.25" },
 }
+batch_norm {
+    name = "two relus", dims = "mb3ic32ih3iw5", dir = "FWD_I", flags = "GCHR",
+    tag = each { "abx", "aBx8b" }, attr_post_ops = "relu:0.25",
+}
 
 for _, type in ipairs { "bf16", "f16" } do
     batch_norm {

@@ -7,6 +7,7 @@ provokes_known_issues()
 required_since "2.3"
 required_since("3.11", "--flags=\\w*M|--attr-(scales|post-ops)|--dt=\\S*(8|:)|--tag=\\w+:|--ss_dt")
 not_required "dt=\\S*f16" -- These need a CPU that has the type.
+not_required "post-ops=sum" -- It is not among the documented post-ops.
 
 local training = shared.training
 local pass = shared.passes_in_turn { { flags = "CM" }, { dir = "BWD_DW", flags = "GCM" } }
@@ -74,6 +75,7 @@ layer_norm {
         "linear:0.5:2", "sub:f32+relu:0.25",
     },
 }
+layer_norm { name = "post-ops", inference, attr_post_ops = each { "sum:0.5", "ge:f32:per_oc" } }
 layer_norm {
     name = "post-ops", inference, dt = "s8", attr_scales = "src:common:16+dst:common:0.5",
     attr_post_ops = "add:f32:per_oc+linear:0.5:2",

@@ -134,7 +134,7 @@ end
 -- but one for the length of a row.
 local function confuses_post_ops(p)
     local s, length = p.dst.strides, p.dims[#p.dims]
-    local is_known_order = s[1] >= s[2] and s[2] >= s[3] or s[1] == 1 or s[2] == 1
+    local is_known_order = s[1] >= s[2] and s[2] >= (s[3] or 0) or s[1] == 1 or s[2] == 1
     return not is_known_order or s[#s - 1] > length and p.dst.count > length
         or s[#s - 1] < length and length > (common.has(p.isa, "avx512") and 16 or 8)
 end
@@ -146,11 +146,26 @@ known {
     reason = "with the rows in another order, an operand for each channel gets a wild address",
     symptom = "value, crash",
     problem = function(p)
-        return p.impl == "jit:uni" and #p.dims > 2 and common.any(p.post_ops, varies_along_row)
-            and confuses_post_ops(p)
+        return p.impl == "jit:uni" and common.any(p.post_ops, varies_along_row)
+            and (confuses_post_ops(p) or not has_strides(p.dst, p.src.strides))
     end,
     element = function(e) return e.tensor == "dst" end,
     crash = function(cause) return common.is_stray_access(cause) or cause == "protection" end,
+}
+
+local function adds_old_dst(op) return op.kind == "sum" and op.scale ~= 0 end
+
+known {
+    id = "lnorm-sum-ignored",
+    versions = "3.11.1-3.12.1",
+    driver = "layer-norm",
+    reason = "a sum post-op is accepted, but not applied",
+    problem = function(p) return common.any(p.post_ops, adds_old_dst) end,
+    element = function(e, p)
+        local sums = {}
+        for n, op in ipairs(p.post_ops) do sums[n] = adds_old_dst(op) and { scale = 0 } or nil end
+        return e.is_right_for { post_ops = sums }
+    end,
 }
 
 known {
@@ -163,6 +178,38 @@ known {
         return common.has(p.impl, "ref") and p.dst
             and (p.dst.padding > 0 or p.dir == "FWD_D" and p.variance.padding > 0)
     end,
+}
+
+local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
+
+local function compares_with_tail(op)
+    return op.kind == "binary" and compares[op.alg] and op.operand.type == "f32"
+        and op.operand.count > 1 and op.operand.count % 16 > 0
+end
+
+known {
+    id = "norm-comparison-overreads-operand",
+    versions = "3.11.1-3.12.1",
+    driver = "layer-norm, group-norm",
+    reason = "a comparison post-op reads a whole vector at the end of its operand",
+    symptom = "crash",
+    problem = function(p)
+        return common.has(p.impl, "jit") and common.has(p.isa, "avx512")
+            and common.any(p.post_ops, compares_with_tail)
+    end,
+    crash = common.is_overrun,
+}
+
+known {
+    id = "bnorm-fused-relu-leaks",
+    versions = common.all,
+    driver = "batch-norm",
+    reason = "beside a leaky ReLU as a post-op, the fused ReLU is left out",
+    problem = function(p)
+        return common.has(p.impl, "jit") and common.has(p.flags, "R") and p.post_ops[1]
+            and p.post_ops[1].alpha ~= 0
+    end,
+    element = function(e, p) return e.right == 0 and e.got * p.post_ops[1].alpha < 0 end,
 }
 
 local function has_operands(op) return op.kind == "binary" and op.operand.count > 1 end

@@ -12,7 +12,17 @@ layer_norm {
     name = "lnorm-permuted-channel-operand",
     dims = "2x2x2", tag = "bac", attr_post_ops = "add:f32:per_oc",
 }
+layer_norm { name = "lnorm-sum-ignored", dims = "1x2", attr_post_ops = "sum" }
 layer_norm { name = "lnorm-ref-padding-unwritten", dims = "1x2x2", tag = "aBc16b" }
+layer_norm {
+    name = "norm-comparison-overreads-operand", -- AVX-512
+    dims = "1x2", attr_post_ops = "ge:f32:per_oc",
+}
+
+batch_norm {
+    name = "bnorm-fused-relu-leaks",
+    dims = "mb2ic8iw1", dir = "FWD_I", tag = "aBc8b", flags = "R", attr_post_ops = "relu:0.5",
+}
 
 group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2" }
 group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2", dir = "BWD_DW", flags = "H" }
