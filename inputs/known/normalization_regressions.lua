@@ -21,7 +21,7 @@ layer_norm {
 
 batch_norm {
     name = "bnorm-fused-relu-leaks",
-    dims = "mb2ic8iw1", dir = "FWD_I", tag = "aBc8b", flags = "R", attr_post_ops = "relu:0.5",
+    dims = "mb2ic8ih1", dir = "FWD_I", tag = "aBx8b", flags = "R", attr_post_ops = "relu:0.5",
 }
 
 group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2" }
