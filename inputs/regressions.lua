@@ -8,6 +8,7 @@ require "known.inner_product_regressions"
 require "known.matmul_regressions"
 require "known.convolution_regressions"
 require "known.pooling_regressions"
+require "known.normalization_regressions"
 
 sum {
     name = "sum-view-overruns-scratchpad", dims = "2x8", sdt = "s8:s8", ddt = "s8", dtag = "ab",

@@ -55,9 +55,9 @@ static profile profile_of(const fill_spec *spec, int64_t group) {
     double range = spec->parameters[RANGE], part = two_to(-(int)(hash % 3)),
            u = 0x1p-32 * (double)(hash >> 32);
     if (spec->step > 0) {
-        double lowest = spec->low == 0 && spec->high > 0 ? range : -range;
-        return (profile){(lowest + floor(u * 2 * range)) * spec->step,
-                         ceil(range * part) * spec->step};
+        /* No centre is 0, so a sum that drops a pair is wrong. */
+        double centre = (spec->low == 0 && spec->high > 0 ? range : -range) + floor(u * 2 * range);
+        return (profile){(centre + (centre >= 0)) * spec->step, ceil(range * part) * spec->step};
     }
     if (spec->high > 0) {
         double spread = (spec->high - spec->low) / 2 * part;

@@ -201,6 +201,14 @@ static int layer_policy_mask(const problem *p, qb_role tensor, int policy) {
     return policy == PER_OC ? 1 << channel_dim(p) : usual_policy_mask(p, tensor, policy);
 }
 
+/* benchdnn takes the directions of a layer too. */
+static char *respell(const char *option, const char *value) {
+    static const char *const names[][2] = {
+        {"FWD_B", "FWD_D"}, {"BWD_W", "BWD_DW"}, {"BWD_WB", "BWD_DW"}};
+    int row = strcmp(option, "dir") == 0 ? FIND_ROW(names, value, "", NULL) : -1;
+    return row < 0 ? NULL : g_strdup(names[row][1]);
+}
+
 static bool read_log(logged_call *call, GError **error) {
     const logged_tensor *statistics_tensor = find_logged_tensor(call, "stats", NULL);
     const logged_tensor *scale = find_logged_tensor(call, "scale,shift", NULL);
@@ -217,7 +225,8 @@ extern const checker normalization_checker;
 #define SHARED_MEMBERS(options, log_name)                                                          \
     .tensors = tensors, .plan = plan_normalization, .checker = &normalization_checker,             \
     .normalize = normalize, .syntax = &(const driver_syntax) {                                     \
-        "dir,dt,tag,flags,inplace" options, .log_names = (log_name), .read_log = read_log          \
+        "dir,dt,tag,flags,inplace" options, .respell = respell, .log_names = (log_name),           \
+                                            .read_log = read_log                                   \
     }
 
 const driver layer_norm_driver = {

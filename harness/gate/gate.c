@@ -35,6 +35,7 @@ gate *gate_new(gate_options options) {
     g->threads = g_string_new("");
     g->drivers = g_string_new("");
     g->drivers_that_ran = g_string_new("");
+    g->later_drivers = g_string_new("");
     g->defects = g_string_new("");
     g->totals = g_array_new(false, false, sizeof(counted_total));
     return g;
@@ -47,6 +48,7 @@ void gate_free(gate *g) {
     g_string_free(g->threads, true);
     g_string_free(g->drivers, true);
     g_string_free(g->drivers_that_ran, true);
+    g_string_free(g->later_drivers, true);
     g_string_free(g->defects, true);
     g_array_unref(g->totals);
     coverage_clear(&g->coverage);
@@ -96,11 +98,14 @@ effect gate_undecided(gate *g, undecided_reason d) {
     return EFFECT_UNDECIDED;
 }
 
-/* Whether oneDNN declined a problem that its set requires this release to support. */
-static bool is_required(const result *r) {
+/* Whether oneDNN declined a problem that its set requires from some release on. */
+static bool is_dated_refusal(const result *r) {
     return r->status == STATUS_UNSUPPORTED && *r->required_since &&
-           strcmp(r->backend, "onednn") == 0 &&
-           release_of(r->library) >= release_of(r->required_since);
+           strcmp(r->backend, "onednn") == 0;
+}
+
+static bool is_required(const result *r) {
+    return is_dated_refusal(r) && release_of(r->library) >= release_of(r->required_since);
 }
 
 static effect judge_skipped(gate *g, const comparison *c) {
@@ -213,6 +218,8 @@ effect gate_add(gate *g, const comparison *c, GString *cause) {
     add_word(g->drivers, driver_name);
     if (!status_is_skip(r->status))
         add_word(g->drivers_that_ran, driver_name);
+    if (is_dated_refusal(r) && !is_required(r))
+        add_word(g->later_drivers, driver_name);
     return found;
 }
 
@@ -237,7 +244,7 @@ GString *idle_drivers(const gate *g) {
     bool is_explained = allows(g, "unsupported") || g->undecided[UNDECIDED_UNJUDGED] > 0;
     g_auto(GStrv) all = split(is_explained ? "" : g->drivers->str, ",");
     for (char **name = all; *name; name++)
-        if (!has_word(g->drivers_that_ran->str, *name))
+        if (!has_word(g->drivers_that_ran->str, *name) && !has_word(g->later_drivers->str, *name))
             add_word(idle, *name);
     return idle;
 }

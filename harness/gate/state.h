@@ -22,6 +22,7 @@ struct gate {
     GString *base, *new;                /* each side's backend and version */
     /* Lists of words, joined by commas. */
     GString *isas, *threads, *drivers, *drivers_that_ran;
+    GString *later_drivers; /* those with a problem that only a later release must run */
     GString *defects;       /* the ids of the known issues that failed the gate */
     bool is_unseen_release; /* another release's known issues stood in for the library's */
     coverage coverage;

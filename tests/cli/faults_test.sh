@@ -204,6 +204,99 @@ deconvolution;stops_early scales:weights 3;wei:per_oc.* g.*ih
 deconvolution;ignore scales:dst 1;scales=src:host_scalar
 deconvolution;ignore zero_points:src 0;points=src:host_scalar
 deconvolution;dirty_padding;aBcd8b.*linear;fail;padding
+layer_norm;ulps dst 30;^layer-norm --flags=CH --eps=1e-05 1031x5
+layer_norm;ulps mean 10;^layer-norm --flags=CH --eps=1e-05 1031x5
+layer_norm;ulps variance 20;^layer-norm --flags=CH --eps=1e-05 1031x5
+layer_norm;ulps diff_src 40;BWD_DW.* 1031x5
+layer_norm;ulps diff_scale 30;BWD_DW.* 3x4099
+layer_norm;ulps diff_shift 10;BWD_DW.* 3x4099
+layer_norm;narrow src 18;^layer-norm --flags=CH --eps=1e-05 67x67
+layer_norm;narrow scale 18;^layer-norm --flags=CH --eps=1e-05 1031x5
+layer_norm;drop_term src 4098;^layer-norm --flags=CH --eps=1e-05 3x4099
+layer_norm;set_parameter epsilon 0;--eps=1e-05 7x4096
+layer_norm;toward_zero dst;--dt=bf16 --flags=CH
+layer_norm;wrap_around;--dt=s8
+layer_norm;ignore scales:src 1;--dt=s8:f32
+layer_norm;early_dst_scale;dst:.*--attr-post-ops
+layer_norm;repeat variance 12;--flags=GM
+batch_norm;ulps dst 30;^batch-norm --flags=CH mb5ic259
+batch_norm;ulps mean 10;^batch-norm --flags=CH mb5ic259
+batch_norm;ulps variance 20;^batch-norm --flags=CH mb5ic259
+batch_norm;ulps diff_src 40;BWD_DW --flags=CH mb5ic259
+batch_norm;ulps diff_scale 30;BWD_DW --flags=CH mb5ic259
+batch_norm;ulps diff_shift 10;BWD_DW --flags=CH mb5ic259
+batch_norm;narrow variance 15;FWD_I --flags=GCH
+batch_norm;drop_last src 0;^batch-norm --flags=CH mb3ic5iw1367
+batch_norm;drop_last diff_dst 0;BWD_DW --flags=CH mb3ic5iw1367
+batch_norm;drop_parameter relu;BWD_DW.*--flags=CHR
+batch_norm;drop_parameter global-stats;BWD_D.*--flags=G mb
+batch_norm;set_parameter epsilon 0;^batch-norm --flags=CH mb5ic259
+batch_norm;toward_zero dst;--dt=s8
+batch_norm;skip_post_op 0;relu:0.25
+batch_norm;dirty_padding;aBcd16b;fail;padding
+group_norm;ulps dst 30;^group-norm --tag=abx --flags=CH g131
+group_norm;ulps mean 10;^group-norm --tag=abx --flags=CH g131
+group_norm;ulps variance 20;^group-norm --tag=abx --flags=CH g131
+group_norm;ulps diff_src 40;BWD_DW.* g131
+group_norm;ulps diff_scale 30;BWD_DW.* g131
+group_norm;ulps diff_shift 10;BWD_DW.* g131
+group_norm;narrow diff_dst 18;BWD_DW.* g131
+group_norm;repeat mean 3;--flags=G g3
+group_norm;repeat scale 19;--flags=C g3
+group_norm;drop_last src 0;^group-norm --tag=abx --flags=CH g2mb2ic6iw1367
+group_norm;set_parameter epsilon 0;^group-norm --tag=abx --flags=CH g131
+group_norm;toward_zero dst;--dt=f32:u8
+group_norm;ignore scales:dst 1;--dt=f32:s8
+group_norm;repeat operand 19;add:f32:per_oc
+pooling;ulps dst 2;^pooling mb2ic19ih13
+pooling;ulps dst 30;^pooling --alg=avg_np mb2ic19ih13
+pooling;ulps diff_src 10;BWD_D mb2ic19ih13
+pooling;ulps diff_src 20;BWD_D --alg=avg_p mb2ic19ih13
+pooling;narrow src 22;^pooling mb2ic19ih13
+pooling;narrow diff_dst 18;BWD_D --alg=avg_np mb2ic19ih13
+pooling;set_parameter average 1;^pooling --alg=avg_np mb2ic19ih13
+pooling;set_parameter average 2;BWD_D --alg=avg_p mb2ic19ih13
+pooling;padding_is src 0;^pooling mb2ic19ih13
+pooling;drop_last src 0;--alg=avg_np mb2ic35ih23
+pooling;add_to_old diff_src;BWD_D mb1ic17ih9kh2sh2
+pooling;toward_zero dst;--dt=bf16 --alg=avg_np
+pooling;toward_zero diff_src;BWD_D --dt=bf16 mb
+pooling;ties_away;--dt=u8:s8.*avg_p
+pooling;as_signed;--dt=u8 .*ih5kh3
+pooling;wrap_around;--dt=s8:u8
+pooling;skip_post_op 1;relu
+pooling;dirty_padding;aBcd16b;fail;padding
+resampling;ulps dst 2;^resampling mb2ic19iw13
+resampling;ulps dst 100;^resampling --alg=linear mb2ic19iw13
+resampling;ulps diff_src 10;BWD_D mb2ic19iw13
+resampling;ulps diff_src 100;BWD_D --alg=linear mb2ic19iw13
+resampling;narrow src 16;^resampling --alg=linear mb2ic19ih5
+resampling;narrow diff_dst 16;BWD_D --alg=linear mb2ic19ih5
+resampling;set_parameter linear 0;--alg=linear mb2ic19ih5
+resampling;stops_early src 1;--alg=linear mb1ic19id3
+resampling;add_to_old diff_src;BWD_D mb2ic19ih5
+resampling;toward_zero dst;--ddt=bf16 --alg=linear
+resampling;toward_zero diff_src;BWD_D --sdt=bf16
+resampling;toward_zero;--ddt=u8.*linear
+resampling;wrap_around;--sdt=s8 --ddt=u8
+resampling;sum_first;relu
+resampling;dirty_padding;aBcd16b;fail;padding
+reduction;ulps 2;--alg=max 1031x5
+reduction;ulps 10;^reduction 1031x5
+reduction;ulps 20;--alg=mul 1031x5
+reduction;ulps 40;norm_lp_sum --p=3.5
+reduction;narrow src 19;--alg=mean 1031x5
+reduction;drop_term src 4098;^reduction 19x4099
+reduction;drop_term src 4098;--alg=mean 19x4099
+reduction;drop_term src 4;--alg=min 1031x5
+reduction;set_parameter epsilon 0;norm_lp_max.*--eps=0.5
+reduction;set_parameter epsilon 0;power_p_sum.*--eps=0.5
+reduction;set_parameter p 3;--p=3.5
+reduction;toward_zero;--ddt=bf16
+reduction;ties_away;--ddt=s8 --alg=mean 4x131
+reduction;wrap_around;--sdt=s8 --ddt=s8 67x35
+reduction;as_signed;--sdt=u8 --ddt=s32
+reduction;sum_first;relu
 TABLE
 
 # A wrong tap at each edge of a 3-D image, in each pass. Without a zero point, padding that counts

@@ -18,13 +18,13 @@ static void parse(const char *text) {
     plan_make(&pl, &p);
 }
 
-/* `meaning` has the dims of src, the weights and dst, and then the left and right padding of each
+/* `meaning` has the dims of the first three tensors, and then the left and right padding of each
  * spatial dim. */
 static void has_meaning(const char *text, const char *meaning) {
     parse(text);
     assert_int_equal(pl.state, PLAN_READY);
     g_autoptr(GString) got = g_string_new("");
-    for (int i = QB_SRC; i <= QB_DST; i++)
+    for (int i = QB_SRC; i < MIN(pl.op.tensor_count, 3); i++)
         print_numbers(g_string_append(got, i ? " " : ""), pl.tensors[i]->dims, pl.tensors[i]->rank);
     for (qb_window *w = pl.op.windows; w < pl.op.windows + QB_MAX_WINDOWS && w->taps; w++)
         g_string_append_printf(got, " %d,%d", (int)w->left_padding, (int)w->right_padding);
@@ -122,6 +122,29 @@ static void bad_convolution_sizes(void **state) {
     refuses("conv ic3oc3iw2000000000kw1", "too large");
 }
 
+static void sizes_of_the_other_drivers(void **state) {
+    (void)state;
+    reads("binary 2x1x4:2x3", "2x1x4:2x3x1", "2x1x4 2x3x1 2x3x4");
+    reads("reduction 2x3x4:2", "2x3x4:2x1x1", "2x3x4 2x1x1");
+    reads("concat 2x3:2x0:2x4", "2x3:2x0:2x4", "2x3 2x0 2x4");
+    reads("bnorm eps1e-5_ic3ih4", "mb2ic3ih4iw4eps1e-05", "2x3x4x4 2x3x4x4 3");
+    reads("gnorm g2ic6", "g2mb2ic6", "2x6 2x6 2x2");
+    reads("resampling ic3ih4oh9", "mb2ic3ih4iw4oh9ow9", "2x3x4x4 2x3x9x9");
+    refuses("binary 2x3", "is not two shapes");
+    refuses("binary 2x3:2x4", "in dimension 1, 4 is neither 1 nor 3");
+    refuses("prelu 2x1:2x4", "in dimension 1, 4 is neither 1 nor 1");
+    refuses("reduction 2:2x1", "has more dimensions than the first");
+    refuses("concat 2x3:3x4", "differ in the dimensions 0 and 1");
+    refuses("concat --attr-scales=src:common:2 2x3", "is not msrcN:common:VALUE");
+    refuses("gnorm ic6", "needs g and ic");
+    refuses("gnorm g4ic6", "g must divide ic");
+    refuses("bnorm g2ic6", "unknown size 'g'");
+    refuses("bnorm ic6eps", "eps: ");
+    refuses("lnorm --flags=CX 2x3", "is not letters from GCHRAM");
+    refuses("pool ic3ih8kh3dw1", "give both iw and kw");
+    refuses("resampling ic3ih4ow9", "give both ih and oh");
+}
+
 static void a_step_that_is_left_out_is_invalid(void **state) {
     (void)state;
     parse("conv ic1oc1iw8ow2kw2sw2pw0");
@@ -137,6 +160,7 @@ int main(void) {
         cmocka_unit_test(a_dim_that_is_left_out_repeats_the_one_before),
         cmocka_unit_test(groups_add_a_dim_to_the_weights),
         cmocka_unit_test(bad_convolution_sizes),
+        cmocka_unit_test(sizes_of_the_other_drivers),
         cmocka_unit_test(a_step_that_is_left_out_is_invalid)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

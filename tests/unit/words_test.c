@@ -195,6 +195,10 @@ static void what_the_layers_lack_is_marked(void **state) {
           "matmul --unhonoured=attr-scales:dst:mx:e8m0:1x32 1x1:1x32");
     lists("--matmul --attr-post-ops=relu+select:f32.per_oc.ba:common 2x2:2x2",
           "matmul --attr-post-ops=relu+select:f32:per_oc:ba 2x2:2x2");
+    lists("--pool iw11kw11_ic5_iw15kw3pw1pw1_niw1", "pooling mb2ic5iw15kw3pw1 # iw1");
+    lists("--pool ic8ih9kh3_dh2dw2", "pooling mb2ic8ih9kh3dh2");
+    refuses("--pool ic8ih9kh3_dh2dw21", "give both iw and kw");
+    lists("--bnorm --dir=BWD_WB --flags=S ic3", "batch-norm --dir=BWD_DW --flags=CH mb2ic3");
     lists("--matmul --attr-post-ops=select:f32:per_oc 2x2:2x2",
           "matmul --attr-post-ops=select:f32 2x2:2x2");
     lists("matmul --attr-post-ops=select:f32:per_oc 2x2:2x2",
@@ -207,7 +211,7 @@ static void mistakes_name_their_cause(void **state) {
     (void)state;
     refuses("--driver=sum", "no problem is given");
     refuses("8x8", "give --driver");
-    refuses("--driver=rnn 8", "unknown driver 'rnn'");
+    refuses("--driver=gru 8", "unknown driver 'gru'");
     refuses("--sum --dtd=s8 8", "did you mean 'ddt'");
     refuses("--sum --ddt=s9 8", "ddt: unknown data type 's9'");
     refuses("--sum --ddt --reset 8", "--ddt needs a value");
@@ -217,7 +221,7 @@ static void mistakes_name_their_cause(void **state) {
     refuses("--sum inputs/sum.lua", "give --batch=inputs/sum.lua");
     refuses("--sum nonsense", "neither an option nor sizes");
     refuses("--sum onednn_verbose,info", "qbench import");
-    refuses("--rnn mb1ic2", "--rnn is unknown");
+    refuses("--gru mb1ic2", "--gru is unknown");
     refuses("--sum --cfg=f32 8", "unknown option 'cfg'");
     refuses("--sum --scales=1:2:3 8", "one for each of 2 inputs");
     refuses("--sum --match=\\( 8", "match: ");
