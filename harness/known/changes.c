@@ -67,20 +67,25 @@ static void change_post_ops(lua_State *lua, variant *v) {
     }
 }
 
-static qb_tensor *tensor_named(lua_State *lua, plan *pl, const char *name) {
+static operand *operand_named(lua_State *lua, plan *pl, const char *name) {
     for (int i = 0; i < pl->op.tensor_count; i++)
         if (strcmp(name, operand_name(&pl->operands[i]).text) == 0)
-            return pl->tensors[i];
+            return &pl->operands[i];
     luaL_error(lua, "the problem has no tensor '%s'", name);
     g_assert_not_reached();
 }
 
 void read_changes(lua_State *lua, int table, variant *v) {
     for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+        if (g_str_has_suffix(key_of(lua), "_condition") && !lua_toboolean(lua, -1)) {
+            /* A condition without values is read as 0. */
+            operand_named(lua, &v->plan, key_of(lua))->initial_type = QB_NO_TYPE;
+            continue;
+        }
         require_table(lua, "a change");
         if (strcmp(key_of(lua), "post_ops") == 0)
             change_post_ops(lua, v);
         else
-            change_layout(lua, tensor_named(lua, &v->plan, key_of(lua)));
+            change_layout(lua, &operand_named(lua, &v->plan, key_of(lua))->tensor);
     }
 }
