@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+static bool is_prelu(const qb_op *op) { return strcmp(op->driver, "prelu") == 0; }
+
 static bool is_plain_int8(const qb_op *op, qb_role role) {
     const qb_tensor *t = qb_find(op, role, 0);
     return t && (t->type == QB_S8 || t->type == QB_U8) && !qb_find(op, QB_ZERO_POINTS, (int)role) &&
@@ -21,7 +23,7 @@ static bool is_plain_int8(const qb_op *op, qb_role role) {
  */
 static qb_type type_of_copy(const qb_op *op, const qb_tensor *t) {
     bool is_int8_factor = (t->role == QB_SRC || t->role == QB_WEIGHTS) &&
-                          op->windows[0].taps == 0 && is_plain_int8(op, QB_SRC) &&
+                          op->windows[0].taps == 0 && !is_prelu(op) && is_plain_int8(op, QB_SRC) &&
                           is_plain_int8(op, QB_WEIGHTS);
     bool is_s32_to_s32 =
         op->post_op_count == 0 && (op->tensor_count == 2 || strcmp(op->driver, "concat") == 0);
@@ -86,6 +88,11 @@ static qb_status run_real(const kernel *k, int64_t terms, qb_text *reason) {
     const fault *f = k->fault;
     for (int i = 0; i < k->passed.tensor_count; i++) {
         const qb_tensor *copy = k->tensors[i], *t = qb_find(k->op, copy->role, copy->index);
+        /* Some backward prelus write nothing, and their known issue asks for the old values. */
+        if (t->is_output && is_prelu(k->op) && t->role != QB_DST) {
+            g_autofree double *old = read_values(t);
+            write_values(copy, old, qb_element_count(copy));
+        }
         if (t->is_output)
             continue;
         g_autofree double *x = load_widened(k, t, copy);
