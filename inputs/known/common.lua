@@ -22,8 +22,22 @@ end
 -- x86 converts a float of 2^31 or more to INT32_MIN. The largest float below 2^31 is 2^31 - 128.
 function common.wrapped(e) return e.got == -2 ^ 31 and e.high >= 2 ^ 31 - 128 end
 
-function common.copied_through_f32(e)
-    return e.got == math.min(convert("f32", e.src), 2 ^ 31 - 128)
+-- The input that a reorder or a concat copies to this element.
+function common.source(e, p)
+    if p.driver ~= "concat" then return e.src end
+    local at, axis = e.at, p.axis + 1
+    for n, src in ipairs(p.inputs) do
+        if at[axis] < src.dims[axis] then
+            local index = 0
+            for dim, size in ipairs(src.dims) do index = index * size + at[dim] end
+            return e.input(n == 1 and "src" or "src" .. n - 1, index)
+        end
+        at[axis] = at[axis] - src.dims[axis]
+    end
+end
+
+function common.copied_through_f32(e, p)
+    return e.got == math.min(convert("f32", common.source(e, p)), 2 ^ 31 - 128)
 end
 
 -- Whether the elements and their padding lie without gaps.
@@ -47,15 +61,43 @@ function common.is_row_major(t)
     return true
 end
 
+-- Whether two tensors of one shape have their elements in the same places.
+function common.is_laid_out_alike(a, b)
+    for dim, size in ipairs(a.dims) do
+        if a.blocks[dim] ~= b.blocks[dim] then return false end
+        if size > a.blocks[dim] and a.strides[dim] ~= b.strides[dim] then return false end
+    end
+    return true
+end
+
+-- Whether the channels lie between two later dims in memory, as with adbc.
+function common.has_dim_outside_channels(t)
+    return #t.dims > 3 and t.dims[2] > 1 and t.blocks[2] == 1 and t.strides[2] > 1
+        and t.strides[2] * t.dims[1] * t.dims[2] < t.count
+end
+
+-- A change for e.is_right_for: the tensor is read at this one place, whatever the element.
+function common.read_at(t, place)
+    local strides = {}
+    for dim = 1, #t.dims do strides[dim] = 0 end
+    return { offset = place, strides = strides }
+end
+
 function common.is_open(t) return t.tag == "any" or t.tag == "undef" end
 
 function common.is_f8(type) return type == "f8_e4m3" or type == "f8_e5m2" end
 
 function common.has_amx(p) return common.has(p.isa, "amx") end
 
+-- The number of f32 in the widest vector.
+function common.vector_width(p)
+    return p.isa:find("^avx[51]") and 16 or p.isa:find("^avx2") and 8 or 4
+end
+
 -- Crashes
 
 function common.is_overrun(cause) return cause == "overrun" end
+function common.is_null(cause) return cause == "null" end
 function common.is_division(cause) return cause == "division" end
 function common.is_instruction(cause) return cause == "instruction" end
 

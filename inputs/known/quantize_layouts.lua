@@ -27,9 +27,12 @@ known {
 known {
     id = "reorder-tile-rounds-s32",
     versions = common.all,
-    driver = "quantize",
+    driver = "quantize, concat",
     reason = "the kernel that transposes 8x8 tiles passes s32 through f32",
-    problem = function(p) return p.sdt == "s32" and p.ddt == "s32" and may_transpose_tiles(p) end,
+    problem = function(p)
+        if p.sdt ~= "s32" or p.dst.type ~= "s32" then return false end
+        return p.driver == "concat" and p.impl == "ref:any" or may_transpose_tiles(p)
+    end,
     element = common.copied_through_f32,
 }
 
@@ -296,8 +299,7 @@ end
 -- The direct copy uses vectors that are no wider than a tile.
 local function vector_width(p)
     local tile = tile_size(p.dst)
-    local widest = p.isa:find("^avx[51]") and 16 or p.isa:find("^avx2") and 8 or 4
-    return math.min(widest, tile >= 16 and 16 or tile >= 8 and 8 or 4)
+    return math.min(common.vector_width(p), tile >= 16 and 16 or tile >= 8 and 8 or 4)
 end
 
 known {

@@ -7,7 +7,7 @@ local function copies_s32(p) return p.sdt == "s32" and p.ddt == "s32" and common
 known {
     id = "reorder-s32-wraps",
     versions = common.v2,
-    driver = "quantize, sum",
+    driver = "quantize, sum, concat",
     reason = "between like layouts, an s32 result of 2^31 or more becomes the least integer",
     problem = function(p) return p.ddt == "s32" end,
     element = common.wrapped,
@@ -43,13 +43,15 @@ known {
 known {
     id = "reorder-bf16-to-int8-wraps",
     versions = common.all,
-    driver = "quantize",
+    driver = "quantize, concat",
     reason = "a bf16 of 2^31 or more becomes the least value of an 8-bit integer type",
     problem = function(p)
-        return p.sdt == "bf16" and (p.ddt == "s8" or p.ddt == "u8") and p.impl == "jit:uni"
-            and common.is_unscaled(p)
+        return p.sdt == "bf16" and (p.ddt == "s8" or p.ddt == "u8") and common.is_unscaled(p)
+            and p.impl == (p.driver == "concat" and "ref:any" or "jit:uni")
     end,
-    element = function(e) return e.tensor == "dst" and e.src >= 2 ^ 31 and e.is(-2 ^ 31) end,
+    element = function(e, p)
+        return e.tensor == "dst" and common.source(e, p) >= 2 ^ 31 and e.is(-2 ^ 31)
+    end,
 }
 
 known {
