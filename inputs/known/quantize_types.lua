@@ -47,7 +47,7 @@ known {
     reason = "a bf16 of 2^31 or more becomes the least value of an 8-bit integer type",
     problem = function(p)
         return p.sdt == "bf16" and (p.ddt == "s8" or p.ddt == "u8") and common.is_unscaled(p)
-            and p.impl == (p.driver == "concat" and "ref:any" or "jit:uni")
+            and (p.impl == "jit:uni" or p.impl == "ref:any" and common.vector_width(p) == 16)
     end,
     element = function(e, p)
         return e.tensor == "dst" and common.source(e, p) >= 2 ^ 31 and e.is(-2 ^ 31)

@@ -109,7 +109,9 @@ known {
             and common.any(p.post_ops, selects_among_many)
     end,
     element = function(e, p)
-        return common.any(conditions(p), function(name) return e[name] <= 0 end)
+        return common.any(conditions(p), function(name)
+            return e[name] <= 0 or is_misread(p, name)
+        end)
     end,
     crash = common.is_stray_access,
 }
