@@ -49,9 +49,9 @@ binary {
     name = "select-condition-layout", dims = "1x3x5:1x3x5", stag = "acb",
     attr_post_ops = "select:f32",
 }
-group_norm {
-    name = "select-condition-restarts", dims = "g2mb2ic32ih1", dir = "FWD_I", tag = "axb",
-    attr_post_ops = "select:f32",
+layer_norm {
+    name = "select-condition-restarts", dims = "2x16", dir = "FWD_I", num_threads = 2,
+    attr_post_ops = "select:f32:per_oc",
 }
 softmax { name = "select-softmax-operand", dims = "2x19", attr_post_ops = "select:f32:per_tensor" }
 
@@ -64,6 +64,7 @@ concat {
     name = "reorder-tile-rounds-s32", dims = "8x8:8x8", axis = 0, sdt = "s32", ddt = "s32",
     dtag = "ba",
 }
+concat { name = "reorder-empty-divides-by-zero", dims = "0x2", dtag = "ba" }
 concat { name = "reorder-s32-wraps", dims = "256:256", axis = 0, ddt = "s32", dtag = "a" }
 
 prelu { name = "prelu-backward-by-row-unwritten", dims = "1x1x2x2:1x1x2x1", dir = "BWD_DW" }

@@ -70,9 +70,9 @@ function common.is_laid_out_alike(a, b)
     return true
 end
 
--- Whether the channels lie between two later dims in memory, as with adbc.
+-- Whether a later dim lies outside the channels in memory, as with adbc.
 function common.has_dim_outside_channels(t)
-    return #t.dims > 3 and t.dims[2] > 1 and t.blocks[2] == 1 and t.strides[2] > 1
+    return #t.dims > 3 and t.dims[2] > 1 and t.blocks[2] == 1
         and t.strides[2] * t.dims[1] * t.dims[2] < t.count
 end
 

@@ -21,7 +21,7 @@ known {
     reason = "the channels are taken to be the second dim in memory if they lie outside the third",
     problem = function(p)
         return p.impl == "jit_uni" and p.wei.count < p.src.count
-            and common.has_dim_outside_channels(p.src)
+            and common.has_dim_outside_channels(p.src) and p.src.strides[2] > 1
     end,
     element = function(e, p)
         if e.tensor == "diff_wei" then return true end

@@ -248,10 +248,13 @@ end
 known {
     id = "reorder-empty-divides-by-zero",
     versions = "2.6.3, 3.11.1-3.12.1",
-    driver = "quantize",
+    driver = "quantize, concat",
     reason = "the scalar kernels divide by the sizes of an empty tensor",
     symptom = "crash",
     problem = function(p)
+        if p.driver == "concat" then
+            return p.impl == "ref:any" and common.any(p.inputs, function(t) return t.count == 0 end)
+        end
         if p.impl == "rnn_data_reorder" then return p.dims[#p.dims] == 0 end
         return p.impl == "simple:any" and p.src.count == 0
             and (has_empty_masked_dims(p) or changes_layout(p) and not model.varying_scales(p))

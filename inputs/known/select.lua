@@ -15,10 +15,12 @@ local function conditions(p)
     return names
 end
 
--- The scalar kernels have their own code for post-ops.
+-- These implementations apply post-ops in scalar code.
+local scalar = { "^$", "ref", "simple", "^x64:gemm:jit$", "^conv:any" }
+
 local function has_optimized_select(p)
-    return #conditions(p) > 0 and p.impl ~= "" and common.by_jit(p)
-        and not common.has(p.impl, "simple") and p.impl ~= "x64:gemm:jit"
+    return #conditions(p) > 0
+        and not common.any(scalar, function(pattern) return p.impl:find(pattern) end)
 end
 
 known {
