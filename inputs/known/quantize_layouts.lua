@@ -27,9 +27,12 @@ known {
 known {
     id = "reorder-tile-rounds-s32",
     versions = common.all,
-    driver = "quantize",
+    driver = "quantize, concat",
     reason = "the kernel that transposes 8x8 tiles passes s32 through f32",
-    problem = function(p) return p.sdt == "s32" and p.ddt == "s32" and may_transpose_tiles(p) end,
+    problem = function(p)
+        if p.sdt ~= "s32" or p.dst.type ~= "s32" then return false end
+        return p.driver == "concat" and p.impl == "ref:any" or may_transpose_tiles(p)
+    end,
     element = common.copied_through_f32,
 }
 
@@ -245,10 +248,13 @@ end
 known {
     id = "reorder-empty-divides-by-zero",
     versions = "2.6.3, 3.11.1-3.12.1",
-    driver = "quantize",
+    driver = "quantize, concat",
     reason = "the scalar kernels divide by the sizes of an empty tensor",
     symptom = "crash",
     problem = function(p)
+        if p.driver == "concat" then
+            return p.impl == "ref:any" and common.any(p.inputs, function(t) return t.count == 0 end)
+        end
         if p.impl == "rnn_data_reorder" then return p.dims[#p.dims] == 0 end
         return p.impl == "simple:any" and p.src.count == 0
             and (has_empty_masked_dims(p) or changes_layout(p) and not model.varying_scales(p))
@@ -296,8 +302,7 @@ end
 -- The direct copy uses vectors that are no wider than a tile.
 local function vector_width(p)
     local tile = tile_size(p.dst)
-    local widest = p.isa:find("^avx[51]") and 16 or p.isa:find("^avx2") and 8 or 4
-    return math.min(widest, tile >= 16 and 16 or tile >= 8 and 8 or 4)
+    return math.min(common.vector_width(p), tile >= 16 and 16 or tile >= 8 and 8 or 4)
 end
 
 known {
