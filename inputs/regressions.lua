@@ -7,6 +7,7 @@ provokes_known_issues()
 require "known.inner_product_regressions"
 require "known.matmul_regressions"
 require "known.convolution_regressions"
+require "known.binary_regressions"
 require "known.pooling_regressions"
 require "known.normalization_regressions"
 

@@ -3,8 +3,6 @@ local common = require "known.common"
 
 local function by_kernel(p) return p.impl == "jit:uni" end
 
-local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
-
 local function is_per_channel(op)
     local t = op.kind == "binary" and op.operand
     return t and t.count > 1 and t.count == t.dims[2]
@@ -192,14 +190,14 @@ known {
         if not by_kernel(p) or p.dst.bits == 8 or #p.dst.dims < 2 then return false end
         local block, width = p.dst.blocks[2], common.vector_width(p)
         return block > 1 and block ~= width and p.dst.dims[2] % width > 0
-            and (compares[p.alg] or #p.post_ops > 0)
+            and (common.compares(p) or #p.post_ops > 0)
     end,
     crash = common.is_overrun,
 }
 
 local function compares_f32(p, test)
     return common.any(p.post_ops, function(op)
-        return op.kind == "binary" and compares[op.alg] and op.operand.type == "f32" and test(op)
+        return common.compares_with_f32(op) and test(op)
     end)
 end
 

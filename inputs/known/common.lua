@@ -19,6 +19,13 @@ function common.has_sum(p)
     return common.any(p.post_ops, function(op) return op.kind == "sum" end)
 end
 
+local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
+
+-- Whether this binary problem or post-op is a comparison.
+function common.compares(op) return compares[op.alg] == true end
+
+function common.compares_with_f32(op) return common.compares(op) and op.operand.type == "f32" end
+
 -- x86 converts a float of 2^31 or more to INT32_MIN. The largest float below 2^31 is 2^31 - 128.
 function common.wrapped(e) return e.got == -2 ^ 31 and e.high >= 2 ^ 31 - 128 end
 

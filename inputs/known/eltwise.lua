@@ -66,11 +66,12 @@ known {
 known {
     id = "gelu-erf-overflows",
     versions = common.v3,
-    driver = "eltwise, inner-product, pooling, resampling, reduction",
+    driver = "eltwise, inner-product, binary, pooling, resampling, reduction",
     reason = "the AVX-512 kernel doubles src before it halves it",
     problem = function(p)
-        -- A gemm implementation's name does not say which ISA its post-ops use, so take the CPU's.
-        local isa = has(p.impl, "gemm") and not has(p.impl, "brg") and p.isa or p.impl
+        -- Where the implementation's name does not say which ISA its post-ops use, take the CPU's.
+        local is_unnamed = has(p.impl, "gemm") and not has(p.impl, "brg") or p.impl == "jit:uni"
+        local isa = is_unnamed and p.isa or p.impl
         return (has(isa, "avx512") or has(isa, "avx10")) and applies(p, is_gelu_erf)
     end,
     element = function(e, p)
@@ -83,7 +84,7 @@ known {
     id = "soft-relu-overflows",
     versions = common.v3,
     extra = "2.7.5",
-    driver = "eltwise, inner-product, pooling, resampling, reduction",
+    driver = "eltwise, inner-product, binary, pooling, resampling, reduction",
     reason = "where alpha * src overflows, the result is infinite instead of src",
     problem = function(p) return applies(p, is_steep_soft_relu) end,
     element = function(e, p)

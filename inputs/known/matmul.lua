@@ -150,9 +150,10 @@ entry {
     crash = common.is_division,
 }
 
-entry {
+known {
     id = "matmul-repeated-post-op-parameters",
     versions = common.v2,
+    driver = "matmul, binary, resampling, reduction",
     reason = "an eltwise post-op takes alpha and beta from the first one with its algorithm",
     problem = function(p) return next(repeated_parameters(p)) end,
     element = function(e, p) return e.is_right_for { post_ops = repeated_parameters(p) } end,

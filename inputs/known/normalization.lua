@@ -180,10 +180,8 @@ known {
     end,
 }
 
-local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
-
 local function compares_with_tail(op)
-    return op.kind == "binary" and compares[op.alg] and op.operand.type == "f32"
+    return common.compares_with_f32(op)
         and op.operand.count > 1 and op.operand.count % 16 > 0
 end
 

@@ -2,12 +2,6 @@
 local common = require "known.common"
 local has = common.has
 
-local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
-
-local function compares_with_f32(op)
-    return op.kind == "binary" and compares[op.alg] and op.operand.type == "f32"
-end
-
 local function is_integer_average(p) return has(p.impl, "jit_int") and p.alg ~= "max" end
 
 local function taps(p)
@@ -85,7 +79,7 @@ known {
 -- only where the operand is loaded into it, as it is for a vector that the kernel takes for a tail.
 local function first_spoilt_channel(p, op)
     local width = p.impl == "jit_int:avx2" and 8 or p.impl == "jit_int:avx512_core" and 16
-    if not (width and compares_with_f32(op)) then return math.huge end
+    if not (width and common.compares_with_f32(op)) then return math.huge end
     if op.operand.count == 1 then return width == 16 and width or math.huge end
     local channels = p.dst.dims[2]
     return channels % width == 0 and channels < 4 * width and 2 * width or width
@@ -103,7 +97,7 @@ known {
     problem = function(p) return is_integer_average(p) and is_spoilt(p, p.dst.dims[2] - 1) end,
     element = function(e, p)
         return is_spoilt(p, e.at[2])
-            and (e.got == 0 or e.got == 1 or not compares[p.post_ops[#p.post_ops].alg])
+            and (e.got == 0 or e.got == 1 or not common.compares(p.post_ops[#p.post_ops]))
     end,
 }
 
@@ -116,7 +110,7 @@ known {
     problem = function(p)
         if not (p.impl:find("^jit.*avx512") or p.impl:find("^jit.*avx10")) then return false end
         return common.any(p.post_ops, function(op)
-            return compares_with_f32(op) and op.operand.count > 1
+            return common.compares_with_f32(op) and op.operand.count > 1
                 and (p.driver == "reduction" or p.dst.dims[2] % 16 > 0 and p.dst.strides[2] == 1
                     or p.driver == "resampling" and p.dst.padding > 0)
         end)
@@ -205,7 +199,8 @@ known {
     reason = "the AVX-512 kernels cannot be built to compare a tail with an f32 operand",
     symptom = "error",
     problem = function(p)
-        return has(p.isa, "avx512") and p.impl == "" and common.any(p.post_ops, compares_with_f32)
+        return has(p.isa, "avx512") and p.impl == ""
+            and common.any(p.post_ops, common.compares_with_f32)
             and p.src.dims[2] % 16 > 0
     end,
 }

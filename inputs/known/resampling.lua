@@ -2,10 +2,7 @@
 local common = require "known.common"
 local has = common.has
 
-local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
-
 local function by_jit(p) return has(p.impl, "jit") end
-local function is_comparison(op) return op.kind == "binary" and compares[op.alg] end
 local function has_avx512(p) return has(p.isa, "avx512") or has(p.isa, "avx10") end
 
 local function is_one_pixel(t) return t.count == t.dims[1] * t.dims[2] end
@@ -88,7 +85,7 @@ known {
     problem = function(p)
         return has_avx512(p) and p.impl == "" and p.alg == "linear" and p.post_ops[1]
             and p.src.blocks[2] == 8 and common.any(p.post_ops, function(op)
-                return is_comparison(op) or op.kind == "eltwise" and p.release == common.v2
+                return common.compares(op) or op.kind == "eltwise" and p.release == common.v2
             end)
     end,
 }
@@ -101,7 +98,7 @@ known {
     symptom = "error",
     problem = function(p)
         return has_avx512(p) and p.impl == "" and common.any(p.post_ops, function(op)
-            return is_comparison(op) and op.operand.type == "f32"
+            return common.compares_with_f32(op)
         end)
     end,
 }
@@ -114,7 +111,7 @@ known {
     symptom = "padding",
     problem = function(p)
         if (p.dst or p.diff_src).padding == 0 then return false end
-        return p.impl == "ref:any" or by_jit(p) and common.any(p.post_ops, is_comparison)
+        return p.impl == "ref:any" or by_jit(p) and common.any(p.post_ops, common.compares)
             or p.impl == "simple:any" and p.post_ops[1]
     end,
 }

@@ -35,12 +35,10 @@ known {
     crash = common.is_stray_access,
 }
 
-local compares = { eq = true, ne = true, lt = true, le = true, gt = true, ge = true }
-
 -- The mask is saved wherever the operand is first loaded into a register. So it is lost only to a
 -- whole vector of f32, which is compared straight from memory.
 local function overwrites_tail_mask(op)
-    return op.kind == "binary" and compares[op.alg] and op.operand.type == "f32"
+    return common.compares_with_f32(op)
         and op.operand.count > 1
 end
 

@@ -297,6 +297,47 @@ reduction;ties_away;--ddt=s8 --alg=mean 4x131
 reduction;wrap_around;--sdt=s8 --ddt=s8 67x35
 reduction;as_signed;--sdt=u8 --ddt=s32
 reduction;sum_first;relu
+binary;ulps 3;^binary 67x131
+binary;ulps 3;^binary --alg=div 67x131
+binary;narrow src:1 20;^binary --alg=mul 67x131
+binary;toward_zero;--ddt=bf16 --alg=mul
+binary;ties_away;--sdt=s8 --ddt=s8 --alg=div 37
+binary;wrap_around;--sdt=u8 --ddt=u8 --alg=sub 37
+binary;as_signed;--sdt=u8:s8 37
+binary;set_parameter operation 9;--alg=lt 67x131
+binary;ignore src:2 1;--alg=select 67x131
+binary;ignore condition 1;aBcd16b.*select
+binary;repeat src:1 16;3x19x5x7:1x19x1x1
+binary;ignore scales:src 1;--alg=mul --attr-scales
+binary;skip_post_op 1;sum:0.5\+linear
+binary;swap_operands;post-ops=sub
+binary;no_strides dst;--strides
+binary;dirty_padding;aBcd16b;fail;padding
+concat;ulps 1;^concat --dtag=abx 7x67
+concat;narrow src:1 22;^concat --dtag=abx 7x67
+concat;ulps 4;^concat --dtag=abx --attr-scales=msrc0
+concat;toward_zero;--ddt=bf16
+concat;ties_away;^concat --ddt=s8
+concat;wrap_around;--sdt=s32 --ddt=u8
+concat;as_signed;--sdt=u8 --dtag
+concat;drop_term src 63;(3x\dx7:){63}
+concat;ignore input_scale:2 1;msrc2
+concat;no_offset src;--views
+concat;dirty_gaps;--views;fail;between or around
+concat;dirty_padding;aBcd16b;fail;padding
+prelu;ulps dst 3;^prelu 67x131
+prelu;ulps diff_src 3;BWD_DW 67x131
+prelu;ulps diff_weights 3;BWD_DW 4099x3
+prelu;narrow weights 20;^prelu 5x1031
+prelu;narrow diff_dst 18;BWD_DW 67x131
+prelu;toward_zero dst;--sdt=bf16
+prelu;toward_zero diff_weights;--sdt=bf16
+prelu;wrap_around;--sdt=s8
+prelu;nudge src 0;BWD_DW 67x131
+prelu;repeat weights 16;3x19x5x7:1x19x1x1
+prelu;add_to_old diff_weights;BWD_DW 3x4099
+prelu;skip_tail diff_weights 16;BWD_DW 5x
+prelu;dirty_padding diff_weights;BWD_DW.*aBcd16b;fail;padding
 TABLE
 
 # A wrong tap at each edge of a 3-D image, in each pass. Without a zero point, padding that counts
