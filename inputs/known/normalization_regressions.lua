@@ -1,5 +1,6 @@
 -- A smallest problem for each known issue of normalization.lua. It is a part of regressions.lua.
 provokes_known_issues()
+required_since("3.11", "^group-norm") -- 2.x has no such primitive.
 
 layer_norm { name = "lnorm-rms-backward-subtracts-mean", dims = "1x4", dir = "BWD_D", flags = "M" }
 layer_norm { name = "lnorm-dst-layout-ignored", dims = "2x2", tag = "ab:ba" }

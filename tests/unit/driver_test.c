@@ -11,7 +11,7 @@
 #undef fail
 #include <cmocka.h>
 
-enum { NEW_ROLE = QB_OUTPUT_RANGE + 1, PARAMETERS = 12 };
+enum { NEW_ROLE = QB_INPUT_SCALE + 1, PARAMETERS = 12 };
 
 typedef struct {
     int algorithm;
@@ -34,7 +34,7 @@ static const driver_tensor tensors[] = {{"src", QB_SRC},
                                         {"src1", QB_SRC, 1},
                                         {"wei", QB_WEIGHTS},
                                         {"dst", QB_DST, 0, "diff_dst", "dt", "tag"},
-                                        {"mean", (qb_role)NEW_ROLE},
+                                        {"count", (qb_role)NEW_ROLE},
                                         {0}};
 
 static void plan_stub(plan *pl) {
@@ -92,7 +92,7 @@ static void the_plan_follows_the_table(void **state) {
     assert_int_equal(pl.state, PLAN_READY);
     assert_int_equal(plan_find(&pl, QB_SCALES, QB_WEIGHTS)->tensor.mask, 4);
     assert_string_equal(operand_name(plan_find(&pl, QB_SCALES, QB_SRC1)).text, "src1_scales");
-    assert_string_equal(operand_name(plan_find(&pl, (qb_role)NEW_ROLE, 1)).text, "mean1");
+    assert_string_equal(operand_name(plan_find(&pl, (qb_role)NEW_ROLE, 1)).text, "count1");
     assert_int_equal(pl.op.parameter_count, PARAMETERS);
 }
 

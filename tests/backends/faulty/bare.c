@@ -28,7 +28,7 @@ static qb_type type_of_copy(const qb_op *op, const qb_tensor *t) {
     bool is_s32_to_s32 =
         op->post_op_count == 0 && (op->tensor_count == 2 || strcmp(op->driver, "concat") == 0);
     for (int i = 0; i < op->tensor_count; i++)
-        is_s32_to_s32 &= op->tensors[i]->type == QB_S32;
+        is_s32_to_s32 &= op->tensors[i]->role == QB_INPUT_SCALE || op->tensors[i]->type == QB_S32;
     bool is_condition = t->role == QB_SRC && t->index == 2 && strcmp(op->driver, "binary") == 0;
     return is_int8_factor || is_s32_to_s32 || is_condition ? t->type : QB_F32;
 }
@@ -44,6 +44,15 @@ static void lay_out_copy(const qb_op *op, qb_tensor *t) {
     t->size = layout_size(t);
 }
 
+/* Without an image, oneDNN's group normalization runs past its tensors, and the copies lie on the
+ * heap. */
+static void add_image(const qb_op *op, qb_tensor *t) {
+    bool is_data =
+        t->role == QB_SRC || t->role == QB_DST || t->role == QB_DIFF_SRC || t->role == QB_DIFF_DST;
+    if (is_data && t->rank == 2 && strcmp(op->driver, "group-norm") == 0)
+        t->dims[t->rank++] = 1;
+}
+
 void describe_bare(kernel *k) {
     qb_op *bare = &k->passed;
     bare->tensor_count = bare->post_op_count = 0;
@@ -57,6 +66,7 @@ void describe_bare(kernel *k) {
         qb_tensor plain = {t->role, t->index, type_of_copy(k->op, t), t->is_output, t->rank};
         memcpy(plain.dims, t->dims, sizeof plain.dims);
         widen(k, &plain);
+        add_image(k->op, &plain);
         lay_out_copy(k->op, &plain);
         k->tensors[bare->tensor_count++] = add_copy(k, &plain);
     }
