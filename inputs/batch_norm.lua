@@ -87,7 +87,7 @@ batch_norm {
 }
 batch_norm { name = "resnet50", dims = "mb4ic512ih7eps1e-5", tag = each { "abx", "axb" }, training }
 
-batch_norm { name = "beyond the caches", dims = "mb5ic256ih56", tag = "aBx16b", flags = "CH" }
+batch_norm { name = "beyond 32 MiB", dims = "mb11ic256ih56", tag = "aBx16b", flags = "CH" }
 
 -- Threads that share a channel must combine their sums. The optimized kernels spin while they wait
 -- for each other, which is costly with more threads than cores. So few problems make them wait.

@@ -88,7 +88,7 @@ group_norm {
 group_norm { name = "resnet50", dims = "g32mb2ic512ih7eps1e-5", training }
 group_norm { name = "style transfer", dims = "g32mb1ic32ih48eps1e-5", tag = "axb", flags = "CH" }
 
-group_norm { name = "beyond the caches", dims = "g32mb1ic256ih128", tag = "axb", flags = "CH" }
+group_norm { name = "beyond 32 MiB", dims = "g32mb1ic256ih182", tag = "axb", flags = "CH" }
 group_norm { name = "threads", kernels, num_threads = each { 3, 7 }, flags = "CH" }
 group_norm { name = "threads", dims = "g2mb1ic64iw5", tag = "axb", num_threads = 7, training }
 group_norm { name = "stress", stress = true, kernels, flags = "CH" }

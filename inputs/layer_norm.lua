@@ -85,7 +85,7 @@ layer_norm { name = "bert", dims = bert.hidden, eps = 1e-12, training }
 layer_norm { name = "vit", dims = "1x197x384", eps = 1e-6, dir = "FWD_I", flags = "CH" }
 layer_norm { name = "llama", dims = "7x4096", eps = 1e-5, dir = "FWD_I", flags = "CM" }
 
-layer_norm { name = "beyond the caches", dims = "1031x4096", flags = "CH" }
+layer_norm { name = "beyond 32 MiB", dims = "2063x4096", flags = "CH" }
 layer_norm {
     name = "threads", dims = each { "2x5", "7x19x67" }, num_threads = each { 3, 7 }, training,
 }

@@ -86,7 +86,8 @@ same "$(joined verdict ab.csv)" untimed
 # Each shipped set has problems for the checks that not every problem gets. A sanitized build looks
 # for errors in the harness, so a sample is enough there.
 sets=(sum inner_product convolution)
-is_sanitized || sets+=(eltwise quantize softmax matmul deconvolution)
+is_sanitized || sets+=(eltwise quantize softmax matmul deconvolution binary concat prelu pooling
+    resampling reduction {layer,batch,group}_norm)
 # Two of the checks come after the repeated executions, which take longest for the tiny problems on
 # one thread.
 on_all_threads='--match=--stress=true (?!--num-threads)'
