@@ -186,8 +186,8 @@ static roundings roundings_of(const pooling_sum *how) {
                        how->divides_exactly ? 0 : 2};
 }
 
-VECTORIZED static void sum_loop(roundings r, double largest, const double *sums,
-                                const double *sizes, int count, interval *restrict y) {
+VECTORIZED static void window_sum_loop(roundings r, double largest, const double *sums,
+                                       const double *sizes, int count, interval *restrict y) {
     for (int i = 0; i < count; i++)
         y[i] = either(sizes[i] <= largest,
                       summed(sums[i], sizes[i],
@@ -199,7 +199,7 @@ VECTORIZED static void sum_loop(roundings r, double largest, const double *sums,
 /* A kernel adds the taps, and then divides. */
 void average_intervals(const pooling_sum *how, const double *averages, const double *sizes,
                        int count, interval *y) {
-    sum_loop(roundings_of(how), FLT_MAX / how->divisor, averages, sizes, count, y);
+    window_sum_loop(roundings_of(how), FLT_MAX / how->divisor, averages, sizes, count, y);
 }
 
 /* Backward, each term is divided first. If it is the only one, a narrow accumulator rounds it just
@@ -209,7 +209,7 @@ void pooling_gradient_intervals(const pooling_sum *how, const double *sums, cons
     roundings r = roundings_of(how);
     r.exact_size = how->divides_exactly ? r.exact_size : 0;
     r.additions = how->terms == 1 ? 1 : r.additions;
-    sum_loop(r, FLT_MAX, sums, sizes, count, y);
+    window_sum_loop(r, FLT_MAX, sums, sizes, count, y);
     for (int i = 0; i < count; i++)
         y[i] = widened(y[i], doubts[i]);
 }

@@ -29,7 +29,7 @@ static fill_spec binary_fill_spec(const plan *pl, const operand *o, data_kind ki
            : op == QB_DIV && t->index == 1 ? 8
            : op <= QB_SUB                  ? size / 2
                                            : size;
-    double limit = op == QB_MUL || op == QB_DIV ? sqrt(FLT_MAX) : FLT_MAX / 2;
+    double limit = op == QB_MUL || op == QB_DIV ? sqrt((double)FLT_MAX) : FLT_MAX / 2;
     fill_spec spec = fill_spanning(t->type, kind, size / scale, limit / larger(scale, 1));
     if (qb_element_count(t) == qb_element_count(dst))
         spec.specials = elementwise_specials(o, kind, t->index);

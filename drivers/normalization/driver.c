@@ -81,14 +81,6 @@ static const driver_tensor tensors[] = {{"src", QB_SRC, 0, "src,data", "dt", "ta
 static bool is_layer(const problem *p) { return p->driver == &layer_norm_driver; }
 static bool is_batch(const problem *p) { return p->driver == &batch_norm_driver; }
 
-/* The product of the dims from `first` to before `end`. */
-static int64_t product(const shape *s, int first, int end) {
-    int64_t size = 1;
-    for (int d = first; d < end; d++)
-        size *= s->dims[d];
-    return size;
-}
-
 static int channel_dim(const problem *p) { return is_layer(p) ? p->dims.rank - 1 : 1; }
 
 static shape statistics_shape(const problem *p) {
@@ -97,27 +89,6 @@ static shape statistics_shape(const problem *p) {
     if (is_batch(p))
         return (shape){1, {s.dims[1]}};
     return is_layer(p) ? s : (shape){2, {s.dims[0], SIZES_OF(channel_sizes, p)->groups}};
-}
-
-/* Either way, src is taken as three dims, of which the middle one counts the groups. */
-static grouping middle_grouping(int64_t outer, int64_t count, int64_t inner) {
-    return make_grouping(3, (int64_t[]){outer, count, inner}, (int64_t[]){1, count, 1});
-}
-
-geometry normalization_geometry(const plan *pl) {
-    const problem *p = pl->problem;
-    const norm *n = OWN_OF(norm, p);
-    const shape *s = &p->dims, statistics_dims = statistics_shape(p);
-    int dim = channel_dim(p);
-    int64_t count = product(&statistics_dims, 0, statistics_dims.rank);
-    grouping channels =
-        middle_grouping(product(s, 0, dim), s->dims[dim], product(s, dim + 1, s->rank));
-    normalization how = {is_layer(p) ? n->epsilon : SIZES_OF(channel_sizes, p)->epsilon,
-                         n->flags & RMS, n->flags & GLOBAL_STATS, n->flags & RELU};
-    return (geometry){
-        how, n->direction >= QB_BACKWARD_DATA,
-        is_batch(p) ? channels : middle_grouping(1, count, product(s, 0, s->rank) / MAX(count, 1)),
-        channels};
 }
 
 /* Outside a layer normalization, no channel's or group's value lines up with the dims of src. */

@@ -146,7 +146,7 @@ char *read_text_file(const char *path, size_t most_bytes, GError **error) {
     if (!read_bytes(path, most_bytes, bytes, error))
         return NULL;
     if (strlen(bytes->str) != bytes->len) {
-        error_set(error, "%s:1: the file is binary or UTF-16; save it as UTF-8 text", path);
+        error_set(error, "%s:1: the file is UTF-16, or not text; save it as UTF-8 text", path);
         return NULL;
     }
     char *text =

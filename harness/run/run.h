@@ -1,7 +1,7 @@
 /* Runs a list of problems on each target, and passes the results to a sink in the list's order. */
 #pragma once
 
-#include "harness/run/pool.h"
+#include "harness/run/worker_pool.h"
 
 typedef bool result_sink(void *context, const result *r, GError **error);
 

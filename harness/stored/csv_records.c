@@ -20,8 +20,8 @@ static bool read_line(csv_records *r, GError **error) {
     int c = 0;
     while (c != '\n' && c != '\r' && (c = getc_unlocked(r->file)) != EOF) {
         if (c == '\0')
-            return fail(error, "%s:%d: the file is binary or UTF-16; save it as UTF-8 CSV", r->path,
-                        r->line + 1);
+            return fail(error, "%s:%d: the file is UTF-16, or not text; save it as UTF-8 CSV",
+                        r->path, r->line + 1);
         if (r->text->len + r->parser.entry_pos + r->cells->len > MAX_RECORD_BYTES)
             return fail(error, "%s:%d: a row is longer than the limit of 1 MiB", r->path,
                         r->line + 1);

@@ -64,8 +64,8 @@ void find_runs(const grouping *g, int64_t first, int count, group_runs *runs) {
     }
 }
 
-VECTORIZED static void spread(const group_runs *runs, const double *restrict table,
-                              double *restrict values) {
+VECTORIZED static void spread_over_runs(const group_runs *runs, const double *restrict table,
+                                        double *restrict values) {
     for (int r = 0; r < runs->count; values += runs->lengths[r++]) {
         const double *entry = table + runs->groups[r];
         if (runs->is_within_groups)
@@ -78,7 +78,7 @@ VECTORIZED static void spread(const group_runs *runs, const double *restrict tab
 }
 
 void spread_groups(const group_runs *runs, const double *table, double *values) {
-    spread(runs, table, values);
+    spread_over_runs(runs, table, values);
 }
 
 static inline double folded(qb_binary op, double a, double b) {

@@ -114,7 +114,7 @@ refused '--batch=absent' 'bad:2: absent: No such file'
 refused '--batch=./bad' 'bad:2: .*includes itself'
 echo '--batch=../bad' >sets/back
 refused '--batch=sets/back' 'sets/back:1: .*includes itself'
-refused '4\0' 'binary or UTF-16'
+refused '4\0' 'UTF-16, or not text'
 many=$(seq -s, 1500)
 refused "--scales=$many --views=$(printf ',%.0s' {1..1500}) 4" 'bad:2: .*the limit is 1000000'
 refused "--scales=$many,$many" 'limit of 2000 alternatives'

@@ -110,6 +110,15 @@ export QBENCH_FAULT="crash_after 12"
 exits 1 qbench --backend="$build/tests/faulty.so" --threads=1 --csv=run.csv --driver=eltwise 256
 exits 1 bash -c "$(column repro run.csv)"
 
+# A driver may be idle if its set requires it only of later releases.
+lacking='sum { dims = 8 } eltwise { dims = 8, dt = "s8", alg = "tanh" }'
+echo "$lacking" >lacking.lua
+exits 5 "${run[@]}" --batch=lacking.lua
+echo "required_since '99.0' $lacking" >lacking.lua
+exits 0 "${run[@]}" --batch=lacking.lua
+echo "required_since '2.0' $lacking" >lacking.lua
+exits 1 "${run[@]}" --batch=lacking.lua
+
 # The arguments of required_since and not_required are checked.
 for claim in 'required_since(2.3)' 'required_since "new"' 'not_required "("'; do
     printf '%s\nsum { dims = 1 }\n' "$claim" >bad.lua

@@ -4,6 +4,7 @@
 source "$(dirname "$0")/lib.sh"
 
 manual=$root/docs/drivers.md
+# shellcheck disable=SC2016 # The backticks are Markdown.
 everywhere=$(sed -n '/^Every driver has these fields/,/^A driver has/s/^| \(`[^|]*`\) |.*/\1/p' "$manual" |
     tr -d '`,' | xargs | tr ' ' '|')
 
@@ -20,8 +21,8 @@ diff program table >out || die "docs/drivers.md differs from --help"
 for name in rnn lrn shuffle brgemm graph; do
     has "$manual" "\`$name\`"
     echo "$name { dims = 1 }" >set.lua
-    echo "--$name 1" >batch
-    for source in --driver=$name --$name --batch=set.lua --batch=batch; do
+    echo "--$name 1" >problems
+    for source in --driver=$name --$name --batch=set.lua --batch=problems; do
         exits 2 qbench "$source"
         has err "driver $name is not supported"
     done

@@ -1,5 +1,5 @@
 /* Sends problems to workers with and without the primitive cache, and replays failures. */
-#include "harness/run/pool.h"
+#include "harness/run/worker_pool.h"
 
 #include "harness/run/replay.h"
 
