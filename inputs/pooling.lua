@@ -82,13 +82,10 @@ pooling { name = "empty", dims = each { "mb0ic16ih5kh3", "mb2ic0ih5kh3" }, dir =
 
 local overlapping = "mb1ic19ih9kh3ph1"
 local narrow = { name = "16-bit", alg = each { "max", "avg_np" } }
-pooling { narrow, dims = overlapping, dt = "bf16", dir = both, tag = layouts }
-pooling { narrow, dims = overlapping, dt = "f16", tag = layouts }
--- By its source, oneDNN adds overlapping f16 gradients in f16 unless the layout is plain. Only the
--- relaxed mode allows that, so the other layouts get windows that lie apart.
+pooling { narrow, dims = overlapping, dt = each { "bf16", "f16" }, dir = both, tag = layouts }
+-- With windows that lie apart, f16 gradients are checked without a known issue's excuse.
 pooling {
-    narrow, dt = "f16", dir = "BWD_D",
-    each { { dims = overlapping }, { dims = "mb1ic19ih8kh2sh2", tag = each { "axb", "aBx16b" } } },
+    narrow, dims = "mb1ic19ih8kh2sh2", dt = "f16", dir = "BWD_D", tag = each { "axb", "aBx16b" },
 }
 pooling {
     name = "relaxed", dims = overlapping, dt = each { "bf16", "f16" }, dir = "BWD_D", tag = "axb",

@@ -9,6 +9,7 @@ require "known.matmul_regressions"
 require "known.convolution_regressions"
 require "known.binary_regressions"
 require "known.pooling_regressions"
+require "known.f16_regressions"
 require "known.normalization_regressions"
 
 sum {

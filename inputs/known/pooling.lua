@@ -104,14 +104,15 @@ known {
 known {
     id = "pooling-comparison-overread",
     versions = "3.11.1-3.12.1",
-    driver = "pooling, resampling, reduction",
+    driver = "pooling, resampling, reduction, softmax",
     reason = "on AVX-512, a comparison post-op reads a whole vector of its operand for a tail",
     symptom = "crash",
     problem = function(p)
         if not (p.impl:find("^jit.*avx512") or p.impl:find("^jit.*avx10")) then return false end
+        local dim = p.driver == "softmax" and p.axis + 1 or 2
         return common.any(p.post_ops, function(op)
             return common.compares_with_f32(op) and op.operand.count > 1
-                and (p.driver == "reduction" or p.dst.dims[2] % 16 > 0 and p.dst.strides[2] == 1
+                and (p.driver == "reduction" or p.dst.dims[dim] % 16 > 0 and p.dst.strides[dim] == 1
                     or p.driver == "resampling" and p.dst.padding > 0)
         end)
     end,

@@ -40,14 +40,21 @@ known {
     end,
 }
 
+-- Whether the optimized reorder, which a concat calls without naming it, takes the type of src.
+local function has_jit_for_src(p)
+    if p.sdt == "bf16" then return common.vector_width(p) == 16 end
+    return p.isa == "avx512_core_fp16" or common.has_amx(p) or common.has(p.isa, "avx10")
+end
+
 known {
     id = "reorder-bf16-to-int8-wraps",
     versions = common.all,
     driver = "quantize, concat",
-    reason = "a bf16 of 2^31 or more becomes the least value of an 8-bit integer type",
+    reason = "a bf16 or f16 of 2^31 or more becomes the least value of an 8-bit integer type",
     problem = function(p)
-        return p.sdt == "bf16" and (p.ddt == "s8" or p.ddt == "u8") and common.is_unscaled(p)
-            and (p.impl == "jit:uni" or p.impl == "ref:any" and common.vector_width(p) == 16)
+        return (p.sdt == "bf16" or p.sdt == "f16") and (p.ddt == "s8" or p.ddt == "u8")
+            and common.is_unscaled(p)
+            and (p.impl == "jit:uni" or p.impl == "ref:any" and has_jit_for_src(p))
     end,
     element = function(e, p)
         return e.tensor == "dst" and common.source(e, p) >= 2 ^ 31 and e.is(-2 ^ 31)
