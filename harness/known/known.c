@@ -16,7 +16,8 @@ struct known_issues {
     /* Those that apply. They are copies, since a later call of known{} could move `declared`. */
     known_entry *entries;
     int count;
-    uint64_t expected; /* the symptoms of the entries that match the problem */
+    GPtrArray *matching; /* the entries that match the problem */
+    uint64_t expected;   /* their symptoms */
     bool is_strict;
     subject subject;
     bool is_stale;   /* the Lua view of the problem has not been updated since known_begin() */
@@ -92,6 +93,7 @@ known_issues *known_load(char **paths, const qb_identity *identity, int threads,
     g_autoptr(known_issues) k = g_new0(known_issues, 1);
     k->lua = sandbox_new();
     k->declared = g_array_new(false, false, sizeof(known_entry));
+    k->matching = g_ptr_array_new();
     k->errors = g_string_new("");
     k->subject.identity = *identity;
     k->subject.threads = threads;
@@ -127,6 +129,7 @@ void known_free(known_issues *k) {
     sandbox_close(k->lua);
     g_array_unref(k->declared);
     g_free(k->entries);
+    g_ptr_array_unref(k->matching);
     g_clear_pointer(&k->subject.variant, variant_free);
     g_string_free(k->errors, true);
     g_string_free(k->subject.scratch, true);
@@ -189,12 +192,15 @@ void known_begin(known_issues *k, const plan *pl, const char *impl) {
     k->is_stale = true;
     g_clear_pointer(&k->subject.variant, variant_free);
     k->expected = 0;
+    g_ptr_array_set_size(k->matching, 0);
     g_string_truncate(k->errors, 0);
     for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
         entry->hit = entry->hit_ordinary = false;
         bool fits = entry->drivers & its_driver && entry->symptoms & possible &&
                     test_entry(k, entry, (test_call){entry->problem});
         entry->matched = fits && !k->is_strict;
+        if (entry->matched)
+            g_ptr_array_add(k->matching, entry);
         k->expected |= fits ? entry->symptoms : 0;
     }
 }
@@ -211,7 +217,8 @@ enum { OWN_ENTRY, TESTS_THE_ELEMENT, OTHER_ENTRY, RANKS };
 
 static known_entry *find_explanation(known_issues *k, symptom kind, const mismatch *wrong) {
     for (int rank = 0; rank < RANKS && known_expects(k, kind); rank++)
-        for (known_entry *entry = k->entries; entry < k->entries + k->count; entry++) {
+        for (guint i = 0; i < k->matching->len; i++) {
+            known_entry *entry = k->matching->pdata[i];
             bool is_tested = wrong && entry->element != LUA_REFNIL;
             int its_rank = entry->is_own ? OWN_ENTRY : is_tested ? TESTS_THE_ELEMENT : OTHER_ENTRY;
             if (expects(entry, kind) && its_rank == rank &&

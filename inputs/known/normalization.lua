@@ -6,17 +6,23 @@ local function is_backward(p) return p.dir:find "BWD" ~= nil end
 -- The tensor that has the second of the problem's layouts.
 local function dst_of(p) return p.dst or p.diff_dst end
 
-local function bound_of(e) return math.max(e.high - e.right, e.right - e.low) end
+local function bound_of(e, right) return math.max(e.high - right, right - e.low) end
 
 -- What the library wrongly subtracts from a row of diff_src, and the rounding error of that.
 local function term_through_mean(e, p, row)
     local length, sum, size = p.dims[#p.dims], 0, 0
+    local input, has_scale = e.input, p.scale
     for c = 0, length - 1 do
-        local term = e.input("diff_dst", row * length + c) * (p.scale and e.input("scale", c) or 1)
+        local term = input("diff_dst", row * length + c) * (has_scale and input("scale", c) or 1)
         sum, size = sum + term, size + math.abs(term)
     end
     local factor = 1 / length / math.sqrt(e.input("variance", row) + p.eps)
     return { row = row, value = sum * factor, error = size * factor * (length + 15) * 2 ^ -24 }
+end
+
+local function lacks(e, term)
+    local right = e.right
+    return e.is(right - term.value, bound_of(e, right) + term.error)
 end
 
 local last_term = {}
@@ -31,12 +37,12 @@ known {
     end,
     -- The term is kept for the row's next element. It may be of other data, so a miss renews it.
     element = function(e, p)
-        local row = e.index // p.dims[#p.dims]
-        local function lacks(term) return e.is(e.right - term.value, bound_of(e) + term.error) end
+        local dims = p.dims
+        local row = e.index // dims[#dims]
         if e.tensor ~= "diff_src" then return false end
-        if last_term.row == row and lacks(last_term) then return true end
+        if last_term.row == row and lacks(e, last_term) then return true end
         last_term = term_through_mean(e, p, row)
-        return lacks(last_term)
+        return lacks(e, last_term)
     end,
 }
 
@@ -233,7 +239,8 @@ known {
         end
         local channels = p.src.dims[2]
         local times = (e.tensor == "diff_scale" or e.tensor == "diff_shift") and channels or 1
-        return e.is(e.right * times, (bound_of(e) + math.abs(e.right) * 2 ^ -24) * channels * times)
+        local bound = bound_of(e, e.right) + math.abs(e.right) * 2 ^ -24
+        return e.is(e.right * times, bound * channels * times)
     end,
     crash = function(cause, p) return overruns(p) and common.is_stray_access(cause) end,
 }
