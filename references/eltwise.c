@@ -146,6 +146,10 @@ interval eltwise_interval(qb_function f, interval x) {
 
 enum { ENDS_BLOCK = 128 };
 
+static inline bool surrounds(interval x, double point) {
+    return (x.low < point) & (point < x.high);
+}
+
 /* The fast path, for the usual interval that has no critical input inside. `at` has the bounds at
  * the values, the low ends and the high ends. Flags the elements that it leaves as they are. */
 VECTORIZED static void join_ends(critical_inputs critical, const interval *at, int count,
@@ -154,8 +158,8 @@ VECTORIZED static void join_ends(critical_inputs critical, const interval *at, i
         interval y =
             either(is_point(x[i]), at[i], hull(hull(at[i], at[count + i]), at[2 * count + i]));
         bool is_usual = is_in_f32_range(x[i]) & is_in_f32_range(y);
-        for (int k = 0; k < 4; k++)
-            is_usual &= !((x[i].low < critical.at[k]) & (critical.at[k] < x[i].high));
+        is_usual &= !(surrounds(x[i], critical.at[0]) | surrounds(x[i], critical.at[1]) |
+                      surrounds(x[i], critical.at[2]) | surrounds(x[i], critical.at[3]));
         x[i] = either(is_usual, y, x[i]);
         is_left[i] = !is_usual;
     }
