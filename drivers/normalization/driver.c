@@ -212,6 +212,7 @@ const driver batch_norm_driver = {.name = "batch-norm",
                                   .alias = "bnorm",
                                   .summary = "the same, by the statistics of each channel",
                                   .fields = batch_fields,
+                                  .has_spinning_threads = true,
                                   SHARED_MEMBERS(",strides", "batch_normalization")};
 
 const driver group_norm_driver = {

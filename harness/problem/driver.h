@@ -41,6 +41,10 @@ struct driver {
     /* Each output element depends on one input element alone, so `qbench sweep` can try them all.
      */
     bool is_sweepable;
+    /* The threads of its kernels spin until all have arrived. If another worker holds the CPU of
+     * one, the others spin for a whole time slice, so a run of such problems is faster with one
+     * worker. */
+    bool has_spinning_threads;
 };
 
 /* NULL if the driver has no tensor of this role. */

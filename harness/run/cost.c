@@ -2,6 +2,7 @@
 #include "harness/run/cost.h"
 
 #include "harness/data/fill.h"
+#include "harness/problem/driver.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/target.h"
 #include "harness/timing/machine.h"
@@ -34,19 +35,20 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
     /* What a worker needs besides the tensors: the library, its scratchpad and the buffer cache. */
     const double least_overhead = 64 << 20, usual_overhead = 512 << 20;
     double available = available_memory(), memory = 0, bytes = 0;
-    size_t count = list->entries->len, too_large = count;
+    size_t count = list->entries->len, too_large = count, spinning = 0;
     problem defaults = {0};
     /* Before OpenMP starts its threads, so that they inherit the signal mask. */
     interrupts_defer();
 #pragma omp parallel for firstprivate(defaults) reduction(max                                      \
                                                           : memory, bytes)                         \
     reduction(min                                                                                  \
-              : too_large) if (count > 1000)
+              : too_large) reduction(+ : spinning) if (count > 1000)
     for (size_t i = 0; i < count; i++) {
         problem_cost e = cost_of(list_at(list, i), &defaults);
         too_large = e.memory + least_overhead > available ? MIN(too_large, i) : too_large;
         memory = MAX(memory, e.memory);
         bytes = MAX(bytes, e.bytes);
+        spinning += defaults.driver->has_spinning_threads;
     }
     /* Idle threads would spin, on the CPUs that the workers need to start. */
     omp_pause_resource_all(omp_pause_soft);
@@ -63,8 +65,8 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
     needs->is_short_of_memory = available < 2 * (memory + least_overhead);
     /* Each worker uses all the threads, so more than four gain nothing. Memory is left for one
      * more, which may be started to run a problem again. */
-    needs->workers =
-        (int)CLAMP(available / (memory + usual_overhead) - 1, 1, MIN(usable_cpus(), 4));
+    int most = spinning > count / 2 ? 1 : MIN(usable_cpus(), 4);
+    needs->workers = (int)CLAMP(available / (memory + usual_overhead) - 1, 1, most);
     return true;
 }
 
