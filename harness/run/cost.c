@@ -13,6 +13,7 @@ typedef struct {
     double cost;   /* roughly the nanoseconds that checking it takes */
     double memory; /* the bytes that a worker needs for it */
     double bytes;  /* that one call reads and writes */
+    bool spins;    /* see driver.has_spinning_threads */
 } problem_cost;
 
 static problem_cost cost_of(const listed_problem *entry, problem *defaults) {
@@ -22,10 +23,12 @@ static problem_cost cost_of(const listed_problem *entry, problem *defaults) {
     problem_cost e = {.cost = per_problem};
     if (!problem_parse_next(&p, defaults, entry->text, NULL))
         return e;
+    e.spins = p.driver->has_spinning_threads;
     plan_make(&pl, &p);
     if (pl.state != PLAN_READY)
         return e;
-    e = (problem_cost){per_kernel + per_flop * pl.flops, memory_needed(&pl), plan_bytes(&pl)};
+    e = (problem_cost){per_kernel + per_flop * pl.flops, memory_needed(&pl), plan_bytes(&pl),
+                       e.spins};
     for (int i = 0; i < pl.op.tensor_count; i++)
         e.cost += per_element * (double)qb_element_count(pl.tensors[i]);
     return e;
@@ -48,7 +51,7 @@ bool check_resources(const problem_list *list, resource_needs *needs, GError **e
         too_large = e.memory + least_overhead > available ? MIN(too_large, i) : too_large;
         memory = MAX(memory, e.memory);
         bytes = MAX(bytes, e.bytes);
-        spinning += defaults.driver->has_spinning_threads;
+        spinning += e.spins;
     }
     /* Idle threads would spin, on the CPUs that the workers need to start. */
     omp_pause_resource_all(omp_pause_soft);
