@@ -7,10 +7,11 @@
 
 void variant_begin(variant *v, const plan *pl) {
     plan *copy = &v->plan;
-    char prepared[PREPARED_SIZE];
-    memcpy(prepared, copy->prepared, sizeof prepared);
-    *copy = *pl;
-    memcpy(copy->prepared, prepared, sizeof prepared);
+    /* This runs for each wrong element, so only the operands in use are copied. */
+    memcpy(copy, pl, offsetof(plan, prepared));
+    memcpy(copy->operands, pl->operands, (size_t)pl->op.tensor_count * sizeof *pl->operands);
+    memcpy(copy->scales, pl->scales, sizeof pl->scales);
+    memcpy(copy->parameters, pl->parameters, sizeof pl->parameters);
     copy->op.tensors = copy->tensors;
     copy->op.post_ops = copy->post_ops;
     for (int i = 0; i < pl->op.tensor_count; i++)
