@@ -55,15 +55,22 @@ bool is_input_of(const operand *o, const operand *output) {
     return true;
 }
 
-bool has_extreme_input(const plan *pl, const mismatch *m) {
+void mark_extreme_inputs(const plan *pl, const operand *output, chunk part, bool *is_extreme) {
+    memset(is_extreme, 0, (size_t)part.count * sizeof *is_extreme);
     for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++) {
-        double value = 0;
-        if (is_input_of(o, m->output))
-            read_initial(o, &m->output->tensor, (chunk){m->index, 1}, &value);
-        if (!(fabs(value) < EXTREME_MAGNITUDE))
-            return true;
+        double values[CHUNK];
+        if (!is_input_of(o, output))
+            continue;
+        read_initial(o, &output->tensor, part, values);
+        for (int i = 0; i < part.count; i++)
+            is_extreme[i] |= !(fabs(values[i]) < EXTREME_MAGNITUDE);
     }
-    return false;
+}
+
+bool has_extreme_input(const plan *pl, const mismatch *m) {
+    bool is_extreme;
+    mark_extreme_inputs(pl, m->output, (chunk){m->index, 1}, &is_extreme);
+    return is_extreme;
 }
 
 static void describe(const plan *pl, const mismatch *m, GString *out) {
@@ -154,10 +161,15 @@ static void sort_mismatches(const plan *pl, const operand *output, slab part,
                             known_issue_filter filter, mismatches *sorted) {
     mismatch wrong[CHUNK];
     for (int64_t n = 0; n < chunk_count(part.count); n++) {
-        int64_t count = judge_chunk(pl, output, slab_chunk(part, n), wrong).wrong;
-        for (int64_t i = 0; i < count; i++)
-            add_mismatch(&sorted[filter.excuses(filter.context, SYMPTOM_VALUE, &wrong[i])],
-                         &wrong[i]);
+        int count = (int)judge_chunk(pl, output, slab_chunk(part, n), wrong).wrong;
+        explanation each[CHUNK];
+        bool is_settled = count > 0 && filter.excuses_all &&
+                          filter.excuses_all(filter.context, wrong, count, each);
+        for (int i = 0; i < count; i++)
+            add_mismatch(
+                &sorted[is_settled ? each[i]
+                                   : filter.excuses(filter.context, SYMPTOM_VALUE, &wrong[i])],
+                &wrong[i]);
     }
 }
 

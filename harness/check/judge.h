@@ -34,6 +34,9 @@ typedef enum {
 typedef struct {
     explanation (*excuses)(void *context, symptom kind, const mismatch *wrong);
     void *context;
+    /* Optional, and much faster for wrong elements of one chunk, in ascending order. If one known
+     * issue explains them all, it sets `each` and returns true. */
+    bool (*excuses_all)(void *context, const mismatch *wrong, int count, explanation *each);
 } known_issue_filter;
 
 /* What the judge has found in all the passes of a problem so far. */
@@ -77,3 +80,11 @@ bool is_input_of(const operand *o, const operand *output);
 /* Whether one of the element's inputs is not finite, or has at least this magnitude. */
 #define EXTREME_MAGNITUDE 0x1p24
 bool has_extreme_input(const plan *pl, const mismatch *m);
+
+/* The same for each element of a chunk. */
+void mark_extreme_inputs(const plan *pl, const operand *output, chunk part, bool *is_extreme);
+
+/* From the first of these wrong elements to the last. */
+static inline chunk span_of(const mismatch *wrong, int count) {
+    return (chunk){wrong->index, (int)(wrong[count - 1].index - wrong->index + 1)};
+}

@@ -11,8 +11,8 @@ enum { ENTRY = 1, MAX_ID_LENGTH = 48, MAX_ENTRIES = 1000 };
 const char *const symptom_names[SYMPTOM_COUNT] = {"value", "padding", "stray", "error",
                                                   "crash", "hang",    "state", "leak"};
 
-static const char *const keys[] = {"id",      "backend", "versions", "driver", "reason",
-                                   "symptom", "problem", "element",  "crash",  "extra"};
+static const char *const keys[] = {"id",      "backend", "versions", "driver", "reason", "symptom",
+                                   "problem", "element", "variant",  "crash",  "extra"};
 
 uint64_t driver_bit(const driver *d) {
     g_assert(driver_index(d) < 64);
@@ -144,6 +144,10 @@ static int known(lua_State *lua) {
     entry.element = function_of(lua, "element", false);
     if (entry.element != LUA_REFNIL && !(entry.symptoms >> SYMPTOM_VALUE & 1))
         sandbox_refuse(lua, "element goes with the symptom 'value'");
+    entry.variant = function_of(lua, "variant", false);
+    if (entry.variant != LUA_REFNIL &&
+        (entry.element != LUA_REFNIL || !(entry.symptoms >> SYMPTOM_VALUE & 1)))
+        sandbox_refuse(lua, "variant goes with the symptom 'value', in place of element");
     entry.crash = function_of(lua, "crash", false);
     if (entry.crash != LUA_REFNIL && !(entry.symptoms >> SYMPTOM_CRASH & 1))
         sandbox_refuse(lua, "crash goes with the symptom 'crash'");

@@ -13,8 +13,8 @@ typedef struct {
     bool is_for_backend;        /* it applies to the backend in use */
     bool is_own;                /* it is from the user's file, and not shipped */
     uint64_t drivers, symptoms; /* bit sets: see driver_bit(), and the enum `symptom` */
-    /* The entry's tests, as Lua registry references; the last two may be LUA_REFNIL. */
-    int problem, element, crash;
+    /* The entry's tests, as Lua registry references; all but the first may be LUA_REFNIL. */
+    int problem, element, variant, crash;
     /* For the current problem: the entry matches it, has explained a fault, and has done so on
      * ordinary data. */
     bool matched, hit, hit_ordinary;

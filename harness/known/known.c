@@ -143,6 +143,7 @@ typedef struct {
     int function;
     const mismatch *wrong;
     const char *cause;
+    int for_variant; /* if not 0, the function gives a variant, which so many elements must fit */
 } test_call;
 
 static int call_test(lua_State *lua) {
@@ -152,6 +153,12 @@ static int call_test(lua_State *lua) {
         subject_change(lua, &k->subject);
     k->is_stale = false;
     lua_rawgeti(lua, LUA_REGISTRYINDEX, call->function);
+    if (call->for_variant) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, k->subject.problem);
+        lua_call(lua, 1, 1);
+        lua_pushboolean(lua, fit_variant(lua, &k->subject, call->wrong, call->for_variant));
+        return 1;
+    }
     if (call->wrong)
         lua_rawgeti(lua, LUA_REGISTRYINDEX, k->subject.element);
     else if (call->cause)
@@ -211,7 +218,7 @@ static bool expects(const known_entry *entry, symptom kind) {
     return entry->matched && entry->symptoms >> kind & 1;
 }
 
-/* The order in which entries are asked: the user's own, then those with an `element` test, then the
+/* The order in which entries are asked: the user's own, then those that test the element, then the
  * rest. So the most exact explanation is the one reported. */
 enum { OWN_ENTRY, TESTS_THE_ELEMENT, OTHER_ENTRY, RANKS };
 
@@ -219,27 +226,54 @@ static known_entry *find_explanation(known_issues *k, symptom kind, const mismat
     for (int rank = 0; rank < RANKS && known_expects(k, kind); rank++)
         for (guint i = 0; i < k->matching->len; i++) {
             known_entry *entry = k->matching->pdata[i];
-            bool is_tested = wrong && entry->element != LUA_REFNIL;
+            bool has_variant = entry->variant != LUA_REFNIL;
+            bool is_tested = wrong && (entry->element != LUA_REFNIL || has_variant);
+            test_call call = {has_variant ? entry->variant : entry->element, wrong,
+                              .for_variant = has_variant};
             int its_rank = entry->is_own ? OWN_ENTRY : is_tested ? TESTS_THE_ELEMENT : OTHER_ENTRY;
             if (expects(entry, kind) && its_rank == rank &&
-                (!is_tested || test_entry(k, entry, (test_call){entry->element, wrong})))
+                (!is_tested || test_entry(k, entry, call)))
                 return entry;
         }
     return NULL;
 }
 
-static explanation excuses(void *context, symptom kind, const mismatch *wrong) {
-    known_issues *k = context;
-    known_entry *entry = find_explanation(k, kind, wrong);
-    if (!entry)
-        return EXPLAINED_NOT;
-    bool is_ordinary = !entry->is_own && !(wrong && has_extreme_input(k->subject.plan, wrong));
+static explanation count_hit(known_entry *entry, bool is_extreme) {
+    bool is_ordinary = !entry->is_own && !is_extreme;
     entry->hit = true;
     entry->hit_ordinary |= is_ordinary;
     return is_ordinary ? EXPLAINED_ORDINARY : EXPLAINED_AWAY;
 }
 
-known_issue_filter known_filter(known_issues *k) { return (known_issue_filter){excuses, k}; }
+static explanation excuses(void *context, symptom kind, const mismatch *wrong) {
+    known_issues *k = context;
+    known_entry *entry = find_explanation(k, kind, wrong);
+    return entry ? count_hit(entry, wrong && has_extreme_input(k->subject.plan, wrong))
+                 : EXPLAINED_NOT;
+}
+
+static bool excuses_all(void *context, const mismatch *wrong, int count, explanation *each) {
+    known_issues *k = context;
+    for (guint n = 0; n < k->matching->len; n++) {
+        known_entry *entry = k->matching->pdata[n];
+        if (expects(entry, SYMPTOM_VALUE) && entry->variant != LUA_REFNIL &&
+            test_entry(k, entry, (test_call){entry->variant, wrong, .for_variant = count})) {
+            bool is_extreme[CHUNK];
+            mark_extreme_inputs(k->subject.plan, wrong->output, span_of(wrong, count), is_extreme);
+            for (int i = 0; i < count; i++)
+                each[i] = count_hit(entry, is_extreme[wrong[i].index - wrong->index]);
+            return true;
+        }
+        /* The user's own entries come first, and must get their turn at each element. */
+        if (entry->is_own)
+            return false;
+    }
+    return false;
+}
+
+known_issue_filter known_filter(known_issues *k) {
+    return (known_issue_filter){excuses, k, excuses_all};
+}
 
 /* Joins the ids of the entries whose bool member at offset `flag` is set. An id for which there is
  * no room is left out whole. */

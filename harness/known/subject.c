@@ -245,6 +245,27 @@ static bool is_unwritten(const plan *pl, const mismatch *m) {
     return now == then;
 }
 
+/* Returns the variant's counterpart of `output`. */
+static const operand *read_variant(lua_State *lua, subject *s, int changes, const operand *output) {
+    s->variant = s->variant ? s->variant : g_new0(variant, 1);
+    variant_begin(s->variant, s->plan);
+    read_changes(lua, changes, s->variant);
+    return &s->variant->plan.operands[output - s->plan->operands];
+}
+
+bool fit_variant(lua_State *lua, subject *s, const mismatch *wrong, int count) {
+    if (!lua_istable(lua, -1))
+        luaL_error(lua, "variant must return a table of changes");
+    const operand *output = read_variant(lua, s, lua_gettop(lua), wrong->output);
+    if (memcmp(&output->tensor.layout, &wrong->output->tensor.layout, sizeof(qb_layout)) != 0)
+        luaL_error(lua, "variant cannot change the output's layout; use e.is_right_for");
+    interval expected[CHUNK];
+    bool fits = variant_expect(s->variant, output, span_of(wrong, count), expected);
+    for (int i = 0; fits && i < count; i++)
+        fits = admits(&wrong[i], expected[wrong[i].index - wrong->index]);
+    return fits;
+}
+
 /* e.is_right_for(changes, index) */
 static int is_right_for(lua_State *lua) {
     subject *s = subject_of(lua);
@@ -253,13 +274,10 @@ static int is_right_for(lua_State *lua) {
     lua_Integer index = luaL_optinteger(lua, 2, m->index);
     luaL_argcheck(lua, index >= 0 && index < qb_element_count(&m->output->tensor), 2,
                   "no such element");
-    s->variant = s->variant ? s->variant : g_new0(variant, 1);
-    variant_begin(s->variant, s->plan);
-    read_changes(lua, 1, s->variant);
-    const operand *output = &s->variant->plan.operands[m->output - s->plan->operands];
+    const operand *output = read_variant(lua, s, 1, m->output);
     index = index_at(&output->tensor, place_of(&m->output->tensor, index));
     interval x = exactly(0);
-    if (index >= 0 && !variant_expect(s->variant, output, index, &x))
+    if (index >= 0 && !variant_expect(s->variant, output, (chunk){index, 1}, &x))
         return 0;
     lua_pushboolean(lua, index == IN_A_GAP ? is_unwritten(s->plan, m) : admits(m, x));
     return 1;

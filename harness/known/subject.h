@@ -27,3 +27,7 @@ void subject_open(lua_State *lua, subject *s);
 
 /* Moves on to another problem. It may raise a Lua error. */
 void subject_change(lua_State *lua, subject *s);
+
+/* Whether these wrong elements of one chunk are all right for the variant whose changes are on top
+ * of the stack. It may raise a Lua error. */
+bool fit_variant(lua_State *lua, subject *s, const mismatch *wrong, int count);

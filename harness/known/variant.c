@@ -54,14 +54,14 @@ static bool prepare(variant *v) {
     return v->memory;
 }
 
-bool variant_expect(variant *v, const operand *output, int64_t index, interval *expected) {
+bool variant_expect(variant *v, const operand *output, chunk part, interval *expected) {
     const plan *pl = &v->plan;
     for (const operand *o = pl->operands; o < pl->operands + pl->op.tensor_count; o++)
         if (!stays_in_buffer(&o->tensor))
             return false;
     if (!prepare(v))
         return false;
-    pl->checker->expect(pl, output, (chunk){index, 1}, expected);
+    pl->checker->expect(pl, output, part, expected);
     return true;
 }
 

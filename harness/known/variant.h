@@ -16,9 +16,9 @@ typedef struct {
  * must be zeroed before the first call. */
 void variant_begin(variant *v, const plan *pl);
 
-/* The acceptance interval of one element of `output`, which is an operand of the variant. False if
+/* The acceptance intervals of elements of `output`, which is an operand of the variant. False if
  * a layout reaches outside its buffer, or memory ran out. */
-bool variant_expect(variant *v, const operand *output, int64_t index, interval *expected);
+bool variant_expect(variant *v, const operand *output, chunk part, interval *expected);
 
 /* Where an element lies in the tensor's buffer, counted in elements. */
 int64_t place_of(const qb_tensor *t, int64_t index);

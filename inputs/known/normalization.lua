@@ -167,10 +167,10 @@ known {
     driver = "layer-norm",
     reason = "a sum post-op is accepted, but not applied",
     problem = function(p) return common.any(p.post_ops, adds_old_dst) end,
-    element = function(e, p)
+    variant = function(p)
         local sums = {}
         for n, op in ipairs(p.post_ops) do sums[n] = adds_old_dst(op) and { scale = 0 } or nil end
-        return e.is_right_for { post_ops = sums }
+        return { post_ops = sums }
     end,
 }
 

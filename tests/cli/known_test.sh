@@ -95,6 +95,17 @@ gives fail "$tail_fault"
 entry 'element = function(e) return e.is_right_for { src = { offset = 1 } } == nil end'
 gives known "$tail_fault"
 
+# A variant that is stated once excuses the same elements, and no others.
+entry 'driver = "eltwise, softmax, ip, matmul, conv, lnorm, pool",
+  variant = function() return { post_ops = { { beta = 0 } } } end'
+for problem in "eltwise 9x131" "softmax 9x131" "ip mb9ic5oc131" "matmul 9x5:5x131" \
+    "conv mb2ic3oc9iw71kw3" "lnorm 9x131" "pool mb2ic9iw71kw3"; do
+    read -ra words <<<"--attr-post-ops=linear:1:64 --driver=$problem"
+    gives known 'skip_post_op 0' "${words[@]}"
+    gives fail 'skip_tail dst 4' "${words[@]}"
+    gives fail 'skip_post_op 0' --attr-post-ops=linear:2:64 "${words[@]:1}"
+done
+
 # It excuses only its symptoms.
 padded=(--driver=eltwise --tag=aB16b 2x3)
 entry ''
@@ -171,13 +182,15 @@ for mistake in 'problem = function(p) return p.dimz end' \
     'element = function(e) return e.input("src", 20) end' \
     'element = function(e) return e.is_right_for({}, 20) end' \
     'element = function(e) return e.is_right_for { wei = {} } end' \
+    'variant = function() return { wei = {} } end' \
+    'variant = function() return { dst = { offset = 1 } } end' \
     'element = function(e) return e.is_right_for { src = { offset = -1 } } end' \
     'element = function(e) return e.is_right_for { src = { strides = { 1 } } } end' \
     'element = function(e) return e.is_right_for { post_ops = { {} } } end' \
     'element = function() while true do pcall(function() while true do end end) end end'; do
     entry "$mistake"
     gives fail "$tail_fault"
-    has run.csv 'error in the known issue mine of mine.lua:4: mine.lua:3: '
+    has run.csv 'error in the known issue mine of mine.lua:4: (mine.lua:3: |variant|the problem has no)'
 done
 
 # Bad files.
