@@ -128,8 +128,7 @@ gives known hang --driver=sum --timeout=0.3 1
 has run.csv 'after 0.3 s'
 gives crash crash
 
-# It excuses only the crashes whose cause it accepts. ASan would take SIGFPE for its own.
-ASAN_OPTIONS+=:handle_sigfpe=0
+# It excuses only the crashes whose cause it accepts.
 while read -r cause fault; do
     entry "symptom = 'crash', crash = function(cause, p) return p.dst and cause == '$cause' end"
     gives known "$fault"

@@ -8,8 +8,9 @@ export build root PATH="$build:$PATH"
 scratch=$(mktemp -d)
 # A worker's exit code goes unseen, so what a sanitizer says of any process is collected here.
 # Clang 14 misjudges the thread-local storage of a loaded library when that lies 16 bytes into a
-# page, and its leak checker then crashes. The second option turns that tracking off.
-export ASAN_OPTIONS=log_path=$scratch/.sanitizer:intercept_tls_get_addr=0
+# page, and its leak checker then crashes. The second option turns that tracking off. The third
+# leaves a division by zero, which some known defects cause, to qbench.
+export ASAN_OPTIONS=log_path=$scratch/.sanitizer:intercept_tls_get_addr=0:handle_sigfpe=0
 # LLVM's OpenMP runtime leaks a buffer when a team grows.
 echo leak:libomp.so >"$scratch/.leaks"
 export LSAN_OPTIONS=suppressions=$scratch/.leaks:print_suppressions=0
