@@ -43,8 +43,9 @@ static arguments take_arguments(kernel *k) {
     if (a.statistics && strcmp(qb_find(op, QB_VARIANCE, 0)->tag, "undef") == 0)
         a.statistics = NULL;
     take(k, QB_GAMMA, 0, DNNL_ARG_SCALE);
-    /* The backward pass has no use for the shift. 2.x demands it, and some of 3.x rejects it. */
-    if (a.is_forward || DNNL_VERSION_MAJOR == 2)
+    /* The backward pass has no use for the shift. Yet 2.x demands it, and so does the layer
+     * normalization of 3.7.2, while the batch normalization of 3.11.1 rejects it. */
+    if (a.is_forward || DNNL_VERSION_MAJOR == 2 || strcmp(op->driver, "layer-norm") == 0)
         take(k, QB_BETA, 0, DNNL_ARG_SHIFT);
     else
         keep_for_workspace(k, QB_BETA);

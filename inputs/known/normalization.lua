@@ -244,3 +244,16 @@ known {
     end,
     crash = function(cause, p) return overruns(p) and common.is_stray_access(cause) end,
 }
+
+known {
+    id = "gnorm-backward-by-channel",
+    extra = "3.7.2",
+    driver = "group-norm",
+    reason = "diff_src follows from sums over a channel of all images, instead of over a group",
+    problem = function(p)
+        local t = p.diff_src
+        return t and not common.has(p.flags, "G")
+            and (t.dims[1] > 1 or p.variance.dims[2] < t.dims[2])
+    end,
+    element = function(e) return e.tensor == "diff_src" end,
+}

@@ -27,3 +27,4 @@ batch_norm {
 
 group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2" }
 group_norm { name = "gnorm-no-image-has-width", dims = "g1mb1ic2", dir = "BWD_DW", flags = "H" }
+group_norm { name = "gnorm-backward-by-channel", dims = "g1mb1ic2iw2", dir = "BWD_D" }

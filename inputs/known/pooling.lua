@@ -196,13 +196,13 @@ known {
 known {
     id = "pooling-comparison-not-built",
     extra = "3.7.2",
-    driver = "pooling",
+    driver = "pooling, binary, layer-norm",
     reason = "the AVX-512 kernels cannot be built to compare a tail with an f32 operand",
     symptom = "error",
     problem = function(p)
         return has(p.isa, "avx512") and p.impl == ""
             and common.any(p.post_ops, common.compares_with_f32)
-            and p.src.dims[2] % 16 > 0
+            and p.src.dims[p.driver == "layer-norm" and #p.src.dims or 2] % 16 > 0
     end,
 }
 
