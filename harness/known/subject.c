@@ -257,7 +257,9 @@ bool fit_variant(lua_State *lua, subject *s, const mismatch *wrong, int count) {
     if (!lua_istable(lua, -1))
         luaL_error(lua, "variant must return a table of changes");
     const operand *output = read_variant(lua, s, lua_gettop(lua), wrong->output);
-    if (memcmp(&output->tensor.layout, &wrong->output->tensor.layout, sizeof(qb_layout)) != 0)
+    const qb_layout *now = &output->tensor.layout, *was = &wrong->output->tensor.layout;
+    if (now->offset != was->offset || now->block_count != was->block_count ||
+        memcmp(now->strides, was->strides, sizeof now->strides) != 0)
         luaL_error(lua, "variant cannot change the output's layout; use e.is_right_for");
     interval expected[CHUNK];
     bool fits = variant_expect(s->variant, output, span_of(wrong, count), expected);
