@@ -75,9 +75,7 @@ static void normalize(problem *p) {
 }
 
 static char *respell(const char *option, const char *value) {
-    return strcmp(option, "alg") == 0 && g_str_has_prefix(value, "binary_")
-               ? g_strdup(value + strlen("binary_"))
-               : NULL;
+    return without_algorithm_prefix(option, value, "binary_");
 }
 
 /* The strides of a condition must not be taken for those of dst. */

@@ -56,9 +56,7 @@ static void normalize(problem *p) {
 }
 
 static char *respell(const char *option, const char *value) {
-    return strcmp(option, "alg") == 0 && g_str_has_prefix(value, "reduction_")
-               ? g_strdup(value + strlen("reduction_"))
-               : NULL;
+    return without_algorithm_prefix(option, value, "reduction_");
 }
 
 extern const checker reduction_checker;

@@ -97,9 +97,7 @@ static void plan_resampling(plan *pl) {
 static void normalize(problem *p) { drop_open_dst_tag(problem_value(p, "tag")); }
 
 static char *respell(const char *option, const char *value) {
-    return strcmp(option, "alg") == 0 && g_str_has_prefix(value, "resampling_")
-               ? g_strdup(value + strlen("resampling_"))
-               : NULL;
+    return without_algorithm_prefix(option, value, "resampling_");
 }
 
 extern const checker resampling_checker;

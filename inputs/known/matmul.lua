@@ -19,11 +19,7 @@ local function is_decompression(p) return not p.src.is_integer and p.wei.is_inte
 local function has_bit_of_k(t) return t and t.mask >> (#t.dims - 2) & 1 == 1 end
 
 -- The variant in which every element reads the first of these scales.
-local function first_alone(p)
-    local strides = {}
-    for dim = 1, #p.dst.dims do strides[dim] = 0 end
-    return { strides = strides }
-end
+local function first_alone(p) return common.read_at(p.dst, 0) end
 
 -- Whether the element is the right one times `factor`, and as accurate as any other.
 local function is_right_times(e, factor)

@@ -48,3 +48,11 @@ static inline char *respell_sizes(const driver *d, const char *text, bool is_gro
     char *ours = d->syntax->respell_sizes ? d->syntax->respell_sizes(text, is_grouped) : NULL;
     return ours ? ours : g_strdup(text);
 }
+
+/* For respell(): an --alg without the prefix that oneDNN's own names have, or else NULL. */
+static inline char *without_algorithm_prefix(const char *option, const char *value,
+                                             const char *prefix) {
+    return strcmp(option, "alg") == 0 && g_str_has_prefix(value, prefix)
+               ? g_strdup(value + strlen(prefix))
+               : NULL;
+}
