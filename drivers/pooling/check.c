@@ -10,7 +10,8 @@ static pooling_algorithm algorithm_of(const plan *pl) {
 }
 
 /* oneDNN's documentation lets a bf16 average accumulate in bf16. Under a relaxed accumulation mode,
- * so may the gradients of a maximum; and before 3.5 there was no other mode. */
+ * so may the gradients of a maximum; and before 3.5, which is when a backend sets
+ * softmax_rounds_twice, there was no other mode. */
 static qb_type accumulator_of(const plan *pl) {
     qb_type type = pl->tensors[1]->type;
     bool is_relaxed = pl->op.accumulation == QB_ACCUMULATE_RELAXED ||
@@ -71,7 +72,7 @@ static int64_t list_links(int algorithm, const spatial_sizes *s, int d, position
     return pooling_links((pooling_algorithm)algorithm, s, d, links);
 }
 
-/* Backward from a maximum, the extras are the doubts. */
+/* Backward from a maximum, the extras say how much gradient may go to another tap that ties. */
 static void compute_tables(const plan *pl, link_map *map, int64_t first, int64_t planes,
                            plane_tables to, double *scratch) {
     if (algorithm_of(pl) != POOL_MAX) {

@@ -118,9 +118,9 @@ static char *respell(const char *option, const char *value) {
     return row < 0 ? NULL : g_strdup(names[row][1]);
 }
 
-/* benchdnn's own files have two slips that it passes over: a key that is given again, of which the
+/* benchdnn's own files have two kinds of redundant keys: a key that is given again, of which the
  * last counts, and a dilation alone that repeats the one before it. */
-static char *without_slips(const char *text, bool is_grouped) {
+static char *drop_redundant_keys(const char *text, bool is_grouped) {
     (void)is_grouped;
     g_autoptr(GRegex) repeated = g_regex_new("([iokspd][dhw])\\d+(?=.*\\1)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) lone =
@@ -133,9 +133,10 @@ static char *without_slips(const char *text, bool is_grouped) {
 
 extern const checker pooling_checker;
 
-static const driver_syntax syntax = {"dir,dt,tag,alg",          .cfg_field = "dt",
-                                     .respell = respell,        .respell_sizes = without_slips,
-                                     .log_names = "pooling_v2", .read_log = read_planes_log};
+static const driver_syntax syntax = {
+    "dir,dt,tag,alg",          .cfg_field = "dt",
+    .respell = respell,        .respell_sizes = drop_redundant_keys,
+    .log_names = "pooling_v2", .read_log = read_planes_log};
 
 const driver pooling_driver = {
     .name = "pooling",

@@ -253,7 +253,8 @@ typedef struct {
     bool int8_pairs_saturate;
     /* Implementations that may saturate even if that is not set, as words for --impl. */
     qb_text saturating_impls;
-    /* Set it if a softmax keeps its numerators in a float dst even under strict accumulation. */
+    /* Set it if a softmax keeps its numerators in a float dst even under strict accumulation.
+     * Pooling may then add its 16-bit gradients in their own type, too. */
     bool softmax_rounds_twice;
     /* Set it if scales and zero points may have new values and new memory at each bind(). */
     bool takes_new_quantizers;
